@@ -1,0 +1,1 @@
+"""Settings, the `callboard` command and the runtime that joins the apps."""

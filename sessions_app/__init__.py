@@ -1,0 +1,1 @@
+"""The execution layer: the gate, and the chats and logs around it."""
