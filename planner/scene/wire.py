@@ -1,0 +1,148 @@
+"""The base of every JSON shape, and the wording of what is wrong with one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails, PydanticCustomError
+from rapidfuzz import fuzz, process
+
+_MAX_PROBLEMS = 3
+_MAX_KEY_LENGTH = 60
+# People who reach for these keys mean one of ours, though the spelling is nothing like it.
+_MEANINGS = {
+    "biome": "environment.gameStyle",
+    "genre": "environment.gameStyle",
+    "theme": "environment.gameStyle",
+    "actors": "selection",
+    "position": "location",
+}
+
+
+def _whole(value: object) -> object:
+    """Unreal writes every number as a float, so 2.0 is an integer. True and "2" are not."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Flag = Annotated[bool, Field(strict=True)]
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e12, le=1e12)]
+Integer = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), BeforeValidator(_whole)]
+
+
+class Wire(BaseModel):
+    """snake_case in Python, camelCase in JSON. Unknown keys are ignored."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        frozen=True,
+        use_attribute_docstrings=True,
+    )
+
+    def dump(self) -> dict[str, Any]:
+        """As it travels: absent fields are left out, since the plugin cannot read null."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Strict(Wire):
+    """A shape that refuses unknown keys and suggests the nearest allowed one."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: object) -> object:
+        if isinstance(data, Mapping):
+            known = _keys(cls)
+            for key in data:
+                if key not in known:
+                    details = {"key": str(key)[:_MAX_KEY_LENGTH], "hint": _hint(cls, str(key))}
+                    raise PydanticCustomError("unknown_key", "is not allowed; {hint}", details)
+        return data
+
+
+_KEYS: dict[type[BaseModel], frozenset[str]] = {}
+
+
+def _keys(model: type[BaseModel]) -> frozenset[str]:
+    if model not in _KEYS:
+        fields = model.model_fields
+        _KEYS[model] = frozenset(fields) | {field.alias or name for name, field in fields.items()}
+    return _KEYS[model]
+
+
+def _paths(model: type[BaseModel]) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        key = field.alias or name
+        yield key
+        for inner in (field.annotation, *get_args(field.annotation)):
+            if isinstance(inner, type) and issubclass(inner, BaseModel):
+                yield from (f"{key}.{path}" for path in _paths(inner))
+
+
+def _hint(model: type[BaseModel], key: str) -> str:
+    paths = sorted(_paths(model), key=lambda path: path.count("."))
+    key = key[:_MAX_KEY_LENGTH].lower()
+    if _MEANINGS.get(key) in paths:
+        return f"did you mean {_MEANINGS[key]}?"
+    leaves = [path.rpartition(".")[2].lower() for path in paths]
+    if match := process.extractOne(key, leaves, scorer=fuzz.WRatio, score_cutoff=70):
+        return f"did you mean {paths[match[2]]}?"
+    return "the allowed keys are " + ", ".join(path for path in paths if "." not in path)
+
+
+_WORDING = {
+    "missing": "is required",
+    "missing_argument": "is required",
+    "extra_forbidden": "is not allowed",
+    "unexpected_keyword_argument": "is not allowed",
+    "model_type": "must be an object",
+    "model_attributes_type": "must be an object",
+    "dataclass_type": "must be an object",
+    "dict_type": "must be an object",
+    "tuple_type": "must be a list",
+    "list_type": "must be a list",
+    "string_type": "must be text",
+    "bool_type": "must be true or false",
+    "float_type": "must be a number",
+    "int_type": "must be a whole number",
+    "string_too_long": "must be at most {max_length} characters long",
+    "too_long": "must have at most {max_length} items",
+    "value_error": "{error}",
+}
+
+
+def _problem(error: ErrorDetails) -> str:
+    details = error.get("ctx", {})
+    steps = [*error["loc"], details["key"]] if error["type"] == "unknown_key" else error["loc"]
+    place = "".join(
+        f"[{step}]" if isinstance(step, int) else f".{step[:_MAX_KEY_LENGTH]}" for step in steps
+    ).removeprefix(".")
+    if error["type"] in _WORDING:
+        message = _WORDING[error["type"]].format(**details)
+    elif details.get("min_length") == 1:
+        message = "must not be empty"
+    else:
+        message = error["msg"].replace("Input should", "must")
+    if not place:
+        return f"the body {message}" if message.startswith("must") else message
+    return f"{place} {message}" if message.startswith(("must ", "is ")) else f"{place}: {message}"
+
+
+def explain(error: ValidationError) -> str:
+    """One line that names each faulty field. It never repeats a value, which could be a key."""
+    problems = error.errors(include_url=False, include_input=False)
+    more = len(problems) - _MAX_PROBLEMS
+    text = "; ".join(_problem(problem) for problem in problems[:_MAX_PROBLEMS])
+    return f"{text}; and {more} more" if more > 0 else text
