@@ -1,0 +1,43 @@
+"""The four things that the grammar can make of a request."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from planner.scene import Command
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Every word was understood, and these commands do all that was asked."""
+
+    commands: tuple[Command, ...]
+    notes: tuple[str, ...] = ()  # sentences for the user: the frame used, an assumption made
+    suggestion: bool = False  # the values are ours, not the user's
+
+
+@dataclass(frozen=True)
+class NoEdit:
+    """No change is wanted, or none is possible."""
+
+    reply: str
+    open_question: bool = False  # a model may answer in words, but never with an edit
+
+
+@dataclass(frozen=True)
+class Question:
+    """An edit is wanted, but something that only the user knows is missing."""
+
+    reply: str
+
+
+@dataclass(frozen=True)
+class NotUnderstood:
+    """Some words could not be accounted for. Only this reading goes on to a model."""
+
+    reply: str
+
+
+Reading = Edit | NoEdit | Question | NotUnderstood
