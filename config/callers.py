@@ -1,0 +1,81 @@
+"""Who is calling: the owner on loopback, and elsewhere a token's or a login's user."""
+
+import copy
+import functools
+from collections.abc import Callable
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponseBase
+
+from config.api.refusals import is_api, refusal
+from config.env import is_loopback
+from config.models import Token
+
+OWNER = "owner"
+BY_COOKIE = "callboard.by_cookie"
+_OWNER_RIGHTS = {"is_active": True, "is_staff": True, "is_superuser": True}
+_PUBLIC_PATHS = frozenset({"/health", "/login"})
+
+
+def owner() -> User:
+    """The local superuser. It has no password until someone gives it one."""
+    return copy.copy(_stored_owner())
+
+
+@functools.cache
+def _stored_owner() -> User:
+    defaults = {**_OWNER_RIGHTS, "password": make_password(None)}
+    user, _ = User.objects.get_or_create(username=OWNER, defaults=defaults)
+    if settings.CALLER_IS_OWNER and not all(getattr(user, right) for right in _OWNER_RIGHTS):
+        # With no login, nobody could give the rights back.
+        User.objects.filter(pk=user.pk).update(**_OWNER_RIGHTS)
+        user.refresh_from_db()
+    return user
+
+
+def forget_owner(**_: object) -> None:
+    _stored_owner.cache_clear()
+
+
+def create_owner(**_: object) -> None:
+    forget_owner()
+    owner()
+
+
+def identify(peer: str, authorization: str) -> User | AnonymousUser | None:
+    """The caller, or None when only a login session can tell. A bad token is nobody."""
+    # The peer is checked too, since another ASGI server may be bound wider than AGENT_HOST says.
+    if settings.CALLER_IS_OWNER and is_loopback(peer):
+        return owner()
+    scheme, _, secret = authorization.strip().partition(" ")
+    if scheme.lower() == "bearer":
+        return Token.objects.user_for(secret.strip()) or AnonymousUser()
+    return None
+
+
+class CallerMiddleware:
+    """Sets `request.user` and turns strangers away, for pages and the API alike."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        meta = request.META
+        caller = identify(meta.get("REMOTE_ADDR", ""), meta.get("HTTP_AUTHORIZATION", ""))
+        meta[BY_COOKIE] = caller is None
+        if caller is not None:
+            request.user = caller
+        if request.path in _PUBLIC_PATHS or request.user.is_authenticated:
+            return self.get_response(request)
+        if not is_api(request.path):
+            return redirect_to_login(request.get_full_path())
+        response = refusal(
+            401,
+            "This server needs an account. Log in at /login, or send Authorization: Bearer TOKEN "
+            "with a valid token from `callboard manage create_token USER`.",
+        )
+        response["WWW-Authenticate"] = "Bearer"
+        return response

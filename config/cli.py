@@ -1,0 +1,76 @@
+"""The `callboard` command. Django is imported late, once the options are in the environment."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+from django.core.exceptions import ImproperlyConfigured
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+_Host = Annotated[
+    str | None,
+    typer.Option(help="Address to listen on (AGENT_HOST). Beyond loopback, callers need accounts."),
+]
+_Port = Annotated[int | None, typer.Option(help="Port to listen on (AGENT_PORT).")]
+
+
+@app.callback(invoke_without_command=True)
+def callboard(
+    context: typer.Context,
+    host: _Host = None,
+    port: _Port = None,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Plans, gates and records AI edits to an Unreal level. With no command, it serves."""
+    if show_version:
+        typer.echo(f"callboard {version('callboard')}")
+        raise typer.Exit
+    _set_address(host, port)
+    if context.invoked_subcommand is None:
+        serve()
+
+
+@app.command()
+def serve(host: _Host = None, port: _Port = None) -> None:
+    """Migrate the database, then run the server, its workers and its scheduler."""
+    from config.runtime.serve import run
+
+    _set_address(host, port)
+    run()
+
+
+@app.command(
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def manage(context: typer.Context) -> None:
+    """Run one of Django's commands, such as migrate or create_token."""
+    from django.conf import settings
+    from django.core.management import execute_from_command_line
+
+    _ = settings.INSTALLED_APPS  # Django would hide a bad setting behind "Unknown command"
+    execute_from_command_line(["callboard manage", *context.args])
+
+
+def _set_address(host: str | None, port: int | None) -> None:
+    if host is not None:
+        os.environ["AGENT_HOST"] = host
+    if port is not None:
+        os.environ["AGENT_PORT"] = str(port)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Not setdefault: a variable left by another Django project must not redirect this one.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows pipe may not be UTF-8
+    try:
+        app(arguments, prog_name="callboard")
+    except ImproperlyConfigured as error:
+        sys.exit(f"callboard: {error}")

@@ -1,0 +1,170 @@
+"""Every setting that a user can give, in the environment or in a `.env` file."""
+
+import difflib
+import ipaddress
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from planner.scene.wire import explain
+
+MEGABYTE = 1024 * 1024
+
+
+class _Hidden(str):
+    """Text that stays out of tracebacks and `diffsettings`, which print reprs."""
+
+    def __repr__(self) -> str:
+        return "'********'"
+
+
+def _url(value: str) -> str:
+    try:
+        parts = urlsplit(value)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise ValueError("must be an address such as http://127.0.0.1:1234/v1")
+    return value.rstrip("/")
+
+
+def _host(value: str) -> str:
+    host = value.strip("[]").lower()
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        if re.fullmatch(r"[a-z0-9._-]+", host):
+            return host
+    raise ValueError("must be a host name or IP address, without a scheme or port")
+
+
+def _path(value: Path) -> Path:
+    return Path(os.path.expanduser(value)).resolve()  # noqa: PTH111 (Path's raises without a home)
+
+
+def _commands(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    if not isinstance(value, str):
+        return value
+    from planner.scene.commands import COMMANDS
+
+    names = tuple(dict.fromkeys(value.replace(",", " ").split()))
+    for name in names:
+        if name not in COMMANDS:
+            nearest = difflib.get_close_matches(name, list(COMMANDS), n=1, cutoff=0)[0]
+            raise ValueError(f"must list known commands, not {name}; did you mean {nearest}?")
+    return names
+
+
+_lower = BeforeValidator(str.lower)
+_Key = Annotated[str, AfterValidator(_Hidden)]
+_Url = Annotated[str, AfterValidator(_url)]
+_Path = Annotated[Path, AfterValidator(_path)]
+_Count = Annotated[int, Field(ge=1)]
+_Temperature = Annotated[float, Field(ge=0, le=2)]
+
+
+class Environment(BaseModel):
+    """Each field becomes the Django setting of the same name."""
+
+    model_config = ConfigDict(frozen=True, validate_default=True, allow_inf_nan=False)
+
+    AGENT_HOST: Annotated[str, AfterValidator(_host)] = "127.0.0.1"
+    AGENT_PORT: Annotated[int, Field(ge=1, le=65535)] = 4317
+    AGENT_DB_PATH: _Path = Path("data/agent.db")
+    AGENT_TASK_LOG_PATH: _Path = Path("data")
+    AGENT_SECRETS_DIR: _Path = Path("~/.ueaiagent/secrets")
+
+    AGENT_PROVIDER: Annotated[Literal["openai", "gemini", "local"], _lower] = "local"
+    AGENT_PLANNING_ORDER: Annotated[Literal["rules-first", "model-first"], _lower] = "rules-first"
+    AGENT_PROVIDER_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 25
+    AGENT_PROMPT_TOKEN_BUDGET: _Count = 3000
+    AGENT_EXTRA_COMMANDS: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
+
+    OPENAI_API_KEY: _Key | None = None
+    OPENAI_BASE_URL: _Url = "https://api.openai.com/v1"
+    OPENAI_TEMPERATURE: _Temperature = 0.2
+    OPENAI_MAX_TOKENS: _Count = 1200
+    GEMINI_API_KEY: _Key | None = None
+    GEMINI_BASE_URL: _Url = "https://generativelanguage.googleapis.com/v1beta"
+    GEMINI_TEMPERATURE: _Temperature = 0.2
+    GEMINI_MAX_TOKENS: _Count = 1200
+    LOCAL_API_KEY: _Key | None = None
+    LOCAL_BASE_URL: _Url = "http://127.0.0.1:1234/v1"
+    LOCAL_TEMPERATURE: _Temperature = 0.2
+    LOCAL_MAX_TOKENS: _Count = 1200
+
+    AGENT_POLICY_MAX_CREATE_COUNT: _Count = 50
+    AGENT_POLICY_MAX_DUPLICATE_COUNT: _Count = 10
+    AGENT_POLICY_MAX_TARGET_NAMES: _Count = 50
+    AGENT_POLICY_MAX_DELETE_BY_NAME_COUNT: _Count = 20
+    AGENT_POLICY_SELECTION_TARGET_ESTIMATE: _Count = 5
+    AGENT_POLICY_MAX_SESSION_CHANGE_UNITS: _Count = 120
+
+    AGENT_MAX_BODY_BYTES: _Count = 8 * MEGABYTE
+    AGENT_MAX_LEVEL_BYTES: _Count = 32 * MEGABYTE
+    AGENT_MAX_JSON_DEPTH: Annotated[int, Field(ge=1, le=100)] = 32
+    AGENT_MAX_PROMPT_LENGTH: _Count = 16_000
+    AGENT_MAX_LEVEL_ACTORS: _Count = 20_000
+
+
+def read_environment(
+    variables: Mapping[str, str] = os.environ, dotenv: Path = Path(".env")
+) -> Environment:
+    """The environment beats the file. An empty value counts as not given."""
+    given = {
+        name: value.strip()
+        for source in (_read_dotenv(dotenv), variables)
+        for name, value in source.items()
+        if name in Environment.model_fields and value.strip()
+    }
+    try:
+        return Environment.model_validate(given)
+    except ValidationError as error:
+        raise ImproperlyConfigured(explain(error)) from None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+_NAME = re.compile(r"\s*(?:export\s+|set\s+)?(\w+)(.*)")
+_VALUE = re.compile(r"""\s*=(?:\s*"([^"]*)"|\s*'([^']*)'|(?!\s*["'])(.*?))(?:\s+\#.*)?\s*""")
+
+
+def _read_dotenv(path: Path) -> dict[str, str]:
+    # Not python-dotenv: it reads the backslashes of a quoted Windows path as escapes.
+    try:
+        raw = path.read_bytes() if path.is_file() else b""
+        text = _decode(raw)
+    except (OSError, UnicodeError) as error:
+        raise ImproperlyConfigured(f"{path} cannot be read ({error}); save it as UTF-8") from None
+    values = {}
+    for number, line in enumerate(text.splitlines(), start=1):
+        named = _NAME.match(line)
+        if not named or (name := named[1].upper()) not in Environment.model_fields:
+            continue  # the file may serve other programs too
+        if not (value := _VALUE.fullmatch(named[2])):
+            raise ImproperlyConfigured(f"line {number} of {path} must read {name}=value")
+        values[name] = "".join(value.groups(default=""))
+    return values
+
+
+def _decode(raw: bytes) -> str:
+    encoding = json.detect_encoding(raw)
+    try:
+        return raw.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            raise
+        return raw.decode("cp1252")  # what Windows editors call ANSI

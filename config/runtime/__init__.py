@@ -1,0 +1,1 @@
+"""The one-process runtime: Daphne, Celery workers and beat, joined in memory."""

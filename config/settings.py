@@ -1,0 +1,144 @@
+"""Django's settings. What users may change is declared in `config.env`."""
+
+from pathlib import Path
+
+from config.data_folder import prepare_data_folder
+from config.env import is_loopback, read_environment
+
+_env = read_environment()
+globals().update(_env)
+
+EXPLICIT_SETTINGS = frozenset(_env.model_fields_set)
+DATA_DIR = _env.AGENT_DB_PATH.parent
+_logs = _env.AGENT_TASK_LOG_PATH
+AGENT_TASK_LOG_PATH = _logs.parent if _logs.suffix.lower() == ".jsonl" else _logs
+
+# A wheel carries templates and static files inside this package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package / "_bundled" if (_package / "_bundled").is_dir() else _package.parent
+
+# Who may call
+
+CALLER_IS_OWNER = is_loopback(_env.AGENT_HOST)
+# The Host check stops DNS rebinding, which gains nothing where every caller needs an account.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _env.AGENT_HOST] if CALLER_IS_OWNER else ["*"]
+SECRET_KEY = prepare_data_folder(_env.AGENT_DB_PATH)
+DEBUG = False
+LOGIN_URL = "/login"
+LOGIN_REDIRECT_URL = "/"
+# Cookies ignore ports, so the default names would clash with other Django sites on this host.
+SESSION_COOKIE_NAME = "callboard_session"
+CSRF_COOKIE_NAME = "callboard_csrf"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+# Django
+
+INSTALLED_APPS = [
+    "config",
+    "planner",
+    "sessions_app",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "config.guards.GuardMiddleware",
+    "config.static_files.StaticFilesMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "config.callers.CallerMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+APPEND_SLASH = False
+# The guards apply the exact limit of each route.
+DATA_UPLOAD_MAX_MEMORY_SIZE = max(_env.AGENT_MAX_BODY_BYTES, _env.AGENT_MAX_LEVEL_BYTES)
+TIME_ZONE = "UTC"
+USE_I18N = False
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+# Files are found when asked for, so there is no collectstatic and no scan at start-up.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_AUTOREFRESH = True
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES = {
+    "default": {
+        "ENGINE": "config.sqlite",
+        "NAME": _env.AGENT_DB_PATH,
+        "CONN_MAX_AGE": None,  # views and tasks run on fixed pools of threads
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        },
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # the caller is told about a 4xx
+    },
+}
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_PARSER_CLASSES": ["config.api.bodies.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["config.api.bodies.EnvelopeRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "config.api.bodies.AlwaysJson",
+    "DEFAULT_AUTHENTICATION_CLASSES": ["config.api.authentication.CallerAuthentication"],
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "config.api.errors.handle_exception",
+}
+
+# Tasks and websockets
+
+CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_TRANSPORT = "config.runtime.broker:Transport"
+CELERY_RESULT_BACKEND = "config.runtime.results:MemoryBackend"
+CELERY_RESULT_EXPIRES = 60
+CELERY_TASK_DEFAULT_QUEUE = "work"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {}
+CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSafeChannelLayer"}}
+
+# Threads start on demand. A view waits for each provider call, so views must outnumber those.
+VIEW_THREADS = 160
+QUEUE_THREADS = {"plans": 96, "work": 4, "tick": 1}
