@@ -1,0 +1,25 @@
+from django.db import models
+from django.utils import timezone
+
+from planner.providers.names import ProviderName
+
+
+class PreferredModel(models.Model):
+    """A model in the plugin's picker. A provider's first is its default."""
+
+    provider = models.CharField(
+        max_length=16, choices=[(name.value, name.value) for name in ProviderName]
+    )
+    model = models.CharField(max_length=512)
+    position = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "preferred_models"
+        ordering = ["position", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["provider", "model"], name="preferred_model_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.provider}: {self.model}"

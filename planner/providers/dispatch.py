@@ -1,0 +1,99 @@
+"""Hands a question to a Celery worker and waits for the answer. Only the worker reads the key."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from celery import Task, shared_task, states
+from celery.exceptions import Ignore
+from celery.result import AsyncResult
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from planner.providers import waiting
+from planner.providers.choice import Choice
+from planner.providers.client import Client, missing_key
+from planner.providers.errors import Cancelled, OutOfTime, ProviderError
+from planner.providers.formats import Json, Message
+from planner.providers.names import ProviderName
+from planner.providers.quirks import PROVIDERS, Provider
+from planner.providers.redaction import redact
+from planner.providers.transport import Patience
+
+_FIRST_POLL_SECONDS = 0.001
+_LAST_POLL_SECONDS = 0.025
+
+
+def complete(
+    choice: Choice,
+    messages: Sequence[Message],
+    *,
+    schema: Json | None = None,
+    deadline: float,
+    cancelled: Callable[[], bool] | None = None,
+) -> str:
+    """The model's answer without its reasoning, by `deadline` (epoch seconds), or ProviderError.
+
+    `schema` is a JSON schema in OpenAI's strict subset. Not every server obeys it, so validate.
+    """
+    provider, patience = PROVIDERS[choice.provider], Patience(deadline, cancelled)
+    if not choice.configured:
+        raise ProviderError(missing_key(provider))
+    if choice.model is None:
+        raise ProviderError("No model is chosen; name one, or save a preferred model.")
+    turns = [(message.role, redact(message.content)) for message in messages]
+    try:
+        with waiting.place():
+            patience.check(provider)
+            result = ask_model.apply_async(
+                (provider.name.value, redact(choice.model), turns, schema, deadline),
+                argsrepr=f"({provider.name}, ...)",
+                retry=False,
+            )
+            outcome = _collect(result, provider, patience)
+    except OutOfTime as error:
+        raise OutOfTime(f"{error} Raise AGENT_PROVIDER_TIMEOUT, or use a faster model.") from None
+    except (OperationalError, RedisError):
+        raise ProviderError("The task queue could not be reached; check REDIS_URL.") from None
+    if "error" in outcome:
+        raise ProviderError(outcome["error"])
+    return outcome["text"]
+
+
+def _collect(result: "AsyncResult[Any]", provider: Provider, patience: Patience) -> dict[str, str]:
+    pause = _FIRST_POLL_SECONDS
+    try:
+        while result.state not in states.READY_STATES:
+            patience.check(provider)
+            time.sleep(min(pause, patience.remaining()))
+            pause = min(pause * 1.2, _LAST_POLL_SECONDS)
+    except Cancelled:
+        # The worker watches for this mark, hangs up on the provider and removes it.
+        result.backend.store_result(result.id, None, states.REJECTED)
+        raise
+    outcome = result.result
+    result.forget()
+    if not isinstance(outcome, dict):
+        raise ProviderError("The call to the model failed inside Callboard; see the server's log.")
+    return outcome
+
+
+@shared_task(bind=True, name="planner.ask_model", queue="plans", ignore_result=False)
+def ask_model(
+    task: "Task[Any, Any]",
+    provider: str,
+    model: str,
+    turns: list[tuple[str, str]],
+    schema: Json | None,
+    deadline: float,
+) -> dict[str, str]:
+    own = task.AsyncResult(str(task.request.id))
+    patience = Patience(deadline, cancelled=lambda: own.state == states.REJECTED)
+    try:
+        client = Client(PROVIDERS[ProviderName(provider)], patience)
+        return {"text": client.ask(model, [Message(*turn) for turn in turns], schema)}
+    except (Cancelled, OutOfTime):
+        own.forget()
+        raise Ignore from None  # nobody is left to read a result
+    except ProviderError as error:
+        return {"error": str(error)}

@@ -1,0 +1,106 @@
+"""API keys. The environment wins, then the keyring, then a file."""
+
+import threading
+import time
+from pathlib import Path
+
+from django.conf import settings
+from django.core.signals import setting_changed
+from django.dispatch import receiver
+from pydantic import SecretStr
+
+from planner.providers.errors import ProviderError
+from planner.providers.names import ProviderName
+from planner.providers.stores import FileStore, KeyringStore, KeyStore
+
+# A keyring read is a round trip to a daemon, so it is repeated only to notice other processes.
+_FRESH_SECONDS = 60
+
+_changing = threading.Lock()
+_last_read: dict[ProviderName, tuple[float, bool]] = {}
+_seen: set[str] = set()
+
+
+def variable(provider: ProviderName) -> str:
+    return f"{provider.upper()}_API_KEY"
+
+
+def fits_a_header(key: str) -> bool:
+    return key.isascii() and key.isprintable() and " " not in key
+
+
+def from_environment(provider: ProviderName) -> str | None:
+    value: SecretStr | str | None = getattr(settings, variable(provider))
+    text = value.get_secret_value() if isinstance(value, SecretStr) else value
+    return (text or "").strip() or None
+
+
+def read(provider: ProviderName) -> str | None:
+    """The key in force now."""
+    return from_environment(provider) or _stored(provider)
+
+
+def exists(provider: ProviderName) -> bool:
+    """Like `read`, but usually answered from memory."""
+    if from_environment(provider):
+        return True
+    read_at, found = _last_read.get(provider, (-float("inf"), False))
+    return found if time.monotonic() - read_at < _FRESH_SECONDS else bool(_stored(provider))
+
+
+def known() -> set[str]:
+    """Every key that this process has met, replaced and deleted ones included."""
+    for provider in ProviderName:
+        if provider not in _last_read:
+            # Marked first: the keyring logs, and a log line asks for the known keys.
+            _last_read[provider] = (-float("inf"), False)
+            _stored(provider)
+    return _seen | {key for provider in ProviderName if (key := from_environment(provider))}
+
+
+def save(provider: ProviderName, key: str) -> None:
+    """Keep the key in the first store that holds on to it, and in no other."""
+    _seen.add(key)
+    with _changing:
+        stores = _stores()
+        for store in stores:
+            store.write(provider, key)
+            if store.read(provider) == key:
+                for other in stores:
+                    if other is not store:
+                        other.delete(provider)
+                break
+        if _stored(provider) != key:
+            raise ProviderError(
+                "The key could not be saved. Unlock the system's keyring, point "
+                f"AGENT_SECRETS_DIR at a folder that can be written, or set {variable(provider)}."
+            )
+
+
+def delete(provider: ProviderName) -> None:
+    with _changing:
+        for store in _stores():
+            store.delete(provider)
+        if _stored(provider):
+            raise ProviderError(
+                "The key could not be deleted. Unlock the system's keyring, "
+                "and check that AGENT_SECRETS_DIR can be written."
+            )
+
+
+def _stores() -> tuple[KeyStore, ...]:
+    return KeyringStore(), FileStore(Path(settings.AGENT_SECRETS_DIR).expanduser())
+
+
+def _stored(provider: ProviderName) -> str | None:
+    found = [key for store in _stores() if (key := store.read(provider))]
+    _seen.update(found)
+    _last_read[provider] = (time.monotonic(), bool(found))
+    return found[0] if found else None
+
+
+@receiver(setting_changed)
+def _forget(setting: str, **_: object) -> None:
+    if setting == "AGENT_SECRETS_DIR":
+        _last_read.clear()
+        _seen.clear()

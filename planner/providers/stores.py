@@ -1,0 +1,79 @@
+"""Places where an API key can be kept."""
+
+import contextlib
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import keyring
+
+from planner.providers.names import ProviderName
+
+_ACCOUNT = "api-key"
+
+
+class KeyStore(Protocol):
+    def read(self, provider: ProviderName) -> str | None: ...
+
+    def write(self, provider: ProviderName, key: str) -> None:
+        """A store may fail in silence, so callers read the key back."""
+
+    def delete(self, provider: ProviderName) -> None: ...
+
+
+class KeyringStore:
+    """The system's keyring. Its back ends raise errors of their own kinds, even on a read."""
+
+    def read(self, provider: ProviderName) -> str | None:
+        with contextlib.suppress(Exception):
+            return keyring.get_password(_service(provider), _ACCOUNT) or None
+        return None
+
+    def write(self, provider: ProviderName, key: str) -> None:
+        with contextlib.suppress(Exception):
+            keyring.set_password(_service(provider), _ACCOUNT, key)
+
+    def delete(self, provider: ProviderName) -> None:
+        with contextlib.suppress(Exception):
+            keyring.delete_password(_service(provider), _ACCOUNT)
+
+
+def _service(provider: ProviderName) -> str:
+    """One each, because Windows files its entries by service alone."""
+    return f"callboard-{provider}"
+
+
+@dataclass(frozen=True)
+class FileStore:
+    """A file per provider that only its owner can read."""
+
+    folder: Path
+
+    def read(self, provider: ProviderName) -> str | None:
+        try:
+            data = self._path(provider).read_bytes()
+        except OSError:
+            return None
+        # PowerShell's `>` writes UTF-16, and Notepad can add a byte order mark.
+        encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+        return data.decode(encoding, errors="replace").strip() or None
+
+    def write(self, provider: ProviderName, key: str) -> None:
+        with contextlib.suppress(OSError):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            descriptor, name = tempfile.mkstemp(dir=self.folder)  # mode 0600 from the start
+            try:
+                with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+                    file.write(key)
+                Path(name).replace(self._path(provider))
+            finally:
+                Path(name).unlink(missing_ok=True)
+
+    def delete(self, provider: ProviderName) -> None:
+        with contextlib.suppress(OSError):
+            self._path(provider).unlink()
+
+    def _path(self, provider: ProviderName) -> Path:
+        return self.folder / f"{provider}.txt"

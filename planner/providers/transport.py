@@ -1,0 +1,151 @@
+"""HTTP with a total deadline.
+
+httpx's timeouts restart with every byte, so a server that drips can hold a blocking call for
+ever. Requests therefore run on one event loop, where they can be cancelled at any point.
+"""
+
+import asyncio
+import concurrent.futures
+import functools
+import ipaddress
+import ssl
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import httpx
+
+from planner.providers.errors import Cancelled, Dropped, OutOfTime, ProviderError
+from planner.providers.formats import Json
+from planner.providers.quirks import Provider
+
+_MAX_BODY_BYTES = 4 * 2**20
+_CONNECT_SECONDS = 5
+_CHECK_SECONDS = 0.1
+
+_starting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Patience:
+    deadline: float
+    """In epoch seconds, since it crosses processes."""
+    cancelled: Callable[[], bool] | None = None
+
+    def remaining(self) -> float:
+        return max(0.0, self.deadline - time.time())
+
+    def check(self, provider: Provider) -> None:
+        if self.cancelled and self.cancelled():
+            raise Cancelled
+        if not self.remaining():
+            raise OutOfTime(f"{provider.title} did not answer in time.")
+
+    def sleep(self, provider: Provider, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self.check(provider)
+            time.sleep(min(left, _CHECK_SECONDS))
+
+
+def send(
+    provider: Provider,
+    url: httpx.URL,
+    headers: Mapping[str, str],
+    body: Json | None,
+    patience: Patience,
+) -> Reply:
+    """POST the body, or GET if there is none. Hangs up when patience runs out."""
+    patience.check(provider)
+    with _starting:
+        loop, client = _loop(), _client(proxied=not _is_loopback(url.host))
+    request = client.build_request(
+        "GET" if body is None else "POST", url, headers=headers, json=body
+    )
+    future = asyncio.run_coroutine_threadsafe(_exchange(provider, client, request), loop)
+    try:
+        while not concurrent.futures.wait([future], min(patience.remaining(), _CHECK_SECONDS)).done:
+            patience.check(provider)
+        return future.result()
+    finally:
+        future.cancel()
+
+
+async def _exchange(provider: Provider, client: httpx.AsyncClient, request: httpx.Request) -> Reply:
+    try:
+        response = await client.send(request, stream=True)
+        try:
+            body = bytearray()
+            async for chunk in response.aiter_raw():
+                body += chunk
+                if len(body) > _MAX_BODY_BYTES:
+                    raise ProviderError(
+                        f"{provider.title} sent more than {_MAX_BODY_BYTES // 2**20} MB; "
+                        f"check {provider.setting_name('BASE_URL')}."
+                    )
+        finally:
+            await response.aclose()
+    except (httpx.HTTPError, OSError) as error:
+        # Not chained, and not quoted: httpx's messages can repeat headers.
+        raise _explain(provider, error) from None
+    return Reply(response.status_code, response.headers, bytes(body).removeprefix(b"\xef\xbb\xbf"))
+
+
+def _explain(provider: Provider, error: Exception) -> ProviderError:
+    who, setting = f"{provider.title} at {provider.address()}", provider.setting_name("BASE_URL")
+    if isinstance(error, httpx.ReadError | httpx.WriteError | httpx.RemoteProtocolError):
+        return Dropped(f"{who} broke off its answer; check that it is running, and {setting}.")
+    if isinstance(error, httpx.ProxyError):
+        return ProviderError(
+            f"The proxy refused the call to {provider.address()}; see HTTPS_PROXY."
+        )
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return ProviderError(f"{who} has a certificate that is not trusted; see SSL_CERT_FILE.")
+    cure = "check the network and" if provider.needs_key else "start it, or correct"
+    return ProviderError(f"{who} could not be reached; {cure} {setting}.")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+@functools.cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="providers", daemon=True).start()
+    return loop
+
+
+@functools.cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+@functools.cache
+def _client(*, proxied: bool) -> httpx.AsyncClient:
+    try:
+        return httpx.AsyncClient(
+            trust_env=proxied,
+            verify=_certificates(),
+            timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
+            # Uncompressed, so that the cap on a body's size is a cap on memory.
+            headers={"Accept-Encoding": "identity"},
+        )
+    except (ImportError, ValueError, OSError, httpx.InvalidURL):
+        raise ProviderError(
+            "The proxy or certificate settings cannot be used; check HTTPS_PROXY, ALL_PROXY "
+            "and SSL_CERT_FILE. A SOCKS proxy needs the socksio package."
+        ) from None

@@ -1,0 +1,5 @@
+"""Where Celery finds this app's tasks."""
+
+from planner.providers.dispatch import ask_model
+
+__all__ = ["ask_model"]
