@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.db.models.signals import pre_migrate
+
+from sessions_app.legacy import set_aside_before_migrating
+
+
+class SessionsConfig(AppConfig):
+    name = "sessions_app"
+    verbose_name = "Chats and sessions"
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        pre_migrate.connect(set_aside_before_migrating, sender=self)

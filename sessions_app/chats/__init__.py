@@ -1,0 +1,1 @@
+"""Chats and their history. Other code goes through `service` and listens to `signals`."""

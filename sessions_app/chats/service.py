@@ -1,0 +1,192 @@
+"""Everything that reads or changes a chat. A caller reaches only the chats that they own."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db import transaction
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.http import Http404
+from django.utils import timezone
+
+from planner.providers import redact
+from sessions_app.chats.models import ROUTE_LENGTH, TITLE_LENGTH, UNTITLED, Chat, Entry
+from sessions_app.chats.signals import entry_posted
+from sessions_app.redaction import redact_within
+
+Caller = User | AnonymousUser
+
+_AUTO_TITLE_LENGTH = 80
+
+
+def create(title: str | None = None, *, by: Caller) -> Chat:
+    """Without a title, the chat takes its first prompt as one."""
+    if title is None:
+        return Chat.objects.create(owner_id=by.pk)
+    return Chat.objects.create(owner_id=by.pk, title=_chosen(title), title_auto=False)
+
+
+def find(chat_id: UUID | str, by: Caller) -> Chat:
+    """Another user's chat is as unknown as one that never existed."""
+    try:
+        return Chat.objects.get(pk=UUID(str(chat_id)), owner=by.pk)
+    except (ValueError, Chat.DoesNotExist):
+        raise Http404("There is no chat with that id; GET /v1/chats lists yours.") from None
+
+
+def search(words: str = "", *, by: Caller, include_archived: bool = False) -> QuerySet[Chat]:
+    """Chats with every word in their title or a summary: open ones first, then the latest."""
+    chats = Chat.objects.filter(owner=by.pk)
+    if not include_archived:
+        chats = chats.filter(archived=False)
+    for word in words.split():
+        said = Entry.objects.filter(_mentions("summary", word), chat=OuterRef("pk"))
+        chats = chats.filter(_mentions("title", word) | Exists(said))
+    return chats
+
+
+def update(chat: Chat, *, title: str | None = None, archived: bool | None = None) -> Chat:
+    """Rename, archive or restore. None of these counts as activity."""
+    changes: dict[str, object] = {"updated_at": timezone.now()}
+    if title is not None:
+        changes |= {"title": _chosen(title), "title_auto": False}
+    if archived is not None:
+        changes["archived"] = archived
+    _change(chat, changes)
+    return chat
+
+
+def erase(chat: Chat) -> None:
+    """Delete the chat and its entries for good."""
+    chat.delete()
+
+
+def latest(chat: Chat, limit: int, *, before: UUID | None = None) -> list[Entry]:
+    """The last `limit` entries, or the last ones ahead of the entry `before`, oldest first."""
+    entries = chat.entries.order_by("-id")
+    if before is not None:
+        edge = chat.entries.filter(uuid=before).values_list("id", flat=True).first()
+        if edge is None:
+            raise Http404("before is not an entry of this chat; use an id from an earlier page.")
+        entries = entries.filter(id__lt=edge)
+    return list(entries[:limit])[::-1]
+
+
+def record_prompt(
+    chat: Chat,
+    *,
+    route: str,
+    prompt: str,
+    mode: str,
+    provider: str,
+    model: str | None,
+    context: Mapping[str, Any],
+) -> Entry:
+    """Store what the user asked, and title the chat with it if nobody has."""
+    text = " ".join(redact(prompt).split())
+    chosen = {"provider": provider, "model": model} if model else {"provider": provider}
+    details = redact_within({"mode": mode, **chosen, "context": context})
+    entry = Entry(
+        kind=Entry.Kind.ASKED,
+        route=route,
+        summary=text,
+        provider=provider,
+        model=details.get("model", ""),
+        chat_type=mode,
+        payload={"displayRole": "user", "displayText": text, **details},
+    )
+    untitled = chat.title_auto and chat.title == UNTITLED
+    return _append(chat, entry, title=_shorten(text, _AUTO_TITLE_LENGTH) if untitled else "")
+
+
+def record_reply(
+    chat: Chat,
+    *,
+    route: str,
+    summary: str,
+    text: str,
+    payload: Mapping[str, Any] | None = None,
+    provider: str | None = None,
+    model: str | None = None,
+    chat_type: str | None = None,
+) -> Entry:
+    """Store an answer. Provider, model and chat type default to those of the entry before."""
+    shown = {**(payload or {}), "displayRole": "assistant", "displayText": text}
+    return _append(chat, _done(chat, route, summary, shown, provider, model, chat_type))
+
+
+def post(chat: Chat, *, route: str, summary: str, payload: Mapping[str, Any] | None) -> Entry:
+    """Store a client's own entry, such as the outcome of a plan that it applied."""
+    stated = [(payload or {}).get(key) for key in ("provider", "model", "chatType")]
+    run = [value if isinstance(value, str) and value else None for value in stated]
+    entry = _done(chat, redact(route)[:ROUTE_LENGTH], summary, payload, *run)
+    with transaction.atomic():
+        _append(chat, entry)
+        entry_posted.send(sender=Entry, entry=entry)
+    return entry
+
+
+def _done(
+    chat: Chat,
+    route: str,
+    summary: str,
+    payload: Mapping[str, Any] | None,
+    provider: str | None,
+    model: str | None,
+    chat_type: str | None,
+) -> Entry:
+    return Entry(
+        kind=Entry.Kind.DONE,
+        route=route,
+        summary=redact(summary),
+        provider=chat.provider if provider is None else redact(provider),
+        model=chat.model if model is None else redact(model),
+        chat_type=chat.chat_type if chat_type is None else redact(chat_type),
+        payload=redact_within(payload),
+    )
+
+
+def _append(chat: Chat, entry: Entry, *, title: str = "") -> Entry:
+    """One update, then one insert. The update locks the chat, so entries commit in order."""
+    changes: dict[str, object] = {
+        "provider": entry.provider,
+        "model": entry.model,
+        "chat_type": entry.chat_type,
+        "updated_at": entry.created_at,
+        "last_activity_at": entry.created_at,
+    }
+    if title:
+        # The row decides: the chat may have been renamed while a provider was thinking.
+        untitled = When(title_auto=True, title=UNTITLED, then=Value(title))
+        changes["title"] = Case(untitled, default=F("title"))
+    with transaction.atomic(savepoint=False):
+        _change(chat, changes)
+        entry.chat = chat
+        entry.save(force_insert=True)
+    if title:
+        del chat.title  # Django reloads a missing field when it is next read.
+    return entry
+
+
+def _change(chat: Chat, changes: Mapping[str, object]) -> None:
+    if not Chat.objects.filter(pk=chat.pk).update(**changes):
+        raise Http404("The chat has been erased; start a new one.")
+    for field, value in changes.items():
+        setattr(chat, field, value)
+
+
+def _mentions(field: str, word: str) -> Q:
+    # SQLite's LIKE ignores case in ASCII alone; its regular expressions do so in every script.
+    if word.isascii():
+        return Q(**{f"{field}__icontains": word})
+    return Q(**{f"{field}__iregex": re.escape(word)})
+
+
+def _chosen(title: str) -> str:
+    return _shorten(redact(title), TITLE_LENGTH)
+
+
+def _shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."

@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+entry_posted = Signal()
+"""A client added `entry` to a chat. Sent inside the transaction that stores it."""

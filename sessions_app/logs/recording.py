@@ -1,0 +1,142 @@
+"""Turns a call of a view into a log entry."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import wraps
+from typing import Any, TypeVar, cast
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import DatabaseError
+from django.http import HttpRequest, RawPostDataException
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from planner.providers import Choice, choose
+from sessions_app.logs.sample import SAMPLE_BYTES, sample
+from sessions_app.logs.store import Kind, log_store
+from sessions_app.redaction import redact_within
+
+_View = TypeVar("_View", bound=Callable[..., Any])
+
+_CALL = "callboard.logged_call"
+_SECONDS_BETWEEN_WARNINGS = 300
+
+_logger = logging.getLogger(__name__)
+_last_warning: dict[Kind, float] = {}
+
+
+@dataclass
+class _Call:
+    id: str = field(default_factory=lambda: str(uuid4()))
+    started: float = field(default_factory=time.perf_counter)
+    notes: dict[str, object] = field(default_factory=dict)
+
+
+def logged(kind: Kind) -> Callable[[_View], _View]:
+    """Log every call of an `@api_view`, and add `requestId` to its answer. Goes outermost."""
+
+    def decorate(view: _View) -> _View:
+        @wraps(view)
+        def logged_view(request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
+            call = request.META[_CALL] = _Call()
+            # Django keeps a body that was read this way; the parser alone would use it up.
+            # One that cannot be read is left for the parser to refuse.
+            with suppress(RequestDataTooBig, OSError, ValueError):
+                _ = request.body
+            try:
+                response: Response = view(request, *args, **kwargs)
+            except Exception as crash:
+                _record(kind, request, call, error=f"{type(crash).__name__}: {crash}")
+                raise
+            answer = (
+                _plain(response.data) if isinstance(response.data, BaseModel) else response.data
+            )
+            response.data = {**(answer or {}), "requestId": call.id}
+            failed = response.status_code >= 400 or response.data.get("ok") is False
+            error = response.data.get("error", response.reason_phrase) if failed else None
+            _record(kind, request, call, error=error)
+            return response
+
+        return cast(_View, logged_view)
+
+    return decorate
+
+
+def request_id(request: Request | HttpRequest) -> str:
+    """The id that the answer and the log entry of a `@logged` call share."""
+    call: _Call = request.META[_CALL]
+    return call.id
+
+
+def note(request: Request | HttpRequest, /, **fields: object) -> None:
+    """Add fields to a `@logged` call's entry: pydantic models, plain values or a `Choice`."""
+    request.META[_CALL].notes.update(fields)
+
+
+def _record(kind: Kind, request: HttpRequest, call: _Call, *, error: str | None) -> None:
+    try:
+        log_store().append(kind, redact_within(_entry(kind, request, call, error)))
+    except Exception as failure:  # The work is done, so its answer must still go out.
+        now = time.monotonic()
+        if now - _last_warning.get(kind, -math.inf) >= _SECONDS_BETWEEN_WARNINGS:
+            _last_warning[kind] = now
+            _logger.warning(
+                "The %s log is losing entries (%s). Check the disk and AGENT_TASK_LOG_PATH.",
+                kind,
+                failure,
+            )
+
+
+def _entry(kind: Kind, request: HttpRequest, call: _Call, error: str | None) -> dict[str, Any]:
+    user = getattr(request, "user", None)
+    fields = {
+        "id": call.id,
+        "requestId": call.id,
+        "timestamp": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "route": request.path,
+        "caller": user.get_username() if user and user.is_authenticated else None,
+        "durationMs": round((time.perf_counter() - call.started) * 1000),
+        "ok": error is None,
+        **call.notes,
+    }
+    if error is not None:
+        fields |= {"request": {"rawBodySample": sample(_body(request))}, "error": error}
+    if kind == "task" and fields.get("provider") is None:
+        fields["provider"] = _default_provider()
+    return {name: _plain(value) for name, value in fields.items() if value is not None}
+
+
+def _default_provider() -> object:
+    try:
+        return choose(None, None)
+    except DatabaseError:  # The entry that reports a broken database must not need one.
+        return {"name": settings.AGENT_PROVIDER}
+
+
+def _body(request: HttpRequest) -> bytes:
+    try:
+        return request.body
+    except (RequestDataTooBig, RawPostDataException):
+        return request.read(SAMPLE_BYTES)
+    except (OSError, ValueError):
+        return b""
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Choice):
+        return {
+            "name": value.provider,
+            "model": value.label,
+            "adapter": value.adapter,
+            "configured": value.configured,
+        }
+    return to_jsonable_python(value, by_alias=True, exclude_none=True)

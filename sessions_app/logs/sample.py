@@ -1,0 +1,29 @@
+"""The readable, key-free start of a body that was refused."""
+
+import json
+import re
+
+from planner.providers import redact
+
+_SAMPLE_LENGTH = 4000
+# Four bytes a character at worst, and enough beyond the cut to recognise a key that spans it.
+SAMPLE_BYTES = 4 * (_SAMPLE_LENGTH + 1000)
+
+# The body may be broken JSON, a form or JSON inside a string, so quotes are optional throughout.
+_SECRET_FIELD = re.compile(
+    r"""
+    ( (?: api[-_ ]?key | secret(?:[-_]?key)? | token | password | authorization )
+      \\?["']? \s* [:=] \s* )
+    (?: " (?:[^"\\]|\\.)* "? | '[^']*'? | \[[^\]]*\]? | \{[^}]*\}? | (?:bearer\s+)? [^\s,&}]+ )
+    """,
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"(\\[nrtbf]|\\u[0-9a-fA-F]{4})")
+
+
+def sample(body: bytes) -> str:
+    start = body[:SAMPLE_BYTES]
+    text = start.decode(json.detect_encoding(start), errors="replace")
+    text = _SECRET_FIELD.sub(r'\1"[redacted]"', redact(text))
+    # In "\nsk-..." the escape's letter hides where the key starts.
+    return "".join(map(redact, _ESCAPE.split(text)))[:_SAMPLE_LENGTH]

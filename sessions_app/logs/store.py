@@ -1,0 +1,95 @@
+"""Where log entries are kept."""
+
+import codecs
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any, Literal, Protocol
+
+from django.conf import settings
+from django.core.files import locks
+from pydantic_core import from_json, to_json
+
+Kind = Literal["task", "session"]
+
+_BLOCK_BYTES = 64 * 1024
+
+
+class LogStore(Protocol):
+    def append(self, kind: Kind, entry: Mapping[str, Any]) -> None: ...
+
+    def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
+        """Lazy: the cost follows the entries taken, not the entries stored."""
+
+
+def log_store() -> LogStore:
+    return DailyFiles(Path(settings.AGENT_TASK_LOG_PATH))
+
+
+@dataclass(frozen=True)
+class DailyFiles:
+    """One JSON object a line, in a file for each kind and local date."""
+
+    folder: Path
+
+    def append(self, kind: Kind, entry: Mapping[str, Any]) -> None:
+        line = to_json(entry, inf_nan_mode="strings") + b"\n"
+        path = self.folder / f"{datetime.now(UTC).astimezone():%Y%m%d}-{kind}-log.jsonl"
+        if not self.folder.is_dir():
+            self.folder.mkdir(parents=True, exist_ok=True)
+        # Appending is not atomic on Windows or on network shares, hence the lock.
+        with path.open("a+b") as file, _locked(file, locks.LOCK_EX):
+            file.write(b"\n" + line if _is_torn(file) else line)
+            file.flush()
+
+    def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
+        days = self.folder.glob(f"{'[0-9]' * 8}-{kind}-log.jsonl")
+        for path in sorted(days, reverse=True):
+            # Old files may be cleared away while we read.
+            with suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
+                yield from filter(None, map(_entry, _lines_backwards(file)))
+
+
+@contextmanager
+def _locked(file: IO[bytes], mode: int) -> Iterator[None]:
+    locks.lock(file, mode)
+    try:
+        yield
+    finally:
+        locks.unlock(file)
+
+
+def _is_torn(file: IO[bytes]) -> bool:
+    """Whether a crash left half a line, which would spoil the next one too."""
+    if file.seek(0, os.SEEK_END) == 0:
+        return False
+    file.seek(-1, os.SEEK_END)
+    return file.read(1) != b"\n"
+
+
+def _lines_backwards(file: IO[bytes]) -> Iterator[bytes]:
+    end = file.seek(0, os.SEEK_END)
+    pieces: list[bytes] = []  # of the line whose start is not yet found, last piece first
+    while end:
+        start = file.seek(max(0, end - _BLOCK_BYTES))
+        # On Windows a read fails, rather than waits, while a writer holds the lock.
+        with _locked(file, locks.LOCK_SH):
+            block = file.read(end - start)
+        first, *others = block.split(b"\n")
+        for piece in reversed(others):
+            yield b"".join([piece, *reversed(pieces)])
+            pieces = []
+        pieces.append(first)
+        end = start
+    yield b"".join(reversed(pieces))
+
+
+def _entry(line: bytes) -> dict[str, Any] | None:
+    try:
+        value = from_json(line.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None

@@ -1,0 +1,36 @@
+from itertools import islice
+from typing import Annotated, Any
+
+from django.core.exceptions import PermissionDenied
+from drf_spectacular.utils import extend_schema
+from pydantic import Field
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from planner.scene.wire import Wire
+from sessions_app.logs.store import Kind, log_store
+from sessions_app.paging import Offset, clamped
+
+
+class LogQuery(Wire):
+    limit: Annotated[int, clamped(1, 50, default=50)] = 50
+    offset: Annotated[Offset, Field(le=10_000)] = 0
+    """How many of the newest entries to pass over."""
+
+
+class LogReply(Wire):
+    limit: int
+    count: int
+    entries: list[dict[str, Any]]
+
+
+@extend_schema(parameters=[LogQuery], responses=LogReply)
+@api_view(["GET"])
+def latest(request: Request, kind: Kind) -> Response:
+    """The latest log entries, oldest first."""
+    if not request.user.is_superuser:
+        raise PermissionDenied("The logs hold everyone's prompts; only a superuser may read them.")
+    query = LogQuery.model_validate(request.query_params.dict())
+    page = list(islice(log_store().newest_first(kind), query.offset, query.offset + query.limit))
+    return Response(LogReply(limit=query.limit, count=len(page), entries=page[::-1]))

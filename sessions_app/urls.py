@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("sessions_app.chats.urls")),
+    path("", include("sessions_app.logs.urls")),
+]
