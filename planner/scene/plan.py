@@ -1,0 +1,135 @@
+"""A plan as it travels to the editor: actions, and the conditions under which to stop."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    Field,
+    SerializeAsAny,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
+from rapidfuzz import process
+
+from planner.scene.commands import COMMANDS, Command, Risk
+from planner.scene.layout import LAYOUTS
+from planner.scene.wire import Integer, Text, Wire
+
+AtLeastOne = Annotated[Integer, Field(ge=1)]
+
+
+class Action(Wire):
+    """One use of a command."""
+
+    command: str
+    params: Annotated[SerializeAsAny[Command], WithJsonSchema({"type": "object"})]
+    risk: Risk = Risk.LOW
+
+    @classmethod
+    def of(cls, command: Command, risk: Risk = Risk.LOW) -> Self:
+        """The command as an action, with its own risk unless a higher one is given."""
+        return cls(command=command.name, params=command, risk=command.risk().at_least(risk))
+
+    @field_validator("command")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name not in COMMANDS and name not in LAYOUTS:
+            nearest = process.extractOne(name[:100], [*COMMANDS, *LAYOUTS], score_cutoff=80)
+            hint = f"; did you mean {nearest[0]}?" if nearest else ""
+            raise ValueError(f"{name[:100]} is not a command{hint}")
+        return name
+
+    @field_validator("params", mode="wrap")
+    @classmethod
+    def _fits_the_command(cls, params: object, _: object, info: ValidationInfo) -> object:
+        name = info.data.get("command")
+        kind = COMMANDS.get(name or "") or LAYOUTS.get(name or "")
+        return kind.model_validate(params) if kind else params
+
+
+class Goal(Wire):
+    id: Text = "goal_primary"
+    description: Text
+    priority: Literal["low", "medium", "high"] = "medium"
+
+
+class Subgoal(Wire):
+    id: Text
+    description: Text
+    depends_on: tuple[Text, ...] = ()
+
+
+CheckStatus = Literal["pending", "passed", "failed", "unknown"]
+
+
+class Check(Wire):
+    """Its status follows from the session's progress; nothing is run to find it."""
+
+    id: Text
+    description: Text
+    type: Literal["constraint", "success", "safety"]
+    source: Literal["intent.constraints", "intent.successCriteria", "planner"] = "planner"
+    status: CheckStatus = "pending"
+    on_fail: Literal["revise_subgoals", "require_approval", "stop"] = "revise_subgoals"
+
+
+class AllChecksPassed(Wire):
+    type: Literal["all_checks_passed"] = "all_checks_passed"
+
+
+class MaxIterations(Wire):
+    type: Literal["max_iterations"] = "max_iterations"
+    value: AtLeastOne
+
+
+class NoProgress(Wire):
+    type: Literal["no_progress"] = "no_progress"
+    iterations: AtLeastOne
+
+
+class RiskThreshold(Wire):
+    type: Literal["risk_threshold"] = "risk_threshold"
+    max_risk: Risk
+
+
+class UserDenied(Wire):
+    type: Literal["user_denied"] = "user_denied"
+
+
+class ManualStop(Wire):
+    type: Literal["manual_stop"] = "manual_stop"
+
+
+StopCondition = Annotated[
+    AllChecksPassed | MaxIterations | NoProgress | RiskThreshold | UserDenied | ManualStop,
+    Field(discriminator="type"),
+]
+DEFAULT_STOPS: tuple[StopCondition, ...] = (AllChecksPassed(), MaxIterations(value=1), UserDenied())
+
+
+class Plan(Wire):
+    summary: Text
+    steps: Annotated[tuple[Text, ...], Field(min_length=1)]
+    actions: tuple[Action, ...] = ()
+    goal: Goal | None = None
+    subgoals: tuple[Subgoal, ...] = ()
+    checks: tuple[Check, ...] = ()
+    stop_conditions: tuple[StopCondition, ...] = DEFAULT_STOPS
+    planned_by: str = "rules"
+    """The word rules, or the provider and its model."""
+    notes: tuple[str, ...] = ()
+    """What people should know: assumptions, warnings, limits, and why a provider failed."""
+
+    @model_validator(mode="after")
+    def _ids_fit_together(self) -> Self:
+        for key, items in (("subgoals", self.subgoals), ("checks", self.checks)):
+            if len({item.id for item in items}) < len(items):
+                raise ValueError(f"the ids of {key} must be unique")
+        ids = {subgoal.id for subgoal in self.subgoals}
+        for subgoal in self.subgoals:
+            if missing := set(subgoal.depends_on) - ids:
+                raise ValueError(
+                    f"subgoal {subgoal.id} depends on {min(missing)}, which is missing"
+                )
+        return self

@@ -1,0 +1,94 @@
+"""What a request is understood against: the level, the selection and the chat so far."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from planner.scene.actors import Actor, Component
+from planner.scene.commands import COMMON
+from planner.scene.context import AssetLists, Context, Lighting, SelectedActor
+from planner.scene.level import Assets, Level
+from planner.scene.plan import Action
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    level: Level
+    """Read only: it may be shared between requests."""
+    selection: tuple[Actor, ...] = ()
+    commands: frozenset[str] = COMMON
+    """The names of the commands that the editor can run."""
+    context: Context = field(default_factory=Context)
+
+    @classmethod
+    def of(
+        cls, context: Context, commands: Collection[str] = COMMON, level: Level | None = None
+    ) -> Self:
+        """Without a registered level, the selection is all that is known of it.
+
+        With one, raises CannotApply if the selection names an actor that it lacks.
+        """
+        sent = [_actor(selected) for selected in context.selection or ()]
+        if level is None:
+            level = _glimpse(context, sent)
+        names = [*(actor.name for actor in sent), *(context.selection_names or ())]
+        return cls(level, tuple(level.resolve(names)), frozenset(commands), context)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """An earlier request in the same chat, and what came of it."""
+
+    prompt: str
+    actions: tuple[Action, ...] = ()
+    before: Level = field(default_factory=Level)
+    """Its targets and its selection, as they were then."""
+    selection: tuple[str, ...] = ()
+    """The unique names that were selected then."""
+    asked: bool = False
+    """We answered with a question, which the next request may answer."""
+    outcome: Literal["applied", "not applied", "partly applied", "unknown"] = "unknown"
+    """Unknown where the plugin's Chat mode got the plan and did not report back."""
+    created: tuple[str, ...] = ()
+    """The actors that it added, if the editor named them."""
+
+
+def _actor(sent: SelectedActor) -> Actor:
+    components = None
+    if sent.components is not None:
+        components = tuple(Component(part.name, part.component_class) for part in sent.components)
+    return Actor(
+        name=sent.name,
+        label=sent.label,
+        actor_class=sent.actor_class,
+        location=sent.location,
+        rotation=sent.rotation,
+        scale=sent.scale,
+        components=components,
+    )
+
+
+def _glimpse(context: Context, actors: list[Actor]) -> Level:
+    lists = context.assets or AssetLists()
+    level = Level(
+        _lit(actors, context.lighting) if context.lighting else actors,
+        assets=Assets(lists.mesh_paths or (), lists.material_paths or ()),
+        map_name=context.hint("map_name"),
+        level_name=context.hint("level_name"),
+    )
+    for actor in level.resolve(context.selection_names or ()):
+        level.put(actor)
+    return level
+
+
+def _lit(actors: list[Actor], lighting: Lighting) -> Iterable[Actor]:
+    """The context gives one value for each class, so it is of use only for a lone actor."""
+    values = {
+        "DirectionalLight": {"intensity": lighting.directional_light_intensity},
+        "SkyLight": {"intensity": lighting.sky_light_intensity},
+        "ExponentialHeightFog": {"density": lighting.fog_density},
+        "PostProcessVolume": {"exposure_compensation": lighting.exposure_compensation},
+    }
+    classes = [actor.actor_class for actor in actors]
+    lone = {name: value for name, value in values.items() if classes.count(name) == 1}
+    return (replace(actor, **lone.get(actor.actor_class or "", {})) for actor in actors)  # type: ignore[arg-type]

@@ -1,0 +1,139 @@
+"""Positions, scales and rotations in Unreal's units: centimetres and degrees, X forward, Z up."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema, with_config
+
+from planner.scene.wire import Number
+
+Axis = Literal["x", "y", "z"]
+AXES: tuple[Axis, ...] = ("x", "y", "z")
+ANGLES = ("pitch", "yaw", "roll")
+
+
+def tidy(value: float) -> float:
+    """Drop the dust of floating-point arithmetic, and the sign of a zero."""
+    return round(value, 6) + 0.0
+
+
+def show(value: float) -> str:
+    """A number as people write it: 50, 0.02, -1.5."""
+    return f"{tidy(value):.6f}".rstrip("0").rstrip(".")
+
+
+def wrap(angle: float) -> float:
+    """The same angle within (-180, 180]."""
+    return tidy(180 - (180 - angle) % 360)
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, slots=True)
+class Vec:
+    """Along X (forward), Y (right) and Z (up)."""
+
+    x: Number
+    y: Number
+    z: Number
+
+    @classmethod
+    def along(cls, axis: Axis, amount: float) -> "Vec":
+        return cls(*(tidy(amount) if name == axis else 0.0 for name in AXES))
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.x, self.y, self.z))
+
+    def __getitem__(self, axis: Axis) -> float:
+        return (self.x, self.y, self.z)[AXES.index(axis)]
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    def __add__(self, other: "Vec") -> "Vec":
+        return Vec(tidy(self.x + other.x), tidy(self.y + other.y), tidy(self.z + other.z))
+
+    def __sub__(self, other: "Vec") -> "Vec":
+        return Vec(tidy(self.x - other.x), tidy(self.y - other.y), tidy(self.z - other.z))
+
+    def __neg__(self) -> "Vec":
+        return self * -1
+
+    def __mul__(self, factor: "float | Vec") -> "Vec":
+        by = factor if isinstance(factor, Vec) else Vec(factor, factor, factor)
+        return Vec(tidy(self.x * by.x), tidy(self.y * by.y), tidy(self.z * by.z))
+
+    def __str__(self) -> str:
+        return f"({', '.join(map(show, self))})"
+
+    def having(
+        self, x: float | None = None, y: float | None = None, z: float | None = None
+    ) -> "Vec":
+        """This vector with the given coordinates replaced."""
+        return Vec(*(old if new is None else new for old, new in zip(self, (x, y, z), strict=True)))
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, slots=True)
+class Rot:
+    """Degrees. Positive pitch looks up; positive yaw turns clockwise, seen from above."""
+
+    pitch: Number
+    yaw: Number
+    roll: Number
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.pitch, self.yaw, self.roll))
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    def __add__(self, other: "Rot") -> "Rot":
+        return Rot(*(tidy(a + b) for a, b in zip(self, other, strict=True)))
+
+    def __sub__(self, other: "Rot") -> "Rot":
+        """The shortest turn that leads from `other` to this."""
+        return Rot(*(wrap(a - b) for a, b in zip(self, other, strict=True)))
+
+    def __neg__(self) -> "Rot":
+        return Rot(*(tidy(-angle) for angle in self))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {show(a)}°" for name, a in zip(ANGLES, self, strict=True))
+
+    def to_world(self, local: Vec) -> Vec:
+        """The world direction of a vector given in the axes of an actor with this rotation."""
+        x, y, z = local
+        y, z = _turned(y, z, -self.roll)
+        x, z = _turned(x, z, self.pitch)
+        x, y = _turned(x, y, self.yaw)
+        return Vec(tidy(x), tidy(y), tidy(z))
+
+
+def _turned(a: float, b: float, degrees: float) -> tuple[float, float]:
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    return a * cos - b * sin, a * sin + b * cos
+
+
+ZERO, ONE, UNROTATED = Vec(0.0, 0.0, 0.0), Vec(1.0, 1.0, 1.0), Rot(0.0, 0.0, 0.0)
+
+
+def _from_list(keys: tuple[str, ...]) -> BeforeValidator:
+    def read(value: object) -> object:
+        if not isinstance(value, list | tuple):
+            return value
+        if len(value) != len(keys):
+            raise ValueError(f"must be three numbers: [{', '.join(keys)}]")
+        return dict(zip(keys, value, strict=True))
+
+    return BeforeValidator(read)
+
+
+# Level files write a vector as a list of three numbers.
+_AS_LIST = PlainSerializer(list, return_type=list[float])
+_TRIPLE = WithJsonSchema(
+    {"type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3}
+)
+ListedVec = Annotated[Vec, _from_list(AXES), _AS_LIST, _TRIPLE]
+ListedRot = Annotated[Rot, _from_list(ANGLES), _AS_LIST, _TRIPLE]
