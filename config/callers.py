@@ -1,5 +1,6 @@
 """Who is calling: the owner on loopback, and elsewhere a token's or a login's user."""
 
+import contextlib
 import copy
 import functools
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 
 from config.api.refusals import is_api, refusal
@@ -42,7 +44,8 @@ def forget_owner(**_: object) -> None:
 
 def create_owner(**_: object) -> None:
     forget_owner()
-    owner()
+    with contextlib.suppress(DatabaseError):  # a partial migration may leave no user table
+        owner()
 
 
 def identify(peer: str, authorization: str) -> User | AnonymousUser | None:

@@ -1,5 +1,10 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.contrib.auth.views import LoginView
+from django.urls import URLPattern, include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from config.api import schema
 
 handler400 = "config.api.refusals.bad_request"
 handler403 = "config.api.refusals.forbidden"
@@ -9,5 +14,12 @@ handler500 = "config.api.refusals.server_error"
 urlpatterns = [
     path("", include("planner.urls")),
     path("", include("sessions_app.urls")),
+    path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("v1/docs", schema.docs, name="docs"),
+    path("login", LoginView.as_view(template_name="config/login.html"), name="login"),
     path("admin/", admin.site.urls),
+    path("admin", RedirectView.as_view(pattern_name="admin:index")),
+    path("", RedirectView.as_view(pattern_name="docs")),
 ]
+
+websocket_urlpatterns: list[URLPattern] = []
