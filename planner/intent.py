@@ -1,0 +1,67 @@
+"""The intent layer: a request as it arrives, and what the grammar makes of it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID
+
+from django.conf import settings
+from pydantic import Field, field_validator
+
+from planner.grammar import Reading, understand
+from planner.providers import ProviderName, redact
+from planner.scene.commands import COMMON
+from planner.scene.context import Context
+from planner.scene.level import Level
+from planner.scene.scene import Scene, Turn
+from planner.scene.wire import Text, Wire
+
+
+class Mode(StrEnum):
+    CHAT = "chat"
+    AGENT = "agent"
+
+
+class TaskRequest(Wire):
+    prompt: Text
+    mode: Mode = Mode.CHAT
+    """In a session, chat holds every action for approval, and agent only the risky ones."""
+    context: Context = Context()
+    provider: ProviderName | None = None
+    model: str | None = Field(None, max_length=1000)
+    chat_id: UUID | None = None
+    commands: tuple[Text, ...] | None = None
+    """What the editor can run. The default is the ten common commands."""
+
+    @field_validator("prompt")
+    @classmethod
+    def _is_within_the_limit(cls, prompt: str) -> str:
+        limit = settings.AGENT_MAX_PROMPT_LENGTH
+        if len(prompt) > limit:
+            raise ValueError(
+                f"is {len(prompt):,} characters long, and the limit is {limit:,}"
+                " (AGENT_MAX_PROMPT_LENGTH)"
+            )
+        return redact(prompt)  # a pasted key must not travel on into plans and prompts
+
+
+@dataclass(frozen=True)
+class Intent:
+    prompt: str
+    scene: Scene
+    history: Sequence[Turn]
+    """Newest first. It may load on first use."""
+    reading: Reading
+
+
+def runnable(offered: Collection[str] | None) -> frozenset[str]:
+    """An editor gets only the commands that it can run."""
+    return COMMON.union(settings.AGENT_EXTRA_COMMANDS) if offered is None else frozenset(offered)
+
+
+def read_intent(
+    task: TaskRequest, level: Level | None = None, history: Sequence[Turn] = ()
+) -> Intent:
+    """Read a request against a registered level, or else against the selection that it brings."""
+    scene = Scene.of(task.context, runnable(task.commands), level)
+    return Intent(task.prompt, scene, history, understand(task.prompt, scene, history))
