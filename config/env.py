@@ -85,6 +85,7 @@ class Environment(BaseModel):
     AGENT_PROVIDER: Annotated[Literal["openai", "gemini", "local"], _lower] = "local"
     AGENT_PLANNING_ORDER: Annotated[Literal["rules-first", "model-first"], _lower] = "rules-first"
     AGENT_PROVIDER_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 25
+    AGENT_PROVIDER_MAX_WAITING: Annotated[int, Field(ge=1, le=96)] = 48  # a worker thread each
     AGENT_PROMPT_TOKEN_BUDGET: _Count = 3000
     AGENT_EXTRA_COMMANDS: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
 
