@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from dateutil import tz
+
 from config.data_folder import prepare_data_folder
 from config.env import is_loopback, read_environment
 
@@ -68,6 +70,7 @@ APPEND_SLASH = False
 # The guards apply the exact limit of each route.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(_env.AGENT_MAX_BODY_BYTES, _env.AGENT_MAX_LEVEL_BYTES)
 TIME_ZONE = "UTC"
+LOCAL_ZONE = tz.gettz()  # dates the log files; read before Django puts the process in TIME_ZONE
 USE_I18N = False
 TEMPLATES = [
     {
