@@ -48,13 +48,14 @@ def complete(
             result = ask_model.apply_async(
                 (provider.name.value, redact(choice.model), turns, schema, deadline),
                 argsrepr=f"({provider.name}, ...)",
+                queue="plans",
                 retry=False,
             )
             outcome = _collect(result, provider, patience)
     except OutOfTime as error:
         raise OutOfTime(f"{error} Raise AGENT_PROVIDER_TIMEOUT, or use a faster model.") from None
     except (OperationalError, RedisError):
-        raise ProviderError("The task queue could not be reached; check REDIS_URL.") from None
+        raise ProviderError("The task queue could not be reached; check its broker.") from None
     if "error" in outcome:
         raise ProviderError(outcome["error"])
     return outcome["text"]
@@ -78,7 +79,7 @@ def _collect(result: "AsyncResult[Any]", provider: Provider, patience: Patience)
     return outcome
 
 
-@shared_task(bind=True, name="planner.ask_model", queue="plans", ignore_result=False)
+@shared_task(bind=True, name="planner.ask_model", ignore_result=False)
 def ask_model(
     task: "Task[Any, Any]",
     provider: str,
@@ -88,7 +89,9 @@ def ask_model(
     deadline: float,
 ) -> dict[str, str]:
     own = task.AsyncResult(str(task.request.id))
-    patience = Patience(deadline, cancelled=lambda: own.state == states.REJECTED)
+    # An eager task runs on its caller's thread, so nobody could leave a mark.
+    cancelled = None if task.app.conf.task_always_eager else lambda: own.state == states.REJECTED
+    patience = Patience(deadline, cancelled)
     try:
         client = Client(PROVIDERS[ProviderName(provider)], patience)
         return {"text": client.ask(model, [Message(*turn) for turn in turns], schema)}

@@ -7,7 +7,6 @@ from pathlib import Path
 from django.conf import settings
 from django.core.signals import setting_changed
 from django.dispatch import receiver
-from pydantic import SecretStr
 
 from planner.providers.errors import ProviderError
 from planner.providers.names import ProviderName
@@ -15,8 +14,10 @@ from planner.providers.stores import FileStore, KeyringStore, KeyStore
 
 # A keyring read is a round trip to a daemon, so it is repeated only to notice other processes.
 _FRESH_SECONDS = 60
+_NEVER = (-float("inf"), False)
 
 _changing = threading.Lock()
+_first_reading = threading.RLock()
 _last_read: dict[ProviderName, tuple[float, bool]] = {}
 _seen: set[str] = set()
 
@@ -30,9 +31,8 @@ def fits_a_header(key: str) -> bool:
 
 
 def from_environment(provider: ProviderName) -> str | None:
-    value: SecretStr | str | None = getattr(settings, variable(provider))
-    text = value.get_secret_value() if isinstance(value, SecretStr) else value
-    return (text or "").strip() or None
+    key: str | None = getattr(settings, variable(provider))
+    return key or None
 
 
 def read(provider: ProviderName) -> str | None:
@@ -44,17 +44,18 @@ def exists(provider: ProviderName) -> bool:
     """Like `read`, but usually answered from memory."""
     if from_environment(provider):
         return True
-    read_at, found = _last_read.get(provider, (-float("inf"), False))
+    read_at, found = _last_read.get(provider, _NEVER)
     return found if time.monotonic() - read_at < _FRESH_SECONDS else bool(_stored(provider))
 
 
 def known() -> set[str]:
     """Every key that this process has met, replaced and deleted ones included."""
-    for provider in ProviderName:
-        if provider not in _last_read:
-            # Marked first: the keyring logs, and a log line asks for the known keys.
-            _last_read[provider] = (-float("inf"), False)
-            _stored(provider)
+    with _first_reading:
+        for provider in ProviderName:
+            if provider not in _last_read:
+                # Marked first: the keyring logs, and a log line asks for the known keys.
+                _last_read[provider] = _NEVER
+                _stored(provider)
     return _seen | {key for provider in ProviderName if (key := from_environment(provider))}
 
 
@@ -89,7 +90,7 @@ def delete(provider: ProviderName) -> None:
 
 
 def _stores() -> tuple[KeyStore, ...]:
-    return KeyringStore(), FileStore(Path(settings.AGENT_SECRETS_DIR).expanduser())
+    return KeyringStore(), FileStore(Path(settings.AGENT_SECRETS_DIR))
 
 
 def _stored(provider: ProviderName) -> str | None:
