@@ -7,10 +7,7 @@ from planner.providers import redact
 
 
 def redact_within(value: Any) -> Any:
-    """`value` with every text in it redacted.
-
-    Texts are read one by one because, in serialised JSON, an escape can hide where a key starts.
-    """
+    """`value` with every text in it redacted, and its shape unchanged."""
     # A large selection holds thousands of texts and hardly ever a key, so look once first.
     everything = "\n".join(_texts(value))
     return value if redact(everything) == everything else _redacted(value)

@@ -100,12 +100,16 @@ def _import_entries(apps: Apps, connection: BaseDatabaseWrapper) -> int:
 
 def _import_preferences(apps: Apps, connection: BaseDatabaseWrapper) -> int:
     preferred = apps.get_model("planner", "PreferredModel")
-    rows = list(_rows(connection, "preferred_models"))
-    stored = preferred.objects.using(connection.alias)
-    for position, row in enumerate(rows):
-        saved = stored.create(provider=row["provider"], model=row["model"], position=position)
-        stored.filter(pk=saved.pk).update(created_at=_time(row["created_at"]))
-    return len(rows)
+    models = [
+        preferred(
+            provider=row["provider"],
+            model=row["model"],
+            position=position,
+            created_at=_time(row["created_at"]),
+        )
+        for position, row in enumerate(_rows(connection, "preferred_models"))
+    ]
+    return len(preferred.objects.using(connection.alias).bulk_create(models))
 
 
 def _rows(

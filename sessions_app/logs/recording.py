@@ -4,7 +4,6 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import wraps
@@ -36,8 +35,9 @@ _last_warning: dict[Kind, float] = {}
 
 @dataclass
 class _Call:
+    started: float
+    body_start: bytes
     id: str = field(default_factory=lambda: str(uuid4()))
-    started: float = field(default_factory=time.perf_counter)
     notes: dict[str, object] = field(default_factory=dict)
 
 
@@ -47,11 +47,7 @@ def logged(kind: Kind) -> Callable[[_View], _View]:
     def decorate(view: _View) -> _View:
         @wraps(view)
         def logged_view(request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
-            call = request.META[_CALL] = _Call()
-            # Django keeps a body that was read this way; the parser alone would use it up.
-            # One that cannot be read is left for the parser to refuse.
-            with suppress(RequestDataTooBig, OSError, ValueError):
-                _ = request.body
+            call = request.META[_CALL] = _Call(time.perf_counter(), _body_start(request))
             try:
                 response: Response = view(request, *args, **kwargs)
             except Exception as crash:
@@ -109,7 +105,7 @@ def _entry(kind: Kind, request: HttpRequest, call: _Call, error: str | None) -> 
         **call.notes,
     }
     if error is not None:
-        fields |= {"request": {"rawBodySample": sample(_body(request))}, "error": error}
+        fields |= {"request": {"rawBodySample": sample(call.body_start)}, "error": error}
     if kind == "task" and fields.get("provider") is None:
         fields["provider"] = _default_provider()
     return {name: _plain(value) for name, value in fields.items() if value is not None}
@@ -122,13 +118,12 @@ def _default_provider() -> object:
         return {"name": settings.AGENT_PROVIDER}
 
 
-def _body(request: HttpRequest) -> bytes:
+def _body_start(request: HttpRequest) -> bytes:
+    """Read ahead of the view: Django keeps a body read this way, but the parser uses it up."""
     try:
-        return request.body
-    except (RequestDataTooBig, RawPostDataException):
-        return request.read(SAMPLE_BYTES)
-    except (OSError, ValueError):
-        return b""
+        return request.body[:SAMPLE_BYTES]
+    except (RequestDataTooBig, RawPostDataException, OSError):
+        return b""  # The view meets the same fault, and words the refusal.
 
 
 def _plain(value: object) -> Any:

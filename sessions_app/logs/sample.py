@@ -18,12 +18,9 @@ _SECRET_FIELD = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
-_ESCAPE = re.compile(r"(\\[nrtbf]|\\u[0-9a-fA-F]{4})")
 
 
 def sample(body: bytes) -> str:
     start = body[:SAMPLE_BYTES]
     text = start.decode(json.detect_encoding(start), errors="replace")
-    text = _SECRET_FIELD.sub(r'\1"[redacted]"', redact(text))
-    # In "\nsk-..." the escape's letter hides where the key starts.
-    return "".join(map(redact, _ESCAPE.split(text)))[:_SAMPLE_LENGTH]
+    return _SECRET_FIELD.sub(r'\1"[redacted]"', redact(text))[:_SAMPLE_LENGTH]

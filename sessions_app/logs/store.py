@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any, Literal, Protocol
 
@@ -37,7 +37,7 @@ class DailyFiles:
 
     def append(self, kind: Kind, entry: Mapping[str, Any]) -> None:
         line = to_json(entry, inf_nan_mode="strings") + b"\n"
-        path = self.folder / f"{datetime.now(UTC).astimezone():%Y%m%d}-{kind}-log.jsonl"
+        path = self.folder / f"{datetime.now(settings.LOCAL_ZONE):%Y%m%d}-{kind}-log.jsonl"
         if not self.folder.is_dir():
             self.folder.mkdir(parents=True, exist_ok=True)
         # Appending is not atomic on Windows or on network shares, hence the lock.
