@@ -1,9 +1,9 @@
 """Numbers in a list route's query string, which the protocol clamps and never refuses."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BaseModel, BeforeValidator
 
 
 def clamped(lowest: int, highest: int, *, default: int) -> BeforeValidator:
@@ -17,6 +17,11 @@ def clamped(lowest: int, highest: int, *, default: int) -> BeforeValidator:
         return default if math.isnan(number) else int(min(max(number, lowest), highest))
 
     return BeforeValidator(read)
+
+
+def in_query(shape: type[BaseModel]) -> list[Any]:
+    """For `extend_schema(parameters=...)`, which reads pydantic models but is not typed so."""
+    return [shape]
 
 
 Offset = Annotated[int, clamped(0, 2**31, default=0)]

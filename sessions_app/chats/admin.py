@@ -10,7 +10,8 @@ from sessions_app.chats import service
 from sessions_app.chats.models import Chat, Entry
 
 if TYPE_CHECKING:
-    _ChatAdmin, _EntryAdmin = admin.ModelAdmin[Chat], admin.ModelAdmin[Entry]
+    _ChatAdmin = admin.ModelAdmin[Chat]
+    _EntryAdmin = admin.ModelAdmin[Entry]
 else:
     _ChatAdmin = _EntryAdmin = admin.ModelAdmin
 

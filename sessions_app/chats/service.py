@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.http import Http404
@@ -23,6 +24,8 @@ _AUTO_TITLE_LENGTH = 80
 
 def create(title: str | None = None, *, by: Caller) -> Chat:
     """Without a title, the chat takes its first prompt as one."""
+    if by.pk is None:
+        raise PermissionDenied("A chat needs an owner; log in first.")
     if title is None:
         return Chat.objects.create(owner_id=by.pk)
     return Chat.objects.create(owner_id=by.pk, title=_chosen(title), title_auto=False)

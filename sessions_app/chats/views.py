@@ -6,11 +6,12 @@ from rest_framework.views import APIView
 
 from sessions_app.chats import service, wire
 from sessions_app.chats.models import Chat
+from sessions_app.paging import in_query
 
 
 class Chats(APIView):
     @extend_schema(
-        operation_id="chats_list", parameters=[wire.ChatsQuery], responses=wire.ChatsReply
+        operation_id="chats_list", parameters=in_query(wire.ChatsQuery), responses=wire.ChatsReply
     )
     def get(self, request: Request) -> Response:
         """The caller's chats: open ones first, then by latest activity."""
@@ -48,7 +49,7 @@ class OneChat(APIView):
 
 
 class Details(APIView):
-    @extend_schema(parameters=[wire.DetailsQuery], responses=wire.DetailsReply)
+    @extend_schema(parameters=in_query(wire.DetailsQuery), responses=wire.DetailsReply)
     def get(self, request: Request, chat_id: str) -> Response:
         """A chat's entries, oldest first."""
         query = wire.DetailsQuery.model_validate(request.query_params.dict())
@@ -64,7 +65,7 @@ class Details(APIView):
         return Response(wire.DetailReply(detail=wire.EntryInfo.of(entry)))
 
 
-@extend_schema(parameters=[wire.HistoryQuery], responses=wire.HistoryReply)
+@extend_schema(parameters=in_query(wire.HistoryQuery), responses=wire.HistoryReply)
 @api_view(["GET"])
 def history(request: Request, chat_id: str) -> Response:
     """A chat's latest entries, oldest first."""

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from planner.scene.wire import Wire
 from sessions_app.logs.store import Kind, log_store
-from sessions_app.paging import Offset, clamped
+from sessions_app.paging import Offset, clamped, in_query
 
 
 class LogQuery(Wire):
@@ -25,7 +25,7 @@ class LogReply(Wire):
     entries: list[dict[str, Any]]
 
 
-@extend_schema(parameters=[LogQuery], responses=LogReply)
+@extend_schema(parameters=in_query(LogQuery), responses=LogReply)
 @api_view(["GET"])
 def latest(request: Request, kind: Kind) -> Response:
     """The latest log entries, oldest first."""
