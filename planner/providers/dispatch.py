@@ -47,7 +47,7 @@ def complete(
             patience.check(provider)
             result = ask_model.apply_async(
                 (provider.name.value, redact(choice.model), turns, schema, deadline),
-                argsrepr=f"({provider.name}, ...)",
+                argsrepr=f"({provider.name}, ...)",  # type: ignore[call-arg]
                 queue="plans",
                 retry=False,
             )
@@ -90,7 +90,9 @@ def ask_model(
 ) -> dict[str, str]:
     own = task.AsyncResult(str(task.request.id))
     # An eager task runs on its caller's thread, so nobody could leave a mark.
-    cancelled = None if task.app.conf.task_always_eager else lambda: own.state == states.REJECTED
+    cancelled = (
+        None if task.app.conf.task_always_eager else lambda: str(own.state) == states.REJECTED
+    )
     patience = Patience(deadline, cancelled)
     try:
         client = Client(PROVIDERS[ProviderName(provider)], patience)
