@@ -142,7 +142,7 @@ SPECTACULAR_SETTINGS = {
 
 # Tasks and websockets
 
-CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_URL = "memory://localhost"
 CELERY_BROKER_TRANSPORT = "config.runtime.broker:Transport"
 CELERY_RESULT_BACKEND = "config.runtime.results:MemoryBackend"
 CELERY_RESULT_EXPIRES = 60

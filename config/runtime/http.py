@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
-from urllib.parse import quote_from_bytes
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server  # installs Twisted's reactor, so it comes before the rest
@@ -14,7 +14,7 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 from config.api.refusals import envelope
 from config.guards import check_size
 
-_ASCII = bytes(range(0x21, 0x7F))
+_MALFORMED = "The request is not valid HTTP. Percent-encode the address, and check the headers."
 # Most clients send the whole body before they read, and would see a reset instead of the refusal.
 _LINGER_SECONDS = 10
 
@@ -42,7 +42,7 @@ class _Request(WebRequest):  # type: ignore[misc]
             return
         if self._received:  # a chunked body has no length, and WSGI would read none of it
             self.requestHeaders.setRawHeaders(b"content-length", [b"%d" % self._received])
-        super().requestReceived(command, quote_from_bytes(path, _ASCII).encode(), version)
+        super().requestReceived(command, path, version)
 
     def basic_error(self, status: int, status_text: bytes, body: str) -> None:
         headers = [(b"Content-Type", b"application/json")]
@@ -58,11 +58,7 @@ class _Request(WebRequest):  # type: ignore[misc]
             return
         self._refused = True
         self.requestHeaders.removeHeader(b"expect")  # do not invite the body
-        body = _error_body(refused.error)
-        channel.transport.write(
-            b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
-            b"Connection: close\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
-        )
+        channel.transport.write(_last_response(*refused))
         channel.callLater(_LINGER_SECONDS, channel.transport.loseConnection)
 
 
@@ -70,10 +66,27 @@ def _error_body(error: str) -> bytes:
     return json.dumps(envelope(error)).encode()
 
 
+def _last_response(status: int, error: str) -> bytes:
+    body = _error_body(error)
+    head = (
+        f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nContent-Type: application/json\r\n"
+        f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n"
+    )
+    return head.encode() + body
+
+
+def _refuse_malformed(channel: Any) -> None:
+    channel.transport.write(_last_response(400, _MALFORMED))
+    channel.loseConnection()
+
+
 class _Factory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, address: object) -> Any:  # noqa: N802
         protocol = super().buildProtocol(address)
         protocol.requestFactory = _Request
+        # Twisted's own answer has no body.
+        channel = protocol._channel
+        channel._respondToBadRequestAndDisconnect = lambda: _refuse_malformed(channel)
         return protocol
 
 

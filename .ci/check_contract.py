@@ -1,0 +1,47 @@
+"""Play the Unreal plugin against the real process, and score its plans on the request set."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.process import Callboard, free_port
+
+PLUGIN_CHECKS = 74
+LEAST_RIGHT = 114
+
+
+def last_line(script, *arguments):
+    command = [sys.executable, "-B", script, *map(str, arguments)]
+    run = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
+    print(run.stdout, end="", flush=True)
+    run.check_returncode()
+    return run.stdout.splitlines()[-1]
+
+
+def check_plugin(shared, order):
+    print(f"{order}:", flush=True)
+    stub = free_port()
+    env = {"AGENT_PLANNING_ORDER": order, "LOCAL_BASE_URL": f"http://127.0.0.1:{stub}/v1"}
+    flags = ["--credentials", "--later-plugins", "--stub-provider", stub]
+    with tempfile.TemporaryDirectory() as folder, Callboard(folder, env) as server:
+        result = last_line(shared / "plugin/plugin_check.py", server.url, *flags)
+    if result != f"passed {PLUGIN_CHECKS}/{PLUGIN_CHECKS}":
+        sys.exit(f"All {PLUGIN_CHECKS} checks must pass.")
+
+
+def check_requests(shared):
+    scorer, cases = shared / "requests/score_requests.py", shared / "requests/requests-dev.jsonl"
+    with tempfile.TemporaryDirectory() as folder, Callboard(folder) as server:
+        result = last_line(scorer, server.url, cases, "--show")
+    score = re.fullmatch(r"right (\d+)/\d+, abstained \d+, wrong (\d+)", result)
+    if not score or int(score[1]) < LEAST_RIGHT or int(score[2]) > 0:
+        sys.exit(f"At least {LEAST_RIGHT} plans must be right, and none wrong.")
+
+
+if __name__ == "__main__":
+    shared = Path(sys.argv[1]).resolve()
+    check_plugin(shared, "rules-first")
+    check_plugin(shared, "model-first")
+    check_requests(shared)

@@ -1,0 +1,34 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.contrib.auth.models import Group
+from django.db import IntegrityError, connection, transaction
+
+from config.models import Token
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def increment(pk):
+    with transaction.atomic():
+        group = Group.objects.get(pk=pk)
+        group.name = str(int(group.name) + 1)
+        group.save()
+    connection.close()
+
+
+def test_racing_transactions_lose_no_update():
+    pk = Group.objects.create(name="0").pk
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(increment, [pk] * 64))
+    assert Group.objects.get().name == "64"
+
+
+def test_a_failed_commit_or_a_rollback_lets_the_next_writer_in():
+    pk = Group.objects.create(name="0").pk
+    with pytest.raises(IntegrityError), transaction.atomic():
+        Token.objects.create(user_id=-1)  # foreign keys are checked at commit
+    with pytest.raises(IntegrityError), transaction.atomic():
+        Group.objects.create(name="0")
+    increment(pk)
+    assert Group.objects.get().name == "1"

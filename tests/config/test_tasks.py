@@ -1,0 +1,63 @@
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
+
+import pytest
+from celery.exceptions import TimeoutError as ResultTimeout
+
+from config.celery import app
+from config.runtime.results import MemoryBackend
+from tests.process import isolated_environment
+
+HUNG_CALLS = """
+import os, threading, django
+django.setup()
+from config.celery import app
+from config.runtime.workers import start_workers
+
+all_running, release, ticked = threading.Barrier(51), threading.Event(), threading.Event()
+
+@app.task(queue="plans")
+def hang():
+    all_running.wait()
+    return release.wait()
+
+@app.task(queue="work")
+def double(n):
+    return 2 * n
+
+@app.task(name="tick", queue="tick")
+def tick():
+    ticked.set()
+
+app.conf.beat_schedule = {"tick": {"task": "tick", "schedule": 0.05}}
+start_workers()
+
+calls = [hang.delay() for _ in range(50)]
+all_running.wait(20)
+ticked.clear()
+print(ticked.wait(20), double.delay(21).get(20, disable_sync_subtasks=False), end=" ")
+release.set()
+print(sum(call.get(20, disable_sync_subtasks=False) for call in calls), flush=True)
+os._exit(0)
+"""
+
+
+def test_fifty_hung_calls_run_at_once_and_hold_up_no_other_queue(tmp_path):
+    env = isolated_environment(tmp_path) | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+    command = [sys.executable, "-c", HUNG_CALLS]
+    output = subprocess.check_output(command, env=env, cwd=tmp_path, timeout=90)
+    assert output.split() == [b"True", b"42", b"50"]
+
+
+@pytest.mark.filterwarnings("ignore:Results are not stored")
+def test_a_result_that_nobody_collects_is_dropped(monkeypatch):
+    backend = MemoryBackend(app)
+    backend.store_result("old", 1, "SUCCESS")
+    assert backend.wait_for("old", timeout=0)["result"] == 1
+    later = time.monotonic() + 61
+    monkeypatch.setattr("config.runtime.results.time", SimpleNamespace(monotonic=lambda: later))
+    backend.store_result("new", 2, "SUCCESS")
+    with pytest.raises(ResultTimeout):
+        backend.wait_for("old", timeout=0)
