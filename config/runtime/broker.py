@@ -21,8 +21,9 @@ class Channel(memory.Channel):
 
 class Transport(memory.Transport):
     Channel = Channel
+    cycle: Any
 
-    def drain_events(self, connection: object, timeout: float | None = None) -> None:
+    def drain_events(self, connection: object, timeout: float | None = None, **_: Any) -> None:
         seen = self._arrival_count()
         try:
             self.cycle.get(self._deliver, timeout=timeout)
@@ -32,4 +33,4 @@ class Transport(memory.Transport):
                     raise TimeoutError from None
 
     def _arrival_count(self) -> int:
-        return sum(_arrivals[queue] for queue in self._callbacks)
+        return sum(_arrivals[queue] for queue in self._callbacks or ())

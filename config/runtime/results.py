@@ -3,35 +3,38 @@
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Iterable
 from typing import Any
 
 from celery import states
 from celery.backends.base import KeyValueStoreBackend
 from celery.exceptions import TimeoutError as ResultTimeout
+from django.conf import settings
 
+_Key = str | bytes
 # Celery makes a backend for each thread, so what they share lives here. Oldest first.
-_results: OrderedDict[bytes, tuple[float, str]] = OrderedDict()
+_results: OrderedDict[_Key, tuple[float, str]] = OrderedDict()
 _changed = threading.Condition()
 
 
 class MemoryBackend(KeyValueStoreBackend):
-    def get(self, key: bytes) -> str | None:
+    def get(self, key: _Key) -> str | None:
         with _changed:
             return _results[key][1] if key in _results else None
 
-    def mget(self, keys: list[bytes]) -> list[str | None]:
+    def mget(self, keys: Iterable[_Key]) -> list[str | None]:
         return [self.get(key) for key in keys]
 
-    def set(self, key: bytes, value: str) -> None:
+    def set(self, key: _Key, value: str) -> None:
         now = time.monotonic()
         with _changed:
-            _results[key] = (now + self.app.conf.result_expires, value)
+            _results[key] = (now + settings.CELERY_RESULT_EXPIRES, value)
             _results.move_to_end(key)
             while next(iter(_results.values()))[0] < now:
                 _results.popitem(last=False)
             _changed.notify_all()
 
-    def delete(self, key: bytes) -> None:
+    def delete(self, key: _Key) -> None:
         with _changed:
             _results.pop(key, None)
 

@@ -34,6 +34,7 @@ def run() -> NoReturn:
     connection.close()
     gc.freeze()  # full collections would otherwise pause every request to walk Django itself
     gc.enable()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # the only one Twisted replaces
     try:
         HttpServer(application, host, port, ready=lambda: print(banner, flush=True)).run()
     except OSError as error:
