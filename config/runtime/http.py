@@ -39,10 +39,8 @@ class _Request(WebRequest):  # type: ignore[misc]
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:  # noqa: N802
         if self._refused:
             self.channel.loseConnection()
-            return
-        if self._received:  # a chunked body has no length, and WSGI would read none of it
-            self.requestHeaders.setRawHeaders(b"content-length", [b"%d" % self._received])
-        super().requestReceived(command, path, version)
+        else:
+            super().requestReceived(command, path, version)
 
     def basic_error(self, status: int, status_text: bytes, body: str) -> None:
         headers = [(b"Content-Type", b"application/json")]

@@ -3,8 +3,10 @@ import json
 import socket
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
+from django.contrib.staticfiles import finders
 
 from tests.process import Callboard
 
@@ -62,6 +64,11 @@ def test_a_client_that_sends_it_anyway_still_reads_the_refusal(server, chunked):
 def test_a_chunked_body_is_read(server):
     response = server.http.post("/v1/chats", content=iter([b'{"title":', b'"A"}']), headers=JSON)
     assert response.json()["chat"]["title"] == "A"
+
+
+def test_a_static_file_is_streamed_whole(server):
+    name = "drf_spectacular_sidecar/swagger-ui-dist/swagger-ui.css"
+    assert server.http.get(f"/static/{name}").content == Path(finders.find(name)).read_bytes()
 
 
 def test_an_address_typed_without_escapes_gets_a_json_answer(server):
