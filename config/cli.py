@@ -44,6 +44,28 @@ def serve(host: _Host = None, port: _Port = None) -> None:
     run()
 
 
+@app.command()
+def plan(
+    prompt: Annotated[str, typer.Argument(help='What to change, such as "move up 50".')],
+    select: Annotated[
+        list[str] | None, typer.Option(help="The name of a selected actor. Repeat it for more.")
+    ] = None,
+    provider: Annotated[str | None, typer.Option(help="openai, gemini or local.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="A model for what the rules do not understand.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print what the API would send.")] = False,
+) -> None:
+    """Print the plan for a request. It needs no server, and stores nothing."""
+    import django
+
+    django.setup()
+    from config.terminal_plan import print_plan
+
+    task = {"prompt": prompt, "provider": provider, "model": model}
+    print_plan(task | {"context": {"selection": select or []}}, as_json=as_json)
+
+
 @app.command(
     add_help_option=False,
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},

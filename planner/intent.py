@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from uuid import UUID
 
 from django.conf import settings
 from pydantic import Field, field_validator
 
-from planner.grammar import Reading, understand
+from planner import grammar
+from planner.modes import Mode
 from planner.providers import ProviderName, redact
 from planner.scene.commands import COMMON
 from planner.scene.context import Context
@@ -17,15 +17,9 @@ from planner.scene.scene import Scene, Turn
 from planner.scene.wire import Text, Wire
 
 
-class Mode(StrEnum):
-    CHAT = "chat"
-    AGENT = "agent"
-
-
 class TaskRequest(Wire):
     prompt: Text
     mode: Mode = Mode.CHAT
-    """In a session, chat holds every action for approval, and agent only the risky ones."""
     context: Context = Context()
     provider: ProviderName | None = None
     model: str | None = Field(None, max_length=1000)
@@ -51,7 +45,7 @@ class Intent:
     scene: Scene
     history: Sequence[Turn]
     """Newest first. It may load on first use."""
-    reading: Reading
+    reading: grammar.Reading
 
 
 def runnable(offered: Collection[str] | None) -> frozenset[str]:
@@ -64,4 +58,4 @@ def read_intent(
 ) -> Intent:
     """Read a request against a registered level, or else against the selection that it brings."""
     scene = Scene.of(task.context, runnable(task.commands), level)
-    return Intent(task.prompt, scene, history, understand(task.prompt, scene, history))
+    return Intent(task.prompt, scene, history, grammar.understand(task.prompt, scene, history))

@@ -10,4 +10,8 @@ class SessionsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from sessions_app.chats.signals import entry_posted
+        from sessions_app.gate.history import note_outcome
+
         pre_migrate.connect(set_aside_before_migrating, sender=self)
+        entry_posted.connect(note_outcome)

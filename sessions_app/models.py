@@ -1,5 +1,6 @@
 """Each subpackage owns its models; Django finds them here."""
 
 from sessions_app.chats.models import Chat, Entry
+from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
 
-__all__ = ["Chat", "Entry"]
+__all__ = ["Chat", "Entry", "Event", "Session", "SessionAction", "StoredPlan"]

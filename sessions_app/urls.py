@@ -2,5 +2,6 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("sessions_app.chats.urls")),
+    path("", include("sessions_app.gate.urls")),
     path("", include("sessions_app.logs.urls")),
 ]

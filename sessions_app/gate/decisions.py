@@ -1,0 +1,89 @@
+"""Where a session stands, in the words and the shape that the plugin reads."""
+
+from collections.abc import Sequence
+
+from planner.scene.plan import ManualStop, NoProgress
+from planner.scene.wording import counted, one_line
+from sessions_app.gate import machine
+from sessions_app.gate.machine import Run, State, Status, Verdict
+from sessions_app.gate.models import Session, SessionAction
+from sessions_app.gate.wire import Decision, Iteration
+
+# The plugin searches a failed decision for these words.
+_CANCELLED = "Rejected by user. (stopCondition=user_denied)"
+_REASON = "Last error:"
+_MAX_MESSAGE = 2000
+
+
+def run_of(session: Session, actions: Sequence[SessionAction]) -> Run:
+    plan = session.plan.header
+    return Run(
+        steps=tuple(action.step for action in actions),
+        stops=plan.stop_conditions,
+        checks=plan.checks,
+        max_retries=session.max_retries,
+        manual_stop=session.manual_stop,
+        denial=session.denial,
+    )
+
+
+def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) -> Decision:
+    plan, verdict = session.plan.header, machine.verdict(run)
+    index = None if verdict.ended else verdict.index
+    step = None if index is None else run.steps[index]
+    return Decision(
+        session_id=session.id,
+        status=verdict.status,
+        summary=plan.summary,
+        steps=plan.steps,
+        iteration=Iteration(
+            current=run.iteration,
+            max=run.max_iterations,
+            actions_per_iteration=run.window,
+            checkpoint_pending=bool(step and step.checkpoint and index == run.current),
+        ),
+        checks=tuple(
+            check.model_copy(update={"status": machine.check_status(check, run)})
+            for check in run.checks
+        ),
+        message=one_line(_message(run, verdict, actions), _MAX_MESSAGE),
+        revision=session.revision,
+        planned_by=plan.planned_by,
+        matched_stop_condition=verdict.stop,
+        next_action_index=index,
+        next_action=None if index is None else session.plan.action(index),
+        next_action_state=step.state if step else None,
+        next_action_attempts=step.attempts if step else None,
+        next_action_approved=verdict.status is Status.READY if step else None,
+    )
+
+
+def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> str:
+    if verdict.status is Status.COMPLETED:
+        return f"Done: {counted(len(run.steps), 'action')} ran." if run.steps else "Nothing to run."
+    if verdict.status is Status.FAILED or verdict.index is None:
+        return _failure(run, verdict)
+    step, place = run.steps[verdict.index], f"Step {verdict.index + 1} of {len(run.steps)}"
+    if step.state is State.UNKNOWN:
+        return f"{place} may or may not have run: the editor did not answer. Check the level."
+    if verdict.status is Status.READY:
+        return f"{place} is running." if step.state is State.CLAIMED else f"{place} can run."
+    reason = actions[verdict.index].reason
+    if step.checkpoint and verdict.index == run.current:
+        reason = f"Checkpoint: iteration {run.iteration} starts here. {reason}"
+    return f"{place} needs approval. {reason}"
+
+
+def _failure(run: Run, verdict: Verdict) -> str:
+    if run.denial:
+        return f"Nothing ran. {_REASON} {run.denial}"
+    if any(step.rejected for step in run.steps):
+        return _CANCELLED
+    if isinstance(verdict.stop, ManualStop) or verdict.index is None:
+        return f"Stopped (stopCondition=manual_stop). {_REASON} context.manualStop is set."
+    step = run.steps[verdict.index]
+    cause = " (stopCondition=no_progress)" if isinstance(verdict.stop, NoProgress) else ""
+    return (
+        f"Step {verdict.index + 1} failed after {counted(step.attempts, 'attempt')}{cause}."
+        f" {_REASON} {step.message or 'the editor gave no reason.'}"
+    )

@@ -1,0 +1,163 @@
+"""Takes a request in: plans it, puts it before the policy, and stores what came of it."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from django.db import transaction
+
+from planner import planning
+from planner.intent import TaskRequest, read_intent
+from planner.providers import Choice
+from planner.scene.preview import addressed
+from planner.scene.scene import Scene
+from sessions_app.chats import service as chats
+from sessions_app.chats.models import Chat
+from sessions_app.chats.service import Caller
+from sessions_app.gate import machine, policy
+from sessions_app.gate.history import PLAN_ROUTE, History
+from sessions_app.gate.ledger import Ledger
+from sessions_app.gate.machine import Run, Status, Step
+from sessions_app.gate.models import Session, SessionAction, StoredPlan, stored_actors
+from sessions_app.gate.review import Reviewed, review
+from sessions_app.gate.wire import PlanAnswer, SessionAnswer, StartRequest
+
+START_ROUTE = "/v1/session/start"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A request with its reviewed plan, not yet stored."""
+
+    task: TaskRequest
+    choice: Choice
+    scene: Scene
+    reviewed: Reviewed
+    chat: Chat | None
+    by: Caller
+
+
+def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
+    """A plan for an editor that asks its own user and then runs the actions by itself."""
+    proposal = _consider(task, choice, by, can_wait=False)
+    reviewed = proposal.reviewed
+    with transaction.atomic():
+        _store(proposal, PLAN_ROUTE)
+        if proposal.chat:
+            summary = reviewed.plan.summary
+            payload = {"summary": summary, "actions": len(reviewed.plan.actions)}
+            chats.record_reply(
+                proposal.chat,
+                route=PLAN_ROUTE,
+                summary=summary,
+                text=reviewed.text,
+                payload=payload,
+            )
+    return PlanAnswer(plan=reviewed.plan, assistant_text=reviewed.assistant_text)
+
+
+def start(
+    task: StartRequest, choice: Choice, *, by: Caller, cancelled: Callable[[], bool] | None = None
+) -> SessionAnswer:
+    proposal = _consider(task, choice, by, can_wait=True, cancelled=cancelled)
+    return open_session(proposal, START_ROUTE, max_retries=task.max_retries)
+
+
+def open_session(proposal: Proposal, route: str, *, max_retries: int = 2) -> SessionAnswer:
+    reviewed, mode = proposal.reviewed, proposal.task.mode
+    steps = (
+        Step(a.risk, approved=not policy.needs_approval(a, mode)) for a in reviewed.plan.actions
+    )
+    run = machine.begin(
+        Run(
+            steps=tuple(steps),
+            stops=reviewed.plan.stop_conditions,
+            checks=reviewed.plan.checks,
+            max_retries=max_retries,
+            manual_stop=bool(proposal.task.context.manual_stop),
+            denial=reviewed.denial,
+        )
+    )
+    with transaction.atomic():
+        session = Session.objects.create(
+            owner_id=proposal.by.pk,
+            plan=_store(proposal, route),
+            status=machine.verdict(run).status,
+            max_retries=run.max_retries,
+            manual_stop=run.manual_stop,
+            denial=run.denial,
+        )
+        actions = SessionAction.objects.bulk_create(
+            SessionAction(
+                session=session,
+                index=index,
+                command=judged.action.command,
+                reason="" if step.approved else _reason(judged),
+                **asdict(step),
+            )
+            for index, (judged, step) in enumerate(zip(reviewed.judged, run.steps, strict=True))
+        )
+        ledger = Ledger(session, actions, run, proposal.by, route)
+        decision = ledger.decision()
+        if decision.status is not Status.READY:
+            ledger.tell(
+                decision, reviewed.assistant_text or f"{reviewed.text}\n\n{decision.message}"
+            )
+        ledger.announce(decision)
+    return SessionAnswer(decision=decision, assistant_text=reviewed.assistant_text)
+
+
+def _consider(
+    task: TaskRequest,
+    choice: Choice,
+    by: Caller,
+    *,
+    can_wait: bool,
+    cancelled: Callable[[], bool] | None = None,
+) -> Proposal:
+    """A provider may be called here, so no transaction is open."""
+    chat = chats.find(task.chat_id, by) if task.chat_id else None
+    intent = read_intent(task, history=History(chat) if chat else ())
+    planned = planning.make_plan(intent, choice, cancelled)
+    reviewed = review(planned, intent.scene, can_wait=can_wait)
+    return Proposal(task, choice, intent.scene, reviewed, chat, by)
+
+
+def _store(proposal: Proposal, route: str) -> StoredPlan:
+    task, scene, plan = proposal.task, proposal.scene, proposal.reviewed.plan
+    if proposal.chat:
+        chats.record_prompt(
+            proposal.chat,
+            route=route,
+            prompt=task.prompt,
+            mode=task.mode,
+            provider=proposal.choice.provider,
+            model=proposal.choice.label,
+            context=task.context.dump(),
+        )
+    outline = plan.dump()
+    selection = [actor.name for actor in scene.selection]
+    unseen = route == PLAN_ROUTE and plan.actions
+    return StoredPlan.objects.create(
+        owner_id=proposal.by.pk,
+        chat=proposal.chat,
+        route=route,
+        prompt=task.prompt,
+        mode=task.mode,
+        planned_by=plan.planned_by,
+        summary=plan.summary,
+        actions=outline.pop("actions"),
+        outline=outline,
+        map_name=scene.level.map_name or "",
+        selection=selection,
+        before=stored_actors(scene.level.excerpt([*addressed(plan.actions), *selection])),
+        asked=proposal.reviewed.asked,
+        outcome=StoredPlan.Outcome.UNKNOWN if unseen else StoredPlan.Outcome.NOT_APPLIED,
+    )
+
+
+def _reason(judged: policy.Judged) -> str:
+    if judged.reasons:
+        return " ".join(judged.reasons)
+    if judged.action.risk.rank:
+        return f"Its planner rates it {judged.action.risk} risk."
+    return "In chat mode every action waits."

@@ -1,0 +1,137 @@
+"""Reads a session under a lock and writes back what the machine makes of it.
+
+Everything that follows from a change (the rows, the record, the chat, the signal) follows from
+`Ledger.advance`, so no caller can forget a part.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import partial
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from sessions_app.chats import service as chats
+from sessions_app.chats.service import Caller
+from sessions_app.gate import machine
+from sessions_app.gate.decisions import decision_of, run_of
+from sessions_app.gate.machine import Refused, Run, State, Status, Step
+from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
+from sessions_app.gate.signals import session_changed
+from sessions_app.gate.wire import Decision
+
+Kind = Event.Kind
+
+
+def visible_to(caller: Caller) -> QuerySet[Session]:
+    sessions = Session.objects.all()
+    decides = caller.has_perm("sessions_app.decide_session")
+    return sessions if decides else sessions.filter(owner=caller.pk)
+
+
+@dataclass
+class Ledger:
+    session: Session
+    actions: list[SessionAction]
+    run: Run
+    by: Caller | None
+    route: str
+    """Labels the chat entries that this call writes."""
+
+    def decision(self) -> Decision:
+        return decision_of(self.session, self.actions, self.run)
+
+    def advance(self, run: Run, text: str = "") -> Decision:
+        """Store `run` as the session's new state. `text` goes into the record with it."""
+        old, self.run = self.run, run
+        if run == old:
+            return self.decision()
+        events = []
+        for action, was, now in zip(self.actions, old.steps, run.steps, strict=True):
+            if was == now:
+                continue
+            values = asdict(now)
+            SessionAction.objects.filter(pk=action.pk).update(**values)
+            vars(action).update(values)
+            if kind := _kind(was, now):
+                said = now.message if kind in (Kind.SUCCEEDED, Kind.FAILED) else text
+                events.append(self._event(kind, action.index, said))
+        Event.objects.bulk_create(events)
+        decision = self.decision()
+        self._store(decision.status)
+        moved_on = machine.verdict(run) != machine.verdict(old)
+        if moved_on and decision.status is not Status.READY:
+            self.tell(decision, f"{text} {decision.message}".strip())
+        self.announce(decision)
+        return decision
+
+    def tell(self, decision: Decision, text: str) -> None:
+        """Write a milestone into the session's chat, if it has one."""
+        if chat := self.session.plan.chat:
+            payload = {"decision": decision.dump()}
+            chats.record_reply(
+                chat, route=self.route, summary=decision.message, text=text, payload=payload
+            )
+
+    def announce(self, decision: Decision) -> None:
+        send = partial(session_changed.send_robust, Session)
+        transaction.on_commit(partial(send, session=self.session, decision=decision))
+
+    def _event(self, kind: Kind, index: int, text: str) -> Event:
+        by = self.by.pk if self.by else None
+        return Event(session=self.session, kind=kind, action_index=index, by_id=by, text=text)
+
+    def _store(self, status: Status) -> None:
+        session, plan = self.session, self.session.plan
+        session.status, session.updated_at = status, timezone.now()
+        session.save(update_fields=["status", "revision", "updated_at"])
+        if (outcome := _outcome(self.run)) != plan.outcome:
+            plan.outcome = outcome
+            plan.save(update_fields=["outcome"])
+
+
+@contextmanager
+def opened(session_id: UUID, *, by: Caller | None, route: str) -> Iterator[Ledger]:
+    """One step of a session, as one transaction. `by` is None for Callboard's own work."""
+    sessions = visible_to(by) if by else Session.objects.all()
+    sessions = sessions.select_related("plan__chat").defer("plan__before", "plan__selection")
+    with transaction.atomic():
+        session = sessions.select_for_update(of=["self"]).filter(pk=session_id).order_by()[:1]
+        if not session:
+            raise Http404(f"There is no session {session_id}.")
+        actions = list(session[0].actions.all())
+        ledger = Ledger(session[0], actions, run_of(session[0], actions), by, route)
+        try:
+            yield ledger
+        except Refused as refusal:
+            # The machine refuses before anything is written, so only this entry is committed.
+            reason = str(refusal)
+            if chat := ledger.session.plan.chat:
+                chats.record_reply(chat, route=route, summary=reason, text=reason)
+        else:
+            return
+    raise ValidationError(reason)
+
+
+def _kind(was: Step, now: Step) -> Kind | None:
+    if now.rejected:
+        return Kind.REJECTED
+    if now.attempts > was.attempts:
+        return Kind.SUCCEEDED if now.state is State.SUCCEEDED else Kind.FAILED
+    if now.state is not State.PENDING:
+        return Kind.CLAIMED if now.state is State.CLAIMED else Kind.EXPIRED
+    if not now.approved:
+        return Kind.STALE
+    return None if was.state is State.CLAIMED else Kind.APPROVED
+
+
+def _outcome(run: Run) -> StoredPlan.Outcome:
+    if run.current is None:
+        return StoredPlan.Outcome.APPLIED
+    untouched = all(step.state in (State.PENDING, State.FAILED) for step in run.steps)
+    return StoredPlan.Outcome.NOT_APPLIED if untouched else StoredPlan.Outcome.PARTLY_APPLIED

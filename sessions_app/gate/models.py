@@ -1,0 +1,180 @@
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from planner.modes import Mode
+from planner.scene.actors import Actor
+from planner.scene.commands import Risk
+from planner.scene.level import Level
+from planner.scene.plan import Action, Plan
+from sessions_app.chats.models import Chat
+from sessions_app.gate.machine import State, Status, Step
+
+_ACTORS = TypeAdapter(tuple[Actor, ...])
+
+
+def stored_actors(actors: Iterable[Actor]) -> list[dict[str, Any]]:
+    return list(_ACTORS.dump_python(tuple(actors), mode="json", exclude_none=True))
+
+
+def loaded_actors(stored: object) -> tuple[Actor, ...]:
+    return _ACTORS.validate_python(stored)
+
+
+def _choices(values: Iterable[str]) -> list[tuple[str, str]]:
+    return [(str(value), value.replace("_", " ")) for value in values]
+
+
+class StoredPlan(models.Model):
+    """A request and the plan that answered it, on the plan route or in a session."""
+
+    class Outcome(models.TextChoices):
+        UNKNOWN = "unknown"
+        NOT_APPLIED = "not applied"
+        PARTLY_APPLIED = "partly applied"
+        APPLIED = "applied"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="plans")
+    chat = models.ForeignKey(
+        Chat, models.SET_NULL, null=True, blank=True, related_name="plans", db_index=False
+    )
+    route = models.CharField(max_length=120)
+    prompt = models.TextField()
+    mode = models.CharField(max_length=5, choices=_choices(Mode))
+    planned_by = models.TextField()
+    summary = models.TextField()
+    outline = models.JSONField(help_text="The plan as it was sent, apart from its actions.")
+    actions = models.JSONField(default=list)
+    map_name = models.TextField(blank=True)
+    selection = models.JSONField(default=list)
+    before = models.JSONField(default=list, help_text="Its targets and selection, as they were.")
+    created_actors = models.JSONField(default=list, help_text="What the editor named new actors.")
+    asked = models.BooleanField("answered with a question", default=False)
+    outcome = models.CharField(max_length=14, choices=Outcome, default=Outcome.NOT_APPLIED)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "plans"
+        verbose_name = "plan"
+        indexes = [models.Index(fields=["chat", "id"], name="plans_in_order")]
+
+    def __str__(self) -> str:
+        return self.summary
+
+    @cached_property
+    def header(self) -> Plan:
+        """The plan without its actions, which is all that most steps of a session need."""
+        return Plan.model_validate(self.outline)
+
+    def action(self, index: int) -> Action:
+        return Action.model_validate(self.actions[index])
+
+    def all_actions(self) -> tuple[Action, ...]:
+        return tuple(map(Action.model_validate, self.actions))
+
+    def level_before(self) -> Level:
+        return Level(loaded_actors(self.before), map_name=self.map_name or None)
+
+
+class Session(models.Model):
+    """A plan on its way through approval and execution. Only the gate changes one."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="sessions")
+    plan = models.OneToOneField(StoredPlan, models.CASCADE, related_name="session")
+    status = models.CharField(
+        max_length=17, choices=_choices(Status), help_text="Follows from its actions."
+    )
+    revision = models.PositiveIntegerField(default=1, help_text="Goes up with each new preview.")
+    max_retries = models.PositiveSmallIntegerField(default=2)
+    manual_stop = models.BooleanField(default=False)
+    denial = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "sessions"
+        indexes = [models.Index(fields=["status", "-created_at"], name="sessions_by_status")]
+        permissions = [("decide_session", "Can see, approve and reject everyone's sessions")]
+
+    def __str__(self) -> str:
+        return f"Session {str(self.id)[:8]}"
+
+
+class SessionAction(models.Model):
+    """Where one action of a session stands. Its parameters are in the plan."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="actions", db_index=False)
+    index = models.PositiveIntegerField()
+    command = models.CharField(max_length=80)
+    risk = models.CharField(max_length=6, choices=_choices(Risk))
+    reason = models.TextField(blank=True, help_text="Why the policy holds it for approval.")
+    state = models.CharField(max_length=9, choices=_choices(State))
+    approved = models.BooleanField()
+    checkpoint = models.BooleanField()
+    rejected = models.BooleanField()
+    attempts = models.PositiveSmallIntegerField()
+    failures = models.JSONField(default=list, blank=True)
+    message = models.TextField(blank=True, help_text="What the editor last said.")
+
+    class Meta:
+        db_table = "session_actions"
+        verbose_name = "action"
+        ordering = ["session_id", "index"]
+        constraints = [models.UniqueConstraint("session", "index", name="one_action_an_index")]
+
+    def __str__(self) -> str:
+        return f"{self.index}: {self.command}"
+
+    @property
+    def step(self) -> Step:
+        return Step(
+            risk=Risk(self.risk),
+            approved=self.approved,
+            checkpoint=self.checkpoint,
+            state=State(self.state),
+            rejected=self.rejected,
+            attempts=self.attempts,
+            failures=tuple(self.failures),
+            message=self.message,
+        )
+
+
+class Event(models.Model):
+    """One line of a session's record: an approval, a rejection, or what the editor said."""
+
+    class Kind(models.TextChoices):
+        APPROVED = "approved"
+        REJECTED = "rejected"
+        CLAIMED = "claimed"
+        SUCCEEDED = "succeeded"
+        FAILED = "failed"
+        EXPIRED = "expired"
+        STALE = "stale"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    action_index = models.PositiveIntegerField()
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+    )
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "session_events"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Action {self.action_index} {self.kind}"

@@ -1,0 +1,95 @@
+"""The steps of a session. Routes, pages, the admin and editors all call these."""
+
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from rest_framework.exceptions import APIException
+
+from planner.providers import redact
+from sessions_app.chats.models import Chat
+from sessions_app.chats.service import Caller
+from sessions_app.gate import machine
+from sessions_app.gate.ledger import Ledger, opened
+from sessions_app.gate.wire import Decision, Result
+
+APPROVE_ROUTE = "/v1/session/approve"
+NEXT_ROUTE = "/v1/session/next"
+RESUME_ROUTE = "/v1/session/resume"
+_MAX_EDITOR_MESSAGE = 4000
+
+
+class Conflict(APIException):
+    status_code = 409
+
+
+def resume(session_id: UUID, *, by: Caller, chat_id: UUID | None = None) -> Decision:
+    with opened(session_id, by=by, route=RESUME_ROUTE) as ledger:
+        _adopt(ledger, chat_id)
+        return ledger.decision()
+
+
+def approve(
+    session_id: UUID,
+    index: int,
+    approved: bool,
+    *,
+    by: Caller,
+    revision: int | None = None,
+    chat_id: UUID | None = None,
+) -> Decision:
+    with opened(session_id, by=by, route=APPROVE_ROUTE) as ledger:
+        _adopt(ledger, chat_id)
+        if not approved:
+            return ledger.advance(machine.reject(ledger.run, index))
+        return _approve(ledger, machine.approve(ledger.run, index), revision)
+
+
+def approve_all(session_id: UUID, *, by: Caller, revision: int | None = None) -> Decision:
+    """Approve every action up to the next checkpoint."""
+    with opened(session_id, by=by, route=APPROVE_ROUTE) as ledger:
+        return _approve(ledger, machine.approve_all(ledger.run), revision)
+
+
+def reject(session_id: UUID, *, by: Caller) -> Decision:
+    """Reject whichever action the session has reached."""
+    with opened(session_id, by=by, route=APPROVE_ROUTE) as ledger:
+        index = machine.verdict(ledger.run).index
+        return ledger.advance(ledger.run if index is None else machine.reject(ledger.run, index))
+
+
+def report(
+    session_id: UUID, result: Result | None, *, by: Caller, chat_id: UUID | None = None
+) -> Decision:
+    with opened(session_id, by=by, route=NEXT_ROUTE) as ledger:
+        _adopt(ledger, chat_id)
+        if result is None:
+            return ledger.decision()
+        if ledger.session.owner_id != by.pk:
+            raise PermissionDenied("Only the session's own editor reports its results.")
+        return record(ledger, result)
+
+
+def record(ledger: Ledger, result: Result) -> Decision:
+    message = redact(result.message or "")[:_MAX_EDITOR_MESSAGE]
+    run = machine.report(
+        ledger.run, result.action_index, ok=result.ok, message=message, attempt=result.attempt
+    )
+    return ledger.advance(run)
+
+
+def _approve(ledger: Ledger, run: machine.Run, revision: int | None) -> Decision:
+    stale = revision not in (None, ledger.session.revision)
+    if stale and not machine.verdict(ledger.run).ended:
+        raise Conflict(
+            f"The preview has changed since revision {revision}."
+            f" Look at revision {ledger.session.revision} and decide again."
+        )
+    return ledger.advance(run)
+
+
+def _adopt(ledger: Ledger, chat_id: UUID | None) -> None:
+    """The plugin sends whichever chat is open now, so a session keeps the first that it sees."""
+    plan = ledger.session.plan
+    if chat_id and plan.chat_id is None:
+        plan.chat = Chat.objects.filter(pk=chat_id, owner=plan.owner_id).first()
+        plan.save(update_fields=["chat"])

@@ -1,0 +1,85 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from planner.intent import TaskRequest
+from planner.providers import choose
+from sessions_app.gate import intake, sessions
+from sessions_app.gate.wire import (
+    Approval,
+    Decision,
+    NextRequest,
+    PlanAnswer,
+    SessionAnswer,
+    SessionRequest,
+    StartRequest,
+)
+from sessions_app.logs import logged, note
+
+
+@logged("task")
+@extend_schema(request=TaskRequest, responses=PlanAnswer)
+@api_view(["POST"])
+def plan(request: Request) -> Response:
+    """Plan a request. The editor asks its user and runs the actions by itself."""
+    task = TaskRequest.model_validate(request.data)
+    choice = choose(task.provider, task.model)
+    note(request, request=task, provider=choice)
+    answer = intake.plan(task, choice, by=request.user)
+    note(request, plan=answer.plan)
+    return Response(answer)
+
+
+@logged("session")
+@extend_schema(request=StartRequest, responses=SessionAnswer)
+@api_view(["POST"])
+def start(request: Request) -> Response:
+    """Plan a request and begin a session for it."""
+    task = StartRequest.model_validate(request.data)
+    choice = choose(task.provider, task.model)
+    answer = intake.start(task, choice, by=request.user)
+    note(request, request=task, provider=choice, decision=answer.decision)
+    return Response(answer)
+
+
+@logged("session")
+@extend_schema(request=NextRequest, responses=SessionAnswer)
+@api_view(["POST"])
+def report(request: Request) -> Response:
+    """Report the result of the ready action, and get the next decision."""
+    body = NextRequest.model_validate(request.data)
+    decision = sessions.report(body.session_id, body.result, by=request.user, chat_id=body.chat_id)
+    return _answer(request, body, decision)
+
+
+@logged("session")
+@extend_schema(request=Approval, responses=SessionAnswer)
+@api_view(["POST"])
+def approve(request: Request) -> Response:
+    """Approve or reject an action."""
+    body = Approval.model_validate(request.data)
+    decision = sessions.approve(
+        body.session_id,
+        body.action_index,
+        body.approved,
+        by=request.user,
+        revision=body.revision,
+        chat_id=body.chat_id,
+    )
+    return _answer(request, body, decision)
+
+
+@logged("session")
+@extend_schema(request=SessionRequest, responses=SessionAnswer)
+@api_view(["POST"])
+def resume(request: Request) -> Response:
+    """Get the current decision, changing nothing."""
+    body = SessionRequest.model_validate(request.data)
+    decision = sessions.resume(body.session_id, by=request.user, chat_id=body.chat_id)
+    return _answer(request, body, decision)
+
+
+def _answer(request: Request, body: SessionRequest, decision: Decision) -> Response:
+    note(request, request=body, decision=decision)
+    return Response(SessionAnswer(decision=decision))

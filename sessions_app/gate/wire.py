@@ -1,0 +1,82 @@
+"""The bodies of the plan and session routes."""
+
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import Field
+
+from planner.intent import TaskRequest
+from planner.scene.plan import Action, Check, Plan, StopCondition
+from planner.scene.wire import Flag, Integer, Wire
+from sessions_app.gate.machine import State, Status
+
+Index = Annotated[Integer, Field(ge=0)]
+
+
+class StartRequest(TaskRequest):
+    max_retries: Annotated[Integer, Field(ge=0, le=10)] = 2
+
+
+class SessionRequest(Wire):
+    session_id: UUID
+    chat_id: UUID | None = None
+    """Used only if the session has no chat yet."""
+
+
+class Result(Wire):
+    action_index: Index
+    ok: Flag
+    message: str | None = None
+    attempt: Index | None = None
+    """Numbers this try, so that a failure that is sent twice counts once."""
+
+
+class NextRequest(SessionRequest):
+    result: Result | None = None
+
+
+class Approval(SessionRequest):
+    action_index: Index
+    approved: Flag
+    revision: Integer | None = None
+    """The revision that was looked at. If the preview has changed since, the answer is 409."""
+
+
+class Iteration(Wire):
+    current: int
+    max: int
+    actions_per_iteration: int
+    checkpoint_pending: bool
+
+
+class Decision(Wire):
+    session_id: UUID
+    status: Status
+    summary: str
+    steps: tuple[str, ...]
+    iteration: Iteration
+    checks: tuple[Check, ...]
+    message: str
+    revision: int
+    planned_by: str
+    matched_stop_condition: StopCondition | None = None
+    next_action_index: int | None = None
+    next_action: Action | None = None
+    next_action_state: State | None = None
+    next_action_attempts: int | None = None
+    next_action_approved: bool | None = None
+    """Older plugins execute on this alone, so it is true only with ready_to_execute."""
+
+
+class Answer(Wire):
+    request_id: UUID | None = None
+    assistant_text: str | None = None
+    """The reply in words, when the plan has no actions."""
+
+
+class PlanAnswer(Answer):
+    plan: Plan
+
+
+class SessionAnswer(Answer):
+    decision: Decision
