@@ -12,7 +12,7 @@ from planner.providers import Choice, ProviderError
 from planner.scene import wording
 from planner.scene.commands import Risk
 from planner.scene.level import Level
-from planner.scene.plan import DEFAULT_STOPS, Action, Goal, Plan, RiskThreshold
+from planner.scene.plan import DEFAULT_STOPS, Action, Goal, Plan, RiskThreshold, StopCondition
 from planner.scene.scene import Scene
 from planner.validation import Invalid, Unrequested, validate_actions
 
@@ -56,16 +56,12 @@ def propose(
     """A plan from actions that are already chosen. Raises Invalid if they do not fit the scene."""
     expanded = validate_actions(actions, scene)
     if not expanded:
-        return answer("Everything is already as you ask.", planned_by=planned_by)
-    stops = DEFAULT_STOPS
-    if any(action.risk is Risk.HIGH for action in expanded):
-        # Ask about the deletion first, so that a no leaves nothing half done.
-        stops += (RiskThreshold(max_risk=Risk.MEDIUM),)
+        return answer(wording.ALREADY_DONE, planned_by=planned_by)
     plan = Plan(
         summary=wording.summary(expanded, scene.level),
         steps=_steps(expanded, scene.level),
         actions=tuple(expanded),
-        stop_conditions=stops,
+        stop_conditions=_stops(expanded),
         planned_by=planned_by,
         notes=tuple(notes),
     )
@@ -86,6 +82,13 @@ def with_actions(plan: Plan, actions: Sequence[Action], level: Level) -> Plan:
 
 def _steps(actions: Sequence[Action], level: Level) -> tuple[str, ...]:
     return tuple(wording.step(action.params, level) for action in actions)
+
+
+def _stops(actions: Sequence[Action]) -> tuple[StopCondition, ...]:
+    if any(action.risk is Risk.HIGH for action in actions):
+        # Ask about the deletion first, so that a no leaves nothing half done.
+        return (*DEFAULT_STOPS, RiskThreshold(max_risk=Risk.MEDIUM))
+    return DEFAULT_STOPS
 
 
 def _wants_a_model(reading: Reading) -> bool:
@@ -111,7 +114,9 @@ def _by_model(drafted: Draft, scene: Scene, author: str) -> Planned:
     if not drafted.plan.actions:
         return answer(drafted.reply, planned_by=author)
     plan = with_actions(drafted.plan, drafted.plan.actions, scene.level)
-    return Planned(plan.model_copy(update={"planned_by": author}))
+    has_own_stops = "stop_conditions" in plan.model_fields_set
+    stops = plan.stop_conditions if has_own_stops else _stops(plan.actions)
+    return Planned(plan.model_copy(update={"planned_by": author, "stop_conditions": stops}))
 
 
 def _noting(planned: Planned, note: str) -> Planned:

@@ -13,6 +13,27 @@ Color = Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$", to_upper=
 
 WHITE = "#FFFFFF"
 LIGHT_CLASSES = frozenset({"PointLight", "SpotLight", "RectLight", "DirectionalLight", "SkyLight"})
+ENGINE_CLASSES = (
+    *sorted(LIGHT_CLASSES),
+    "Actor",
+    "AmbientSound",
+    "BlockingVolume",
+    "CameraActor",
+    "CineCameraActor",
+    "DecalActor",
+    "ExponentialHeightFog",
+    "PlayerStart",
+    "PostProcessVolume",
+    "SkeletalMeshActor",
+    "SkyAtmosphere",
+    "StaticMeshActor",
+    "TargetPoint",
+    "TextRenderActor",
+    "TriggerBox",
+    "TriggerCapsule",
+    "TriggerSphere",
+    "TriggerVolume",
+)
 
 # Plain dataclasses keep a level of 20,000 actors small; pydantic still reads and writes them.
 _as_json = with_config(

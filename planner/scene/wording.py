@@ -8,6 +8,7 @@ from planner.scene.level import Level
 from planner.scene.plan import Action
 from planner.scene.preview import addressed
 
+ALREADY_DONE = "Everything is already as you ask."
 MAX_SUMMARY = 500
 _MAX_LISTED = 5
 _MAX_TITLE = 60
