@@ -5,6 +5,7 @@ These are looser than the grammar: they never make an edit, they only let one th
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from rapidfuzz.distance import OSA
 
@@ -14,10 +15,13 @@ def _set(words: str) -> frozenset[str]:
 
 
 _DELETING = _set(
-    "delete del destroy erase remove rid trash bin nuke scrap kill wipe purge discard ditch"
+    "delete del destroy erase remove rid nuke wipe purge discard"
     " eliminate demolish despawn yeet lösche löschen entferne entfernen supprime supprimer"
     " supprimez borra borrar elimina eliminar apaga apagar удали удалить удалите"
 )
+# These are also things in a level, so they count only where a verb would stand.
+_ALSO_NOUNS = _set("trash bin scrap kill ditch")
+_BEFORE_VERBS = _set("and please pls now you lets also ok okay so we go")
 _DELETING_PAIRS = frozenset(
     (verb, particle)
     for verb in ("clear", "throw", "take", "chuck", "rip")
@@ -39,11 +43,13 @@ _PROPERTIES = _set(
     " shadow shadows collision component components visibility intensity"
 )
 _CONTAINERS = _set("folder selection group layer view sight")
-_OBJECT_ENDS = _set("with that which whose in on under from at near tagged having without")
+_OBJECT_ENDS = _set("and with that which whose in on under from at near tagged having without")
 _REPEATING = _set("again same too also likewise repeat well")
 
+_LONGEST_CLAUSE = 100
+
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)")
-_CLAUSE_END = re.compile(r"[,.;:!?\n]|\b(?:but|then|just|and)\b")
+_CLAUSE_END = re.compile(r"[,.;:!?\n]|\b(?:but|then|just)\b")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_]")
 
 
@@ -52,6 +58,7 @@ def asks_to_delete(text: str) -> bool:
     return any(
         _deletes(words, at) and _is_meant(words, at)
         for words in _clauses(text)
+        if len(words) <= _LONGEST_CLAUSE
         for at in range(len(words))
     )
 
@@ -86,6 +93,8 @@ def _deletes(words: Sequence[str], at: int) -> bool:
     if word in _DELETED:
         before = words[:at]
         return not _WISHES.isdisjoint(before) and _PROPERTIES.isdisjoint(before)
+    if word in _ALSO_NOUNS:
+        return at == 0 or words[at - 1] in _BEFORE_VERBS
     mistyped = len(word) <= len("delete") and OSA.distance(word, "delete") == 1
     paired = any((word, later) in _DELETING_PAIRS for later in words[at + 1 : at + 3])
     return word in _DELETING or mistyped or paired or sorted(word) == sorted("remove")
@@ -93,7 +102,9 @@ def _deletes(words: Sequence[str], at: int) -> bool:
 
 def _is_meant(words: Sequence[str], at: int) -> bool:
     before, after = words[:at], words[at + 1 :]
-    if (_NEGATIONS | _NAMING | _ASKING).intersection(before) or _NEGATIONS_ANYWHERE & set(words):
+    if (_NEGATIONS | _ASKING).intersection(before) or _NEGATIONS_ANYWHERE.intersection(words):
+        return False
+    if _NAMING.intersection(takewhile(lambda word: word != "and", reversed(before))):
         return False
     if before and before[-1] in _DETERMINERS and (after or words[at] not in _DELETED):
         return False

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from planner import mentions
 from planner.grammar import Edit, NoEdit
-from planner.scene.actors import ENGINE_CLASSES, Actor
+from planner.scene.actors import ENGINE_CLASSES, Actor, Placement
 from planner.scene.commands import Command, CreateActor, Delete, ModifyActor, Restore, Targeted
 from planner.scene.layout import Layout
 from planner.scene.level import CannotApply, asset_name, find_asset
@@ -175,7 +175,8 @@ class _Rehearsal:
 
 
 def _is_in_range(actor: Actor) -> bool:
-    placements = [actor, *(part.relative for part in actor.components or () if part.relative)]
+    placements: list[Actor | Placement] = [actor]
+    placements += (part.relative for part in actor.components or () if part.relative)
     vectors = (v for at in placements for v in (at.location, at.rotation, at.scale) if v)
     return all(abs(number) <= LARGEST for vector in vectors for number in vector)
 

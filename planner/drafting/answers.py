@@ -108,7 +108,7 @@ def _action(action: Any) -> Any:
         key: _value(value, known[key]) if key in known else value
         for key, value in action["params"].items()
     }
-    if params.get("scale") == dict.fromkeys(AXES, 0):
+    if dict.fromkeys(AXES, 0) in (params.get("scale"), params.get("factor")):
         raise Invalid("A scale of zero would make the actor vanish; send null to leave it alone.")
     return action | {"params": params}
 

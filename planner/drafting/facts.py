@@ -93,8 +93,10 @@ def _overlap(name: str, wanted: frozenset[str]) -> float:
 
 
 def _numbers(values: Iterable[float] | None) -> list[float] | None:
-    rounded = (round(value, 2) for value in values or ())
-    return None if values is None else [int(n) if n == int(n) else n for n in rounded]
+    if values is None:
+        return None
+    rounded = (round(value, 2) for value in values)
+    return [int(number) if number == int(number) else number for number in rounded]
 
 
 def _actor(actor: Actor) -> dict[str, object]:

@@ -55,7 +55,7 @@ class LevelFile(Strict):
         return self
 
     @classmethod
-    def of(cls, level: Level) -> Self:
+    def of(cls, level: Level) -> "LevelFile":
         return cls.model_construct(
             map_name=level.map_name,
             level_name=level.level_name,

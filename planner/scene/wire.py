@@ -8,18 +8,26 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetJsonSchemaHandler,
     StringConstraints,
     ValidationError,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, ErrorDetails, PydanticCustomError
 from rapidfuzz import fuzz, process
 
 LARGEST = 1e12
 
 _MAX_PROBLEMS = 3
 _MAX_KEY_LENGTH = 60
+_BOUNDS = {
+    "ge": ("minimum", "exclusiveMinimum"),
+    "gt": ("exclusiveMinimum", "minimum"),
+    "le": ("maximum", "exclusiveMaximum"),
+    "lt": ("exclusiveMaximum", "maximum"),
+}
 # People who reach for these keys mean one of ours, though the spelling is nothing like it.
 _MEANINGS = {
     "biome": "environment.gameStyle",
@@ -51,6 +59,20 @@ class Wire(BaseModel):
         frozen=True,
         use_attribute_docstrings=True,
     )
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler, /
+    ) -> JsonSchemaValue:
+        """pydantic writes a bound that follows a validator, as on `Integer`, under its own name."""
+        schema = handler(core_schema)
+        for field in handler.resolve_ref_schema(schema).get("properties", {}).values():
+            for branch in (field, *field.get("anyOf", ())):
+                for ours, (keyword, looser) in _BOUNDS.items():
+                    if ours in branch:
+                        branch.pop(looser, None)
+                        branch[keyword] = branch.pop(ours)
+        return schema
 
     def dump(self) -> dict[str, Any]:
         """As it travels: absent fields are left out, since the plugin cannot read null."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from planner.scene.commands import Command, CreateActor, Delete, Duplicate, ModifyActor
+from planner.scene.commands import Command, CreateActor, Delete, Duplicate, ModifyActor, Restore
 from planner.scene.level import Level
 from planner.scene.plan import Action
 from planner.scene.preview import addressed
@@ -42,6 +42,13 @@ def _subject(names: Sequence[str], level: Level, *, name_them: bool) -> str:
     return f"{actors} ({listed(titles)})" if name_them else actors
 
 
+def _joint_subject(actions: Sequence[Action], level: Level, *, name_them: bool) -> str:
+    names = addressed(actions)
+    subject = _subject(names, level, name_them=name_them)
+    unnamed = any(not action.params.names() for action in actions)
+    return f"{subject} and the selection" if names and unnamed else subject
+
+
 def step(command: Command, level: Level) -> str:
     """One action in full, with the actors that it touches."""
     return one_line(command.sentence(_subject(command.names(), level, name_them=True)) + ".")
@@ -49,11 +56,13 @@ def step(command: Command, level: Level) -> str:
 
 def _sum_up(actions: list[Action], level: Level) -> str:
     command = actions[0].params
-    subject = _subject(addressed(actions), level, name_them=isinstance(command, Delete))
+    subject = _joint_subject(actions, level, name_them=isinstance(command, Delete))
     if len(actions) == 1:
         return command.sentence(subject) + "."
     if isinstance(command, CreateActor):
         return f"Create {counted(sum(action.params.spawned() for action in actions), 'actor')}."
+    if isinstance(command, Restore):
+        return f"Restore {counted(sum(action.params.units(0) for action in actions), 'actor')}."
     if len(actions) == 2 and command.names() == actions[1].params.names():
         return f"{command.sentence(subject)}. {actions[1].params.sentence(subject)}."
     return f"{command.gist()} {subject}, in {len(actions)} steps."
@@ -65,7 +74,7 @@ def summary(actions: Sequence[Action], level: Level) -> str:
     text = " ".join(_sum_up(run, level) for run in runs)
     deletions = [action for action in actions if isinstance(action.params, Delete)]
     if len(text) > MAX_SUMMARY and deletions:
-        doomed = _subject(addressed(deletions), level, name_them=True)
+        doomed = _joint_subject(deletions, level, name_them=True)
         others = [action for action in actions if not isinstance(action.params, Delete)]
         text = f"Delete {doomed}. {summary(others, level) if others else ''}"
     return one_line(text)

@@ -41,7 +41,7 @@ class Transform(ActorCommand):
             scale = self.scale
         elif scale is not None and self.delta_scale:
             scale += self.delta_scale
-        return replace(old, location=location, rotation=rotation, scale=scale)  # type: ignore[arg-type]
+        return replace(old, location=location, rotation=rotation, scale=scale)
 
     def reversed_for(self, actor: Actor) -> Self:
         """The same deltas, the other way."""

@@ -1,0 +1,88 @@
+"""Against a real llama.cpp server. Its model is tiny: this proves the protocol, not the plans."""
+
+import contextlib
+import json
+import os
+import subprocess
+import time
+
+import httpx
+import pytest
+from jsonschema import validate
+
+from planner.drafting import rounds
+from planner.drafting.budget import tokens
+from planner.drafting.prompt import write_prompt
+from planner.drafting.schema import answer_schema, offered
+from planner.planning import make_plan
+from planner.providers import complete
+from planner.scene.commands import COMMANDS
+from tests.level import plugin_scene, whole_scene
+from tests.planner.asking import LOCAL, intent
+from tests.process import free_port
+
+SERVER = os.environ.get("CALLBOARD_TEST_LLAMA_SERVER")
+MODEL = os.environ.get("CALLBOARD_TEST_LLAMA_MODEL")
+
+pytestmark = pytest.mark.skipif(not (SERVER and MODEL), reason="run `source .ci/llama.sh` first")
+
+
+@pytest.fixture(scope="module")
+def llama():
+    port = free_port()
+    options = f"--host 127.0.0.1 --port {port} --alias m -c 4096 -t 1 -np 1 --log-disable"
+    with (
+        subprocess.Popen([SERVER, "-m", MODEL, *options.split()]) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as http,
+    ):
+        try:
+            _wait_for(server, http)
+            yield http
+        finally:
+            server.kill()
+
+
+def _wait_for(server, http):
+    deadline = time.monotonic() + 60
+    while server.poll() is None and time.monotonic() < deadline:
+        with contextlib.suppress(httpx.TransportError):
+            if http.get("/health").is_success:
+                return
+        time.sleep(0.1)
+    pytest.fail("llama-server did not start")
+
+
+def test_a_real_model_answers_within_our_schema(llama, settings, monkeypatch):
+    settings.LOCAL_BASE_URL = str(llama.base_url.join("/v1"))
+    settings.LOCAL_TEMPERATURE, settings.AGENT_PROVIDER_TIMEOUT = 0, 240
+    answers = []
+
+    def recorded(*args, **options):
+        answers.append(complete(*args, **options))
+        return answers[-1]
+
+    # So small a model repeats its action until the list is full.
+    monkeypatch.setattr("planner.drafting.schema.MAX_ACTIONS", 2)
+    monkeypatch.setattr(rounds, "complete", recorded)
+    scene = plugin_scene(selectionNames=["Crate"], commands=["scene.addActorTag"])
+    plan = make_plan(intent("mark the selection as Cover", scene), LOCAL).plan
+    assert plan.planned_by == "local/m" or "invalid twice" in plan.notes[0], plan.notes
+    validate(json.loads(answers[-1]), answer_schema(offered(scene.commands)))
+
+
+def test_the_server_compiles_the_schema_of_every_command(llama):
+    schema = {"name": "plan", "strict": True, "schema": answer_schema(offered(COMMANDS))}
+    body = {
+        "messages": [{"role": "user", "content": "Hello"}],
+        "response_format": {"type": "json_schema", "json_schema": schema},
+        "max_tokens": 24,
+        "temperature": 0,
+    }
+    answer = llama.post("/v1/chat/completions", json=body).raise_for_status().json()
+    assert '"actions"' in answer["choices"][0]["message"]["content"]
+
+
+def test_our_count_of_tokens_is_no_lower_than_a_real_one(llama):
+    for message in write_prompt(intent("gild the barrels", whole_scene("Bench")), 3000).messages:
+        real = llama.post("/tokenize", json={"content": message.content}).json()["tokens"]
+        assert len(real) <= tokens(message.content)

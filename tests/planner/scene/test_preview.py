@@ -1,0 +1,130 @@
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+from planner.scene.commands import COMMANDS, COMMON, Irreversible
+from planner.scene.layout import LAYOUTS
+from planner.scene.plan import Action
+from planner.scene.preview import Difference, addressed, applied, invert, preview
+from planner.validation import Invalid, validate_actions
+from tests.level import LEVEL_JSON, plugin_scene, whole_scene
+from tests.planner.asking import UP, action
+
+SCENE = whole_scene()
+
+number = st.integers(-99_999, 99_999).map(lambda n: n / 100)
+size = st.integers(1, 400).map(lambda n: n / 100)
+vec = st.fixed_dictionaries(dict.fromkeys("xyz", number))
+rot = st.fixed_dictionaries(dict.fromkeys(("pitch", "yaw", "roll"), number))
+factor = st.fixed_dictionaries(dict.fromkeys("xyz", size))
+axis = st.sampled_from("xyz")
+word = st.sampled_from(["Cover", "cover", "Crate", "Old"])
+mesh = st.sampled_from(LEVEL_JSON["meshPaths"])
+part = st.just("StaticMeshComponent0")
+PROPS = ["Crate_01", "Crate_02", "Statue", "Bench"]
+TRANSFORM = {"deltaRotation": rot, "deltaScale": vec, "scale": factor}
+
+
+def edits(command, among=PROPS, fewest=1, most=4, optional=None, **required):
+    names = st.lists(st.sampled_from(among), min_size=fewest, max_size=most, unique=True)
+    params = st.fixed_dictionaries(required, optional=optional)
+    name = command if "." in command else f"scene.{command}"
+    return name, st.builds(lambda names, params: action(command, *names, **params), names, params)
+
+
+EDITS = dict(
+    [
+        edits("modifyActor", deltaLocation=vec, optional=TRANSFORM),
+        edits("createActor", actorClass=st.just("PointLight"), count=st.integers(1, 3)),
+        edits("spawnActor", actorClass=st.just("StaticMeshActor"), meshPath=mesh, label=word),
+        edits("deleteActor"),
+        edits("duplicateActors", count=st.integers(1, 3), offset=vec),
+        edits(
+            "modifyComponent",
+            ["BP_Door"],
+            componentName=st.sampled_from(["Frame", "DoorMesh"]),
+            visibility=st.booleans(),
+            optional={"deltaLocation": vec, **TRANSFORM},
+        ),
+        edits(
+            "setComponentMaterial",
+            componentName=part,
+            materialPath=st.sampled_from(LEVEL_JSON["materialPaths"]),
+        ),
+        edits("setComponentStaticMesh", componentName=part, meshPath=mesh),
+        edits("addActorTag", tag=word),
+        edits("removeActorTag", tag=word),
+        edits("setActorFolder", folderPath=word | st.just("")),
+        edits("addActorLabelPrefix", prefix=word),
+        edits("renameActor", label=word),
+        edits("setDirectionalLightIntensity", ["Sun"], intensity=size),
+        edits("setFogDensity", ["HeightFog"], density=size),
+        edits("setPostProcessExposureCompensation", ["GlobalPPV"], exposureCompensation=size),
+        edits("setLight", ["Sun", "Torch_01"], color=st.sampled_from(["#ffffff", "#FF8800"])),
+        edits("layout.placeAt", x=number),
+        edits("layout.moveLocal", offset=vec),
+        edits("layout.rotateTo", yaw=number),
+        edits("layout.scaleBy", factor=factor),
+        edits("layout.scaleTo", z=size),
+        edits("layout.align", axis=axis),
+        edits("layout.distribute", fewest=3, axis=axis),
+        edits("layout.space", fewest=2, axis=axis, gap=number),
+        edits("layout.stack", height=size),
+        edits("layout.ring", fewest=2, radius=size),
+        edits("layout.grid", fewest=2, columns=st.integers(1, 3), spacingX=number, spacingY=number),
+        edits("layout.snap", step=size),
+        edits("layout.swap", fewest=2, most=2),
+    ]
+)
+
+
+def undone(actions):
+    after = applied(actions, SCENE.level)
+    lost = {name for a in actions if a.command == "scene.deleteActor" for name in a.params.names()}
+    created = [a.name for a in after if a.name in lost or not SCENE.level.get(a.name)]
+    inverse = invert(actions, SCENE.level.excerpt(addressed(actions)), COMMANDS, created)
+    stored = [Action.model_validate(Action.of(command).dump()) for command in inverse]
+    return applied(stored, after)
+
+
+def test_every_command_is_tried():
+    assert {*EDITS, "scene.restoreActors"} == {*COMMANDS, *LAYOUTS}
+
+
+@pytest.mark.parametrize("name", EDITS)
+@settings(max_examples=8)
+@given(data=st.data())
+def test_an_action_and_its_inverse_restore_the_level(name, data):
+    assert undone(validate_actions([data.draw(EDITS[name])], SCENE)) == SCENE.level
+
+
+@settings(max_examples=100)
+@given(st.lists(st.one_of(*EDITS.values()), min_size=2, max_size=6))
+def test_a_plan_and_its_inverse_restore_the_level(actions):
+    try:
+        valid = validate_actions(actions, SCENE)
+    except Invalid:  # it edits what it has deleted
+        reject()
+    assert undone(valid) == SCENE.level
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (action("deleteActor"), "only the editor can bring"),
+        (action("duplicateActors"), "did not say what it named"),
+        (action("setActorFolder", folderPath="A"), "earlier folder of Bench is not known"),
+        (action("addActorLabelPrefix", prefix="A"), "this editor cannot run"),
+    ],
+)
+def test_an_undo_is_whole_or_refused(edit, cause):
+    scene = plugin_scene("Bench")
+    actions = validate_actions([action("modifyActor", deltaLocation=UP), edit], scene)
+    with pytest.raises(Irreversible, match=cause):
+        invert(actions, scene.level, COMMON)
+
+
+def test_a_preview_gives_what_differs_and_leaves_the_level_alone():
+    [change] = preview([action("modifyActor", "Crate_01", deltaLocation=UP)], SCENE.level)
+    assert change.differences() == [Difference("location", "(200, 100, 0)", "(200, 100, 50)")]
+    assert SCENE.level == whole_scene().level

@@ -1,0 +1,181 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from planner.drafting.budget import tokens
+from planner.grammar import Edit, NoEdit, Question
+from planner.planning import make_plan
+from planner.providers import Choice, ProviderName
+from planner.scene import wording
+from planner.scene.commands import Risk
+from planner.scene.context import Context
+from planner.scene.scene import Scene
+from tests.level import plugin_scene
+from tests.planner.asking import LOCAL, UNREAD, UP, action, intent, lift, raw
+from tests.provider_stub import ProviderStub, completion
+
+UNDERSTOOD = Edit((action("modifyActor", deltaLocation={"x": 7, "y": 0, "z": 0}).params,))
+
+
+@pytest.fixture(autouse=True)
+def stub(settings):
+    with ProviderStub() as server:
+        settings.LOCAL_BASE_URL = settings.OPENAI_BASE_URL = server.url
+        yield server
+
+
+def plan(*args, **kwargs):
+    return make_plan(intent(*args, **kwargs), LOCAL).plan
+
+
+def shift(plan):
+    [move] = plan.actions
+    return tuple(move.params.delta_location)
+
+
+def crowd(count):
+    return Scene.of(Context(selection_names=tuple(f"Crate_{n}" for n in range(count))))
+
+
+@pytest.mark.parametrize("reading", [UNDERSTOOD, Question("How far?"), NoEdit("Left alone.")])
+def test_what_the_rules_understand_never_reaches_a_model(stub, reading):
+    assert plan(reading=reading).planned_by == "rules"
+    assert not stub.requests
+
+
+def test_the_rest_goes_to_a_model_and_is_worded_by_us(stub):
+    stub.say(lift() | {"summary": "Nothing much.", "notes": ["Trust me."], "plannedBy": "rules"})
+    made = plan()
+    assert (made.planned_by, made.notes) == ("local/m", ())
+    assert made.summary == "Move Crate_01 50 cm up (world +Z)."
+
+
+def test_model_first_asks_the_model_and_falls_back_to_the_rules(stub, settings):
+    settings.AGENT_PLANNING_ORDER = "model-first"
+    stub.say(lift())
+    stub.fail(400, "model not loaded")
+    assert shift(plan(reading=UNDERSTOOD)) == (0, 0, 50)
+    fallback = plan(reading=UNDERSTOOD)
+    assert (shift(fallback), fallback.planned_by) == ((7, 0, 0), "rules")
+    assert "model not loaded" in fallback.notes[0]
+
+
+def test_a_provider_without_a_key_is_named_as_the_cause():
+    planned = make_plan(intent(), Choice(ProviderName("openai"), "m", configured=False))
+    assert planned.reply == UNREAD.reply
+    assert "OPENAI_API_KEY" in planned.plan.notes[0]
+
+
+def test_the_repair_round_shares_the_deadline(stub, settings):
+    settings.AGENT_PROVIDER_TIMEOUT = 1
+    stub.say("no plan here")
+    stub.hang()
+    [note] = plan().notes
+    assert "no complete JSON" in note
+    assert "second try" in note
+
+
+def test_a_models_goal_checks_and_stop_conditions_are_kept(stub):
+    extras = {
+        "goal": {"id": "g", "description": "Lift.", "priority": "high"},
+        "subgoals": [{"id": "s", "description": "Up.", "dependsOn": []}],
+        "stopConditions": [{"type": "max_iterations", "value": 3}],
+    }
+    check = {"id": "c", "description": "Is up.", "type": "success"}
+    stub.say({"summary": "S.", "steps": ["S."], **lift(), **extras, "checks": [check]})
+    made = plan().dump()
+    assert {key: made[key] for key in extras} == extras
+    assert made["checks"][0].items() >= check.items()
+
+
+def test_a_misspelt_class_is_repaired(stub):
+    classes = "PointLigth", "PointLight"
+    stub.say(*({"actions": [raw("createActor", actorClass=name)]} for name in classes))
+    assert plan("conjure a lamp").actions[0].params.actor_class == "PointLight"
+    assert "did you mean PointLight?" in stub.requests[1].body["messages"][-1]["content"]
+
+
+def test_a_cube_that_would_be_empty_is_warned_about(stub):
+    stub.say({"actions": [raw("createActor", actorClass="StaticMeshActor")]})
+    request = intent("spawn a cube at x=0 y=0 z=100")
+    made = make_plan(request, LOCAL).plan
+    assert "is empty" in wording.warnings(made.actions, request.scene.level)[0]
+
+
+def test_a_plan_in_the_reasoning_field_is_used(stub):
+    stub.reply(completion("", reasoning_content=json.dumps(lift())))
+    assert shift(plan()) == (0, 0, 50)
+
+
+def test_a_draft_inside_the_thinking_is_not_the_answer(stub):
+    sketch = json.dumps(lift(by=UP | {"z": 500}))
+    stub.say(f"<think>```json\n{sketch}\n```</think>{json.dumps(lift())}")
+    assert shift(plan()) == (0, 0, 50)
+
+
+def test_a_vector_may_be_text_but_not_too_short(stub):
+    stub.say(lift(by="[0, 0, 50]"), lift(by="[0, 50]"))
+    assert shift(plan()) == (0, 0, 50)
+    refused = plan()
+    assert (refused.actions, len(stub.requests)) == ((), 3)
+    assert "deltaLocation must be three numbers" in refused.notes[0]
+
+
+def test_300_selected_actors_are_all_edited_within_the_budget(stub):
+    stub.say("prose " * 5000, lift())
+    made = plan("lift these by fifty", crowd(300))
+    assert (len(made.actions[0].params.actor_names), made.notes) == (300, ())
+    assert sum(tokens(turn["content"]) for turn in stub.requests[1].body["messages"]) <= 3000
+
+
+def test_names_picked_from_a_shortened_list_come_with_a_note(stub):
+    stub.say(lift("Crate_0", "Crate_1"))
+    assert "of the 300 selected actors and picked 2" in plan("lift these", crowd(300)).notes[0]
+
+
+def test_a_request_too_long_for_the_budget_is_not_cut(stub):
+    assert "AGENT_PROMPT_TOKEN_BUDGET" in plan("lift it " * 1900).notes[0]
+    assert not stub.requests
+
+
+@pytest.mark.parametrize("prompt", ["tidy up", "don't delete it, sink it", "remove the tag"])
+def test_a_deletion_that_nobody_asked_for_is_refused_with_no_second_try(stub, prompt):
+    stub.say({"actions": [raw("deleteActor")]})
+    planned = make_plan(intent(prompt), LOCAL)
+    assert (planned.refused, planned.plan.actions, len(stub.requests)) == (True, (), 1)
+
+
+def test_a_requested_deletion_is_high_risk_and_asked_about_first(stub):
+    stub.say({"actions": [raw("deleteActor")]})
+    made = plan("get rid of that eyesore")
+    assert made.actions[0].risk is Risk.HIGH
+    assert made.stop_conditions[-1].type == "risk_threshold"
+
+
+def test_the_selection_with_other_names_beside_it_is_ambiguous(stub):
+    stub.say({"actions": [raw("addActorTag", tag="A", actorNames=["Bench"])]})
+    assert "lists other actors" in plan().notes[0]
+
+
+def test_an_open_question_gets_words_and_never_an_edit(stub):
+    stub.say(lift(), "It sits on the floor.")
+    question = intent("is it too low?", reading=NoEdit("I cannot tell.", open_question=True))
+    planned = make_plan(question, LOCAL)
+    assert (planned.reply, planned.plan.actions) == ("It sits on the floor.", ())
+
+
+def test_a_layout_that_changes_nothing_says_so(stub):
+    stub.say({"actions": [raw("layout.placeAt", z=0)], "reply": "Moved it!"})
+    assert make_plan(intent(), LOCAL).reply == "Everything is already as you ask."
+
+
+def test_a_suggestion_is_medium_risk_and_says_so():
+    made = plan(reading=replace(UNDERSTOOD, suggestion=True))
+    assert made.actions[0].risk is Risk.MEDIUM
+    assert "suggestion" in made.notes[0]
+
+
+def test_a_rule_plan_that_the_editor_cannot_run_changes_nothing():
+    made = plan(scene=plugin_scene("Bench", commands=()), reading=UNDERSTOOD)
+    assert (made.actions, made.summary[:18]) == ((), "I changed nothing.")
