@@ -9,7 +9,7 @@ admin.site.site_header = admin.site.site_title = "Callboard"
 
 
 @admin.register(Token)
-class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class TokenAdmin(admin.ModelAdmin[Token]):
     list_display = ("__str__", "user", "created_at", "revoked_at")
     search_fields = ("name", "user__username")
     readonly_fields = ("user", "created_at", "revoked_at")

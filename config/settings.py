@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import django_stubs_ext
 from dateutil import tz
 
 from config.data_folder import prepare_data_folder
 from config.env import is_loopback, read_environment
+
+django_stubs_ext.monkeypatch()  # lets typed code write ModelAdmin[Chat]
 
 _env = read_environment()
 globals().update(_env)
@@ -109,7 +112,12 @@ DATABASES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "config.console.RedactingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

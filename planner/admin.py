@@ -4,7 +4,7 @@ from planner.models import PreferredModel
 
 
 @admin.register(PreferredModel)
-class PreferredModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class PreferredModelAdmin(admin.ModelAdmin[PreferredModel]):
     list_display = ["model", "provider", "position", "created_at"]
     list_filter = ["provider"]
     search_fields = ["model", "provider"]

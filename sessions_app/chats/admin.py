@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -17,7 +17,7 @@ else:
 
 
 @admin.register(Chat)
-class ChatAdmin(_ChatAdmin):
+class ChatAdmin(admin.ModelAdmin[Chat]):
     list_display = ["title", "owner", "archived", "last_activity_at", "history"]
     list_filter = ["archived"]
     search_fields = ["title", "id", "owner__username"]
@@ -40,7 +40,7 @@ class ChatAdmin(_ChatAdmin):
 
 
 @admin.register(Entry)
-class EntryAdmin(_EntryAdmin):
+class EntryAdmin(admin.ModelAdmin[Entry]):
     """History can be read and erased, but not rewritten."""
 
     list_display = ["created_at", "chat", "__str__", "route", "model"]

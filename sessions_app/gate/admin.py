@@ -1,7 +1,7 @@
 """The gate's records are read-only here. Approving and rejecting go through the gate."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
@@ -12,11 +12,6 @@ from django.http import HttpRequest
 from planner.scene.wording import counted
 from sessions_app.gate import sessions
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
-
-if TYPE_CHECKING:
-    _Admin, _Inline = admin.ModelAdmin[Any], admin.TabularInline[Any, Any]
-else:
-    _Admin, _Inline = admin.ModelAdmin, admin.TabularInline
 
 
 class _ReadOnly:
@@ -30,7 +25,7 @@ class _ReadOnly:
         return False
 
 
-class _Record(_ReadOnly, _Admin):
+class _Record(_ReadOnly, admin.ModelAdmin[Any]):
     owner_field = "owner"
     show_full_result_count = False
 
@@ -41,11 +36,11 @@ class _Record(_ReadOnly, _Admin):
         return rows.filter(**{self.owner_field: request.user.pk})
 
 
-class _ActionInline(_ReadOnly, _Inline):
+class _ActionInline(_ReadOnly, admin.TabularInline[Any, Session]):
     model = SessionAction
 
 
-class _EventInline(_ReadOnly, _Inline):
+class _EventInline(_ReadOnly, admin.TabularInline[Any, Session]):
     model = Event
 
 

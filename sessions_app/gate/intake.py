@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from typing import cast
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from planner import planning
@@ -33,7 +35,7 @@ class Proposal:
     scene: Scene
     reviewed: Reviewed
     chat: Chat | None
-    by: Caller
+    by: User
 
 
 def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
@@ -79,7 +81,7 @@ def open_session(proposal: Proposal, route: str, *, max_retries: int = 2) -> Ses
     )
     with transaction.atomic():
         session = Session.objects.create(
-            owner_id=proposal.by.pk,
+            owner=proposal.by,
             plan=_store(proposal, route),
             status=machine.verdict(run).status,
             max_retries=run.max_retries,
@@ -119,7 +121,7 @@ def _consider(
     intent = read_intent(task, history=History(chat) if chat else ())
     planned = planning.make_plan(intent, choice, cancelled)
     reviewed = review(planned, intent.scene, can_wait=can_wait)
-    return Proposal(task, choice, intent.scene, reviewed, chat, by)
+    return Proposal(task, choice, intent.scene, reviewed, chat, cast(User, by))
 
 
 def _store(proposal: Proposal, route: str) -> StoredPlan:
@@ -138,7 +140,7 @@ def _store(proposal: Proposal, route: str) -> StoredPlan:
     selection = [actor.name for actor in scene.selection]
     unseen = route == PLAN_ROUTE and plan.actions
     return StoredPlan.objects.create(
-        owner_id=proposal.by.pk,
+        owner=proposal.by,
         chat=proposal.chat,
         route=route,
         prompt=task.prompt,
