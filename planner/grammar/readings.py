@@ -41,3 +41,23 @@ class NotUnderstood:
 
 
 Reading = Edit | NoEdit | Question | NotUnderstood
+
+
+class Stop(Exception):
+    """Ends the work on a request early, with the reading that it gets."""
+
+    def __init__(self, reading: NoEdit | Question | NotUnderstood) -> None:
+        super().__init__(reading.reply)
+        self.reading = reading
+
+
+def ask(reply: str) -> Stop:
+    return Stop(Question(reply))
+
+
+def decline(reply: str) -> Stop:
+    return Stop(NoEdit(reply))
+
+
+def give_up(reply: str) -> Stop:
+    return Stop(NotUnderstood(reply))

@@ -1,0 +1,138 @@
+"""A clause, from which a reader takes the phrases that it knows until nothing is left."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from planner.grammar.mentions import Mention
+from planner.grammar.terms import Term, at
+
+# Words that join phrases, and mean nothing once every phrase has been taken.
+_GLUE = "stop|want|a|link:of|link:owns|link:on|link:in|link:by|link:for|link:with|link:eq"
+_GLUE += "|link:about|link:instead|mood:also|mood:do"
+
+LENGTH = "num:cm|num:bare"
+
+
+class Mismatch(Exception):
+    """The clause is not the kind that this reader knows."""
+
+
+@cache
+def _elements(pattern: str) -> tuple[tuple[str, bool], ...]:
+    return tuple((part.rstrip("?"), part.endswith("?")) for part in pattern.split())
+
+
+class Phrase(list[Term]):
+    def get(self, choices: str) -> Term | None:
+        return next((term for term in self if term.fits(choices)), None)
+
+    def the(self, choices: str) -> Term:
+        """A term that the pattern required."""
+        return next(term for term in self if term.fits(choices))
+
+    @property
+    def number(self) -> float:
+        return self.the("num").number
+
+    @property
+    def mention(self) -> Mention:
+        return next(term.mention for term in self if term.mention)
+
+
+class Clause:
+    def __init__(self, terms: Sequence[Term]) -> None:
+        self.terms = list(terms)
+
+    def _match(self, pattern: str) -> tuple[int, int] | None:
+        elements = _elements(pattern)
+        for start in range(len(self.terms)):
+            end = start
+            for choices, optional in elements:
+                if end < len(self.terms) and self.terms[end].fits(choices):
+                    end += 1
+                elif not optional:
+                    break
+            else:
+                if end > start:
+                    return start, end
+        return None
+
+    def has(self, pattern: str) -> bool:
+        return self._match(pattern) is not None
+
+    def take(self, *patterns: str) -> Phrase | None:
+        """Remove and return the first run of terms that fits a pattern, such as "link:by? num"."""
+        for pattern in patterns:
+            if found := self._match(pattern):
+                phrase = Phrase(self.terms[found[0] : found[1]])
+                del self.terms[found[0] : found[1]]
+                return phrase
+        return None
+
+    def one(self, choices: str) -> Term | None:
+        phrase = self.take(choices)
+        return phrase[0] if phrase else None
+
+    def value(self, choices: str) -> str:
+        term = self.one(choices)
+        return term.value if term else ""
+
+    def every(self, choices: str) -> list[Term]:
+        taken = [term for term in self.terms if term.fits(choices)]
+        self.terms = [term for term in self.terms if not term.fits(choices)]
+        return taken
+
+    def need(self, *patterns: str) -> Phrase:
+        if phrase := self.take(*patterns):
+            return phrase
+        raise Mismatch
+
+    def verb(self, values: str) -> str:
+        """Take the first verb, which must be one of `values`. Without a verb, return ""."""
+        verb = self.value("verb")
+        if verb and verb not in values.split():
+            raise Mismatch
+        return verb
+
+    def target(self) -> Mention | None:
+        """Take what the clause is about. Anchors and assets must have been taken before."""
+        exception = self.take("mood:except link:for|link:on? actor")
+        if sum(term.tag == "actor" for term in self.terms) > 1:
+            scope = self.terms[0].fits("link:of|link:from|link:in") and self.take(
+                "link actor:pronoun"
+            )
+        else:
+            scope = None
+        index = next((i for i, term in enumerate(self.terms) if term.tag == "actor"), None)
+        mention = None
+        if index is not None:
+            self._refuse_second_edit(index)
+            mention = self.terms.pop(index).mention
+            self.terms = [term for term in self.terms if not _repeats(term)]
+        if mention and scope:
+            mention = replace(mention, refs=mention.refs | {"selection"})
+        if exception:
+            mention = replace(mention or Mention(), excepted=exception.mention)
+        return mention
+
+    def _refuse_second_edit(self, index: int) -> None:
+        """In "up 50 and Bench left 20", Bench is not what goes up."""
+        before, after = self.terms[:index], self.terms[index + 1 :]
+        if at(self.terms, index - 1).fits("stop") and not _repeats(self.terms[index]):
+            if any(t.fits("num") for t in before) and any(t.fits("num|mood:also") for t in after):
+                raise Mismatch
+
+    def finish(self, glue: str = "") -> None:
+        """Every term that is left must be glue, or the clause is not understood."""
+        self.take("link:in|link:from|link:to|link:into level")
+        allowed = f"{_GLUE}|{glue}"
+        if not all(term.fits(allowed) for term in self.terms):
+            raise Mismatch
+
+
+def _repeats(term: Term) -> bool:
+    mention = term.mention
+    if mention is None or not mention.is_pronoun or mention.also:
+        return False
+    return mention.looks_back or mention.refs <= {"all", "both"}

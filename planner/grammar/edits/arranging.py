@@ -1,0 +1,264 @@
+"""Aligning, spacing, stacking, rings, grids, snapping and swapping."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from planner.grammar.clause import LENGTH, Clause, Mismatch
+from planner.grammar.edits.base import Plain, Wish, location_of, names, sign_of, vector
+from planner.grammar.edits.offsets import Values, take_point
+from planner.grammar.mentions import Mention
+from planner.grammar.readings import ask
+from planner.grammar.targets import Site, without
+from planner.scene import layout
+from planner.scene.actors import Actor
+from planner.scene.commands import Command
+from planner.scene.vectors import Vec
+
+_NAMED = "actor:named"
+_GLUE = "link:out|link:to|link:at|link:as|link:into|mood:so|mood:be|keyword:even|frame:world"
+_GLUE += "|verb:set|verb:make|verb:move|verb:put|verb:give|field:location|actor:pronoun|link:going"
+_FROM = "keyword:first|link:from link:from|link:at|link:with?"
+
+
+@dataclass(frozen=True)
+class Arrange(Wish):
+    """A layout command, and the actor that it is measured from."""
+
+    command: type[layout.Layout]
+    parameters: dict[str, Any]
+    anchor: Mention | None = None
+    flat: bool = False  # heights stay as they are
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        values = dict(self.parameters)
+        anchor = site.one(self.anchor, actors) if self.anchor else None
+        if anchor and self.command is layout.Ring:
+            values["center"], actors = location_of(anchor), without(actors, [anchor])
+        elif anchor and self.command is layout.Grid:
+            values["origin"], actors = location_of(anchor), [anchor, *without(actors, [anchor])]
+        elif anchor:
+            values["anchor"], actors = anchor.name, [anchor, *without(actors, [anchor])]
+            if len(actors) == 1:
+                raise ask(f"Which actors should be arranged by {anchor.title}?")
+        if self.command is layout.Grid:
+            values["columns"] = _columns(values.pop("shape"), len(actors))
+        command = self.command.model_validate({"actor_names": names(actors), **values})
+        if not self.flat:
+            yield command
+            return
+        for step in command.expand(site.level):
+            by = getattr(step, "delta_location", None)
+            if by and by.having(z=0):
+                yield step.model_copy(update={"delta_location": by.having(z=0)})
+
+    def sparing(self, axes: frozenset[str]) -> Wish:
+        if self.command is layout.Snap:
+            kept = tuple(axis for axis in self.parameters["axes"] if axis not in axes)
+            return replace(self, parameters=self.parameters | {"axes": kept})
+        flattens = self.command in (layout.Ring, layout.Grid, layout.Swap) and "z" in axes
+        return replace(self, flat=True) if flattens else self
+
+
+def _columns(shape: tuple[int, int], count: int) -> int:
+    columns, rows = shape
+    columns = columns or math.ceil(count / (rows or math.ceil(math.sqrt(count))))
+    if rows and columns * rows < count:
+        raise ask(f"{count} actors do not fit in {columns} by {rows}. How many columns?")
+    return columns
+
+
+def _take_axis(clause: Clause) -> tuple[str, float]:
+    """The one axis that the clause names, however often, and its sign."""
+    ways = clause.every("axis|dir|field:height")
+    axes = {"z" if way.tag == "field" else way.value.lstrip("+-") for way in ways}
+    signs = {
+        way.number if way.signed else sign_of(way.value)
+        for way in ways
+        if way.signed or way.tag == "dir"
+    }
+    if len(axes) > 1 or len(signs) > 1 or not axes <= set("xyz"):
+        raise Mismatch
+    return (axes.pop() if axes else ""), (signs.pop() if signs else 1)
+
+
+def _take_anchor(clause: Clause, *patterns: str) -> Mention | None:
+    phrase = clause.take(*patterns)
+    return phrase.mention if phrase else None
+
+
+def read_align(clause: Clause) -> Sequence[Wish]:
+    verbs = {
+        t.value
+        for t in clause.every("verb:align|verb:match|verb:raise|verb:lower|verb:drop|verb:snap")
+    }
+    same = clause.every("mood:same")
+    of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
+    of_anchor |= clause.has("link:to actor:named link:owns axis|field:height")
+    level = clause.take("level link:with")
+    if not (verbs & {"align", "match"} or same or of_anchor or level):
+        raise Mismatch
+    if level:
+        clause.terms.append(level[0].retagged("axis", "z"))
+    anchor = _take_anchor(
+        clause,
+        f"link:with|link:to|link:as|link:from {_NAMED}",
+        f"{_NAMED} link:owns",
+        f"link:of {_NAMED}",
+    )
+    if anchor is None and clause.has("actor") and clause.terms[-1].fits(_NAMED):
+        if level or sum(term.tag == "actor" for term in clause.terms) > 1:
+            anchor = clause.terms.pop().mention
+    if "align" in verbs or verbs & {"raise", "lower", "drop"} or clause.has("verb:move"):
+        clause.every("dir:+z|dir:-z")
+    mean, value = clause.every("keyword:average|keyword:centre"), clause.one(LENGTH)
+    axis, _ = _take_axis(clause)
+    target = clause.target()
+    clause.finish(_GLUE)
+    if not axis:
+        raise ask("On which axis should they match: X, Y or Z?")
+    if value and not anchor and not mean:
+        return [Plain(target, layout.PlaceAt, {axis: value.number}, aspect="location")]
+    if value or bool(anchor) == bool(mean):
+        raise ask(f'Whose {axis.upper()} should they take? Name an actor, or say "the average".')
+    if anchor and anchor.extreme[1:] == "z" and not anchor.names and axis == "z":
+        to = "min" if anchor.extreme == "-z" else "max"
+        return [Arrange(target, layout.Align, {"axis": axis, "to": to}, aspect="location")]
+    return [Arrange(target, layout.Align, {"axis": axis}, anchor, aspect="location")]
+
+
+def read_spread(clause: Clause) -> Sequence[Wish]:
+    spreads = clause.every("verb:spread")
+    if not spreads and not clause.has("keyword:gap|keyword:even"):
+        raise Mismatch
+    clause.every("verb:arrange|verb:match")
+    anchor = _take_anchor(clause, f"{_FROM} {_NAMED}", f"{_NAMED} link:as? keyword:first")
+    gap = clause.one(LENGTH)
+    if gap is None and clause.has(f"keyword:gap {_NAMED}") and clause.has("actor:pronoun"):
+        raise ask("The two outermost stay where they are. Should I distribute the rest?")
+    axis, sign = _take_axis(clause)
+    target = clause.target()
+    clause.finish(f"{_GLUE}|keyword:gap|link:per|mood:same" + "|keyword:ends" * (gap is None))
+    if not axis:
+        raise ask("Along which axis: X, Y or Z?")
+    if gap is None:
+        if anchor:
+            raise ask("How far apart?")
+        return [Arrange(target, layout.Distribute, {"axis": axis}, aspect="location")]
+    values = {"axis": axis, "gap": gap.number * sign}
+    return [Arrange(target, layout.Space, values, anchor, aspect="location")]
+
+
+def read_stack(clause: Clause) -> Sequence[Wish]:
+    if not clause.every("verb:stack|keyword:pile") and not clause.has(
+        "keyword:atop|keyword:mutual"
+    ):
+        raise Mismatch
+    anchor = _take_anchor(
+        clause, f"keyword:atop|link:on|link:to|beside:+z|link:over {_NAMED}", f"{_FROM} {_NAMED}"
+    )
+    height = clause.one(LENGTH)
+    target = clause.target()
+    clause.finish(
+        f"{_GLUE}|keyword:atop|keyword:mutual|keyword:gap|link:per|dir:+z|axis:z|field:height"
+        "|degree:+height|degree:+z"
+    )
+    if height is None or height.number <= 0:
+        raise ask("I cannot see how large actors are. How tall is each one?")
+    return [Arrange(target, layout.Stack, {"height": height.number}, anchor, aspect="location")]
+
+
+def _whole_point(point: Values | None) -> Vec | None:
+    if point is not None and not {"x", "y"} <= point.keys():
+        raise Mismatch
+    return None if point is None else vector(point)
+
+
+def read_ring(clause: Clause) -> Sequence[Wish]:
+    clause.need("shape:ring")
+    lead = "link:around|link:about|link:at|link:on|keyword:centre"
+    center = _whole_point(take_point(clause, lead))
+    anchor = _take_anchor(clause, f"{lead} {_NAMED}")
+    size = clause.take(
+        f"keyword:radius|keyword:diameter link:of|link:eq? {LENGTH}",
+        f"{LENGTH} link:in? keyword:radius|keyword:diameter",
+    )
+    start = clause.one("axis:x|axis:y") if clause.has("keyword:first") else None
+    clause.terms = [term for term in clause.terms if term.key != "one"]
+    target = clause.target()
+    clause.finish(
+        f"{_GLUE}|verb:arrange|verb:spread|keyword:first|keyword:centre|keyword:gap|link:around|link:from"
+    )
+    if size is None or size.number <= 0:
+        raise ask("What radius should the circle have?")
+    angle = (90 if start.value == "y" else 0) + (180 if start.number < 0 else 0) if start else 0
+    radius = size.number / (2 if size.get("keyword:diameter") else 1)
+    values = {"radius": radius, "center": center, "start_angle": angle}
+    return [Arrange(target, layout.Ring, values, anchor, aspect="location")]
+
+
+def _take_shape(clause: Clause) -> tuple[int, int]:
+    if phrase := clause.take("num:x num:bare", "num:bare link:by|axis:x num:bare"):
+        return int(phrase[0].number), int(phrase[-1].number)
+    columns = clause.take(
+        "num:bare shape:columns", "num:bare link:per shape:row", "shape:rows link:of num:bare"
+    )
+    rows = clause.take("num:bare shape:rows")
+    return (int(columns.number) if columns else 0), (int(rows.number) if rows else 0)
+
+
+def read_grid(clause: Clause) -> Sequence[Wish]:
+    if not clause.every("shape:grid") and not clause.has("shape:rows|shape:columns"):
+        raise Mismatch
+    origin = _whole_point(take_point(clause, "link:at|link:from|keyword:first|link:on"))
+    anchor = _take_anchor(clause, f"{_FROM} {_NAMED}")
+    shape, gap = _take_shape(clause), clause.one(LENGTH)
+    ways = clause.every("axis:x|axis:y|axis:xy")
+    signs = {way.value: way.number for way in ways if way.signed}
+    target = clause.target()
+    clause.finish(f"{_GLUE}|verb:arrange|verb:spread|keyword:gap|keyword:first|link:toward|sign:+")
+    if gap is None or min(shape) < 0:
+        raise ask("How far apart should they be?")
+    spacing = {f"spacing_{axis}": gap.number * signs.get(axis, 1) for axis in "xy"}
+    values = {"shape": shape, "origin": origin, **spacing}
+    return [Arrange(target, layout.Grid, values, anchor, aspect="location")]
+
+
+def read_snap(clause: Clause) -> Sequence[Wish]:
+    verb = clause.verb("snap align put move")
+    gridded = clause.has("link:to|link:on|link:with a? keyword:nearest? num? shape:grid")
+    if not (gridded or clause.has("keyword:nearest")) and not (
+        verb == "snap" and clause.has("field:location|keyword:gap")
+    ):
+        if verb != "snap" or clause.has("axis link:eq|link:to? num") or not clause.has("num"):
+            raise Mismatch
+    step = clause.one(LENGTH)
+    if step is None and clause.terms and clause.terms[-1].key in ("meter", "metre"):
+        step = replace(clause.terms.pop(), number=100)
+    said = "".join("z" if t.tag == "field" else t.value for t in clause.every("axis|field:height"))
+    target = clause.target()
+    clause.finish(f"{_GLUE}|shape:grid|keyword:nearest|keyword:gap|field:scale|link:off")
+    if step is None or step.number < 0.001:
+        raise ask("What grid size should they snap to?")
+    axes = tuple(axis for axis in "xyz" if axis in (said or "xyz"))
+    return [Arrange(target, layout.Snap, {"step": step.number, "axes": axes}, aspect="location")]
+
+
+def read_swap(clause: Clause) -> Sequence[Wish]:
+    verb = clause.need("verb:swap|verb:replace")[0]
+    if verb.value == "replace" and verb.key != "switch":
+        raise Mismatch
+    placed = clause.has("field:location")
+    other = _take_anchor(clause, f"link:with {_NAMED}")
+    target = clause.target()
+    clause.finish("field:location|link:around|link:over|keyword:mutual|verb:make")
+    if other:
+        if (
+            not placed
+            and other.names
+            and other.names[0].text.upper().startswith(("SM_", "M_", "MI_", "/"))
+        ):
+            raise Mismatch
+        target = replace(target or Mention(), also=other)
+    return [Arrange(target, layout.Swap, {}, aspect="location")]

@@ -1,0 +1,270 @@
+"""Materials, meshes and visibility, which belong to an actor's components."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from planner.grammar.clause import Clause, Mismatch
+from planner.grammar.edits.base import Reader, Wish, vector
+from planner.grammar.edits.moving import Move
+from planner.grammar.edits.turning import Turn
+from planner.grammar.mentions import Mention, Name
+from planner.grammar.readings import ask, decline, give_up
+from planner.grammar.roster import assets_like, describes, matching, parts
+from planner.grammar.targets import Site
+from planner.grammar.terms import Term
+from planner.scene.actors import Actor
+from planner.scene.commands import Command, ModifyComponent, SetMaterial, SetMesh
+from planner.scene.commands.base import merged
+from planner.scene.level import asset_name, find_asset
+from planner.scene.vectors import ANGLES, Rot
+from planner.scene.wording import listed
+
+_NAMED = "actor:named|actor:unknown"
+_PREFIXES = {"m": "material", "mi": "material", "mat": "material", "sm": "mesh"}
+_ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3}
+_USUAL_COMPONENT = "StaticMeshComponent0"
+
+
+def _components(actor: Actor, part: Name) -> list[str]:
+    if exact := actor.component(part.text):
+        return [exact.name]
+    return [c.name for c in actor.components or () if describes(part.words, parts(c.name))]
+
+
+@dataclass(frozen=True)
+class OnComponent(Wish):
+    part: Name | None
+
+    needs_actors = False
+
+    def places(self, site: Site, *, several: bool = False) -> list[tuple[Actor, str]]:
+        """Each actor with the component meant. "Hide the lantern" may name either."""
+        target, part = self.target, self.part
+        if part is None and target and len(target.names) == 1 and not target.excepted:
+            name, around = target.names[0], site.subject or site.scene.selection
+            if around and all(_components(actor, name) for actor in around):
+                if not matching(name.words, around) or all(a.component(name.text) for a in around):
+                    target, part = None, name
+                elif self.aspect == "visibility":
+                    raise ask(f'Is "{name.text}" the whole actor, or one component of it?')
+        site.subject = actors = site.allowed(self, site.find(target))
+        return [(a, name) for a in actors for name in self._names(a, part, site, several=several)]
+
+    @staticmethod
+    def _names(actor: Actor, part: Name | None, site: Site, *, several: bool) -> list[str]:
+        if actor.components is None:
+            if part is None:
+                site.note(f"I cannot see {actor.title}, and assume a {_USUAL_COMPONENT} on it.")
+            return [part.text if part else _USUAL_COMPONENT]
+        meshes = [c.name for c in actor.components if c.is_mesh or c.component_class is None]
+        found = _components(actor, part) if part else meshes
+        if not found:
+            what = f'component "{part.text}"' if part else "mesh component"
+            raise decline(f"{actor.title} has no {what}.")
+        if len(found) > 1 and (part or not several):
+            raise ask(f"Which component of {actor.title}: {listed(found)}?")
+        return found
+
+
+@dataclass(frozen=True)
+class Show(OnComponent):
+    visible: bool
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        return merged(
+            ModifyComponent(actor_names=(actor.name,), component_name=name, visibility=self.visible)
+            for actor, name in self.places(site, several=True)
+        )
+
+
+@dataclass(frozen=True)
+class Nudge(OnComponent):
+    change: Move | Turn
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        change = self.change
+        if isinstance(change, Move):
+            values: dict[str, object] = {"delta_location": vector(change.by)}
+        else:
+            values = {"delta_rotation": Rot(*(change.angles.get(a, 0.0) for a in ANGLES))}
+        site.note("A component moves and turns relative to its parent.")
+        return merged(
+            ModifyComponent.model_validate(
+                {"actor_names": (a.name,), "component_name": c, **values}
+            )
+            for a, c in self.places(site)
+        )
+
+
+@dataclass(frozen=True)
+class Dress(OnComponent):
+    asset: Name
+    slot: int
+    called_so: bool  # "the rusty material" may give part of a name; "make it rusty" may not
+
+    def _path(self, site: Site) -> str:
+        assets, text = site.scene.level.assets, self.asset.text
+        paths = assets.material_paths if self.aspect == "material" else assets.mesh_paths
+        if self.aspect == "material" and (materials := site.scene.context.materials):
+            paths = tuple(dict.fromkeys((*paths, *(materials.target_material_paths or ()))))
+        if text.startswith("/"):
+            if paths and not find_asset(paths, text) and not text.startswith("/Engine/"):
+                raise decline(f"The project lists no {self.aspect} {text}.")
+            return find_asset(paths, text) or (
+                text if "." in text else f"{text}.{asset_name(text)}"
+            )
+        wanted = asset_name(text).casefold()
+        found = [path for path in paths if asset_name(path).casefold() == wanted]
+        found = found or assets_like(self.asset.words, paths, whole_name=not self.called_so)
+        if len(found) > 1:
+            raise ask(f"Which {self.aspect}: {listed([asset_name(path) for path in found])}?")
+        if found:
+            return found[0]
+        if not self.called_so and not self.asset.exact:
+            raise give_up(f'I do not know what "{text}" means here.')
+        if not paths:
+            raise ask(f'This editor sent no list of assets. What is the full path of "{text}"?')
+        raise decline(f'The project lists no {self.aspect} that fits "{text}".')
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        path = self._path(site)
+        return merged(
+            SetMesh(actor_names=(actor.name,), component_name=name, mesh_path=path)
+            if self.aspect == "mesh"
+            else SetMaterial(
+                actor_names=(actor.name,),
+                component_name=name,
+                material_path=path,
+                material_slot=self.slot,
+            )
+            for actor, name in self.places(site)
+        )
+
+
+def _only_name(mention: Mention) -> Name:
+    if len(mention.names) != 1:
+        raise Mismatch
+    return mention.names[0]
+
+
+def _take_parts(clause: Clause) -> Sequence[Name]:
+    if phrase := clause.take(
+        f"actor link:owns {_NAMED} keyword:component?", f"actor:pronoun {_NAMED} keyword:component"
+    ):
+        clause.terms.insert(0, phrase[0])
+        return next(t.mention.names for t in phrase[1:] if t.mention)
+    phrase = clause.take(
+        f"keyword:component keyword:named|link:eq? {_NAMED}",
+        f"{_NAMED} field:mesh? keyword:component",
+    )
+    if not phrase and clause.has(f"{_NAMED} link:on|link:of|link:in|link:from actor"):
+        phrase = clause.take(f"{_NAMED} link:on|link:of|link:in|link:from actor")
+        clause.terms += phrase[2:] if phrase else []
+    if not phrase and any(t.mention and t.mention.refs == {"its"} for t in clause.terms):
+        phrase = clause.take(_NAMED)
+    return phrase.mention.names if phrase else ()
+
+
+def read_visibility(clause: Clause) -> Sequence[Wish]:
+    verb = clause.verb("hide show make set turn replace")
+    states = {verb == "show"} if verb in ("hide", "show") else set()
+    states |= {term.value == "yes" for term in clause.every("visible")}
+    named = bool(clause.every("field:visibility"))
+    if truth := clause.value("truth"):
+        states = {(truth == "yes") == (states.pop() if states else True)}
+    elif not states and (named or clause.has("keyword:component")):
+        switch = clause.need("link:off", "link:on")
+        states = {switch[0].value == "on"}
+    if len(states) != 1 or not (verb or named or clause.has("want")):
+        raise Mismatch
+    components = _take_parts(clause)
+    target = clause.target()
+    clause.finish("link:to|mood:again|field:mesh|keyword:component|dir:-x")
+    visible = states.pop()
+    return [Show(target, part, visible, aspect="visibility") for part in components or [None]]
+
+
+def _kind_of(term: Term) -> str:
+    """What an asset's name says that it is."""
+    stem, underscore, _ = asset_name(term.text).lower().partition("_")
+    return _PREFIXES.get(stem, "") if underscore else ""
+
+
+def _take_asset(clause: Clause) -> tuple[Name, str]:
+    # Actors are often labelled like their meshes, so a material's name comes first.
+    for term in sorted(reversed(clause.terms), key=lambda term: _kind_of(term) != "material"):
+        if term.mention and (_kind_of(term) or term.text.startswith("/")):
+            is_actor = term is clause.terms[-1] and clause.has(
+                "field:material link:to|link:on actor"
+            )
+            if _kind_of(term) == "mesh" and is_actor:
+                continue
+            clause.terms.remove(term)
+            return _only_name(term.mention), _kind_of(term)
+    kind = "field:material|field:mesh"
+    phrase = clause.take(f"link:to|link:into|link:with|link:eq a? {_NAMED}") if not clause.has(
+        f"{_NAMED} {kind} link:to"
+    ) or clause.has("verb:set|verb:replace|verb:swap") else None  # fmt: skip
+    if not phrase and clause.has("verb:swap|verb:replace"):
+        phrase = clause.take(f"link:for a? {_NAMED}")
+    phrase = phrase or clause.take(f"{_NAMED} link:as? {kind}", f"{kind} {_NAMED}")
+    if phrase:
+        clause.terms += [term for term in phrase if term.fits(kind)]
+        return _only_name(phrase.mention), ""
+    if (
+        clause.terms
+        and clause.terms[-1].fits(_NAMED)
+        and clause.has("actor link:of|link:in|mood:be? actor")
+    ):
+        return _only_name(clause.terms.pop().mention or Mention()), ""
+    raise Mismatch
+
+
+def _take_slot(clause: Clause) -> int:
+    if phrase := clause.take("keyword:slot number|link:eq? num:bare"):
+        if not phrase.number.is_integer() or not 0 <= phrase.number <= 32:
+            raise ask("Material slots are numbered from 0 to 32. Which one?")
+        return int(phrase.number)
+    for i, term in enumerate(clause.terms[:-1]):
+        if term.key in _ORDINALS and clause.terms[i + 1].fits("keyword:slot"):
+            del clause.terms[i : i + 2]
+            return _ORDINALS[term.key]
+    return 0
+
+
+def read_dress(clause: Clause) -> Sequence[Wish]:
+    kinds = {term.value for term in clause.terms if term.fits("field:material|field:mesh")}
+    kinds |= {"material"} if clause.has("keyword:slot") else set()
+    slot = _take_slot(clause)
+    asset, by_name = _take_asset(clause)
+    verb = clause.verb("give set make put replace swap turn add drop")
+    clause.take("verb:give")
+    if by_name == "material" or kinds == {"material", "mesh"}:
+        kinds.discard("mesh")  # "on the door mesh" names a component
+    if not kinds and not by_name and verb not in ("give", "make", "turn", "replace", "swap", "set"):
+        raise Mismatch
+    if (by_name and kinds - {by_name}) or (
+        by_name == "mesh" and not kinds and verb in ("add", "put", "drop")
+    ):
+        raise Mismatch
+    kind = by_name or next(iter(kinds), "mesh" if verb in ("replace", "swap") else "material")
+    clause.every("field:material|field:mesh")
+    components = _take_parts(clause)
+    target = clause.target()
+    clause.finish("link:to|link:into|link:as|link:out|link:over")
+    called_so = bool(kinds) and not asset.exact
+    return [
+        Dress(target, part, asset, slot, called_so, aspect=kind) for part in components or [None]
+    ]
+
+
+def on_component(clause: Clause, wishes_of: Reader) -> Sequence[Wish]:
+    """A relative move or turn of a named component."""
+    if not clause.has("keyword:component"):
+        raise Mismatch
+    components = _take_parts(clause)
+    (wish,) = wishes_of(clause)
+    by = isinstance(wish, Move) or (isinstance(wish, Turn) and wish.mode != "to")
+    if not components or not by or not isinstance(wish, Move | Turn):
+        raise Mismatch
+    return [Nudge(wish.target, part, wish, aspect=wish.aspect) for part in components]

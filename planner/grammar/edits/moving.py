@@ -1,0 +1,224 @@
+"""Moving by a distance, to a position, or next to another actor."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from planner.grammar.clause import LENGTH, Clause, Mismatch
+from planner.grammar.edits.base import Wish, location_of, names, sign_of, vector
+from planner.grammar.edits.offsets import Values, pair, take_items
+from planner.grammar.mentions import Mention
+from planner.grammar.readings import ask
+from planner.grammar.targets import Site, without
+from planner.grammar.terms import Term
+from planner.scene.actors import Actor
+from planner.scene.commands import Command, ModifyActor
+from planner.scene.layout import MoveLocal, PlaceAt
+
+_VERBS = "move put raise lower drop set make increase decrease bump add fix reset give"
+_VERB_WAYS = {"raise": "+z", "lower": "-z", "drop": "-z"}
+_GLUE = "field:location|frame|link:over|link:around|link:toward|link:out|mood:more|mood:another"
+_GLUE += "|mood:again|link:from|keyword:current|link:than|link:to"
+
+
+@dataclass(frozen=True)
+class Move(Wish):
+    by: Values
+    local: bool = False
+    relative_words: bool = False  # forward, left: these depend on a frame
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        if not vector(self.by):
+            return
+        if self.local:
+            site.note("The move is along each actor's own axes, given here in world axes.")
+            yield MoveLocal(actor_names=names(actors), offset=vector(self.by))
+            return
+        if self.relative_words and any(actor.rotation for actor in actors):
+            site.note(
+                'Directions are the world\'s: X is forward, Y right. For its own, say "local".'
+            )
+        yield ModifyActor(actor_names=names(actors), delta_location=vector(self.by))
+
+
+@dataclass(frozen=True)
+class Place(Wish):
+    at: Values
+    anchor: Mention | None = None  # if given, `at` is measured from it
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        at = self.at
+        if self.anchor:
+            anchor = site.one(self.anchor)
+            actors = without(actors, [anchor])
+            if not actors:
+                raise ask(f"Which actor should go next to {anchor.title}?")
+            at = {axis: getattr(location_of(anchor), axis) + at[axis] for axis in at}
+        yield PlaceAt.model_validate({"actor_names": names(actors), **at})
+
+    def sparing(self, axes: frozenset[str]) -> Wish:
+        if len(self.at) < 3:
+            return self
+        return replace(self, at={axis: self.at[axis] for axis in self.at if axis not in axes})
+
+
+def take_beside(clause: Clause) -> tuple[Mention, Values] | None:
+    """As in "2 m above the table"."""
+    phrase = clause.take(
+        f"link:at? {LENGTH} dir:+z? beside|link:over|link:under actor",
+        f"beside actor link:by {LENGTH}",
+    )
+    if phrase is None:
+        return None
+    side = phrase.the("beside|link:over|link:under").value
+    way = {"over": "+z", "under": "-z"}.get(side, side)
+    return phrase.mention, dict.fromkeys("xyz", 0.0) | {way[1]: phrase.number * sign_of(way)}
+
+
+def read_beside(clause: Clause) -> Sequence[Wish]:
+    if not clause.verb("move put set make") and not clause.has("want"):
+        raise Mismatch
+    found = take_beside(clause)
+    if not found:
+        phrase = clause.need(
+            "link:to|link:at mood:same? field:location link:of|link:as actor",
+            "link:to|link:at actor link:owns field:location",
+        )
+        found = phrase.mention, dict.fromkeys("xyz", 0.0)
+    target = clause.target()
+    clause.finish("link:to")
+    return [Place(target, found[1], found[0], aspect="location")]
+
+
+def read_complaint(clause: Clause) -> Sequence[Wish]:
+    """As in "the torch is 30 cm too high"."""
+    way = "degree:+z|degree:-z|dir"
+    phrase = clause.need(
+        f"{LENGTH} mood:too mood:far? {way}", f"mood:too mood:far? {way} link:by {LENGTH}"
+    )
+    said = phrase.the(way).value
+    verb = clause.verb("fix move raise lower drop set")
+    cure = clause.value("dir") or _VERB_WAYS.get(verb)
+    target = clause.target()
+    clause.finish("mood:be|remark|link:around")
+    if phrase.number <= 0 or (cure and (cure[1] != said[1] or cure == said)):
+        raise Mismatch
+    by = {said[1]: -sign_of(said) * phrase.number}
+    return [Move(target, by, aspect="location", implied=not verb)]
+
+
+def _is_absolute(clause: Clause, verb: str) -> bool:
+    """Whether the numbers say where, rather than how far."""
+    value = f"frame? field:location? axis? link:eq|link:of? {LENGTH}|vec|keyword:origin"
+    where = clause.has(f"link:to|link:at {value}") or verb == "reset"
+    where |= clause.has(f"link:at|link:to field:height link:eq|link:of? {LENGTH}")
+    how_far = clause.has(f"link:by {value}") or clause.has("mood:more|mood:another")
+    if where and how_far:
+        raise Mismatch
+    if where or how_far or clause.has("dir") or verb in ("add", "increase", "decrease", "bump"):
+        return where
+    if verb in ("set", "make", "give") or clause.has("want:be"):
+        return not clause.has("link:on axis") or verb == "set"
+    if verb in ("", "put"):
+        return clause.has("link:eq|field:location|field:height") or (
+            bool(verb) and clause.has("vec")
+        )
+    return False
+
+
+def _vertical(clause: Clause, verb: str) -> None:
+    """ "Height" is the Z axis, but only where it cannot mean how tall the actor is."""
+    for i, term in enumerate(clause.terms):
+        if term.fits("field:height"):
+            placing = verb in ("move", "put", "raise", "lower", "drop") or clause.has("axis:z")
+            if term.key.startswith("height") and not placing:
+                if not clause.has("link:to|link:at|link:eq num:cm") and not any(
+                    t.tag == "num" and not 0 < t.number < 20 for t in clause.terms
+                ):
+                    raise Mismatch
+                if verb in ("increase", "decrease", "add", "make", "give", "bump"):
+                    raise Mismatch
+            clause.terms[i] = term.retagged("axis", "z")
+
+
+def _place(clause: Clause, verb: str, target: Mention | None) -> Place:
+    if clause.take("keyword:origin") or (verb == "reset" and clause.take("field:location")):
+        triple = clause.one("vec")
+        if triple and any(triple.triple):
+            raise Mismatch
+        axes = "".join(term.value for term in clause.every("axis")) or "xyz"
+        at = dict.fromkeys(axes, 0.0)
+    elif triple := clause.one("vec:bare|vec:cm"):
+        clause.take("axis:xyz")
+        at = dict(zip("xyz", triple.triple, strict=True))
+    else:
+        upright = clause.every("dir:+z|dir:-z") or verb in _VERB_WAYS
+        items = take_items(clause)
+        if not items or any(
+            item.tag == "dir" or (item.tag == "axis" and item.signed) for item in items
+        ):
+            raise Mismatch
+        if verb == "reset" and all(item.tag == "axis" for item in items):
+            items.append(Term("num", "bare"))
+        if upright and all(item.tag == "num" for item in items):
+            items.append(Term("axis", "z"))
+        at = pair(items)
+        if at.keys() == {"z"}:
+            clause.every("keyword:ground")
+    clause.every("dir:+z|dir:-z")
+    clause.finish("field:location|frame:world|link:to|link:at|link:over|mood:so|mood:be")
+    return Place(target, at, aspect="location")
+
+
+def _distances(items: list[Term], verb: str) -> Values:
+    amounts = [item for item in items if item.tag == "num"]
+    ways = [item for item in items if item.tag != "num"]
+    if verb in _VERB_WAYS:
+        if len(ways) < len(amounts) or all(way.value.endswith("z") for way in ways):
+            ways.insert(0, Term("dir", _VERB_WAYS[verb], verb))
+            items.insert(0, ways[0])
+        elif verb != "drop" and all(way.tag == "axis" for way in ways) and len(ways) == 1:
+            raise ask(f"Which way along {ways[0].text}? Give the distance a sign.")
+        elif not any(way.value == _VERB_WAYS[verb] for way in ways):
+            raise Mismatch
+    if not amounts:
+        raise ask(f"Move it {ways[0].text if ways[0].text != verb else 'that way'} by how much?"
+                  if ways else "Move it where, or which way and how far?")  # fmt: skip
+    if not ways and len(amounts) == 1:
+        raise ask(f"Move it {amounts[0].text} in which direction?")
+    values = pair(items)
+    return {axis: -value for axis, value in values.items()} if verb == "decrease" else values
+
+
+def read_move(clause: Clause) -> Sequence[Wish]:
+    verb = clause.verb(_VERBS)
+    if not clause.has("dir|axis|vec|field:location|field:height|keyword:origin"):
+        if verb not in ("move", "put", "raise", "lower", "drop"):
+            raise Mismatch
+    absolute = _is_absolute(clause, verb)
+    if clause.has("mood:be") and not clause.has("mood:so"):
+        raise Mismatch
+    _vertical(clause, verb)
+    target = clause.target()
+    if absolute:
+        return [_place(clause, verb, target)]
+    local = clause.has("frame:local") or (
+        bool(target) and "its" in target.refs and clause.has("dir")
+    )  # type: ignore[union-attr]
+    clause.take("link:from field:location")
+    triple = clause.one("vec:bare|vec:cm")
+    how_far = clause.has("link:by|link:on")
+    items = take_items(clause)
+    vague = clause.every("mood:bit")
+    clause.finish(_GLUE)
+    if triple:
+        if items or vague or verb not in ("move", "add", "bump") or not (how_far or verb == "add"):
+            raise ask(f'Do you mean "to {triple.text}" or "by {triple.text}"?')
+        return [
+            Move(target, dict(zip("xyz", triple.triple, strict=True)), local, aspect="location")
+        ]
+    by = _distances(items, verb)
+    if not verb and not how_far and not any(item.signed or item.tag == "dir" for item in items):
+        if items[0].tag == "axis":
+            raise ask('Is that a position or a distance? Say "to" or "by".')
+    lateral = any(item.tag == "dir" and item.value[1] != "z" for item in items)
+    return [Move(target, by, local, lateral, aspect="location")]

@@ -1,0 +1,119 @@
+"""Scaling, by a factor or to a value."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from planner.grammar.clause import Clause, Mismatch
+from planner.grammar.edits.base import Wish, names, vector
+from planner.grammar.edits.changes import Wording, factor, take_wording
+from planner.grammar.edits.offsets import Values, pair
+from planner.grammar.readings import ask, decline
+from planner.grammar.targets import Site
+from planner.grammar.terms import Term
+from planner.scene.actors import Actor
+from planner.scene.commands import Command, ModifyActor
+from planner.scene.layout import ScaleBy, ScaleTo
+
+_VERBS = "scale grow shrink divide set make give increase decrease bump reset add move put"
+_VERBS += " raise lower drop"
+_DEGREES = "|".join(f"degree:{s}{what}" for s in "+-" for what in ("scale", "height", "breadth"))
+_GLUE = "link:to|link:at|link:as|link:than|link:around|link:from|mood:more|mood:another|dir:-x"
+_GLUE += "|frame:local|link:out|mood:bit"
+
+
+@dataclass(frozen=True)
+class Resize(Wish):
+    values: Values
+    mode: str  # "to", "times", "plus", or "either" where the words allow the first two
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        if 0 in self.values.values() and self.mode != "plus":
+            raise ask("A scale of 0 would flatten it to nothing. What scale do you want?")
+        if self.mode == "either":
+            now = (site.now(actor).scale for actor in actors)
+            if any(getattr(scale, axis, None) != 1 for scale in now for axis in self.values):
+                raise ask('Is that the new scale, or a factor? Say "set scale to" or "scale by".')
+        if self.mode == "plus":
+            yield ModifyActor(actor_names=names(actors), delta_scale=vector(self.values))
+        elif self.mode == "times":
+            yield ScaleBy(actor_names=names(actors), factor=vector(self.values, 1))
+        else:
+            yield ScaleTo.model_validate({"actor_names": names(actors), **self.values})
+
+    def sparing(self, axes: frozenset[str]) -> Wish:
+        if len(self.values) < 3 or len(set(self.values.values())) > 1:
+            return self
+        return replace(self, values={a: v for a, v in self.values.items() if a not in axes})
+
+
+def _change(amount: Term, wording: Wording, verb: str, *, of_scale: bool) -> tuple[str, float]:
+    """`of_scale` is true where the number in the Details panel is meant, not the size."""
+    sets = verb in ("set", "give") and not wording.by and not wording.way
+    if amount.value != "bare":
+        value = factor(amount, wording)
+        if wording.compared or amount.value == "part" or not (wording.to or sets):
+            return ("either" if of_scale and sets and not wording.compared else "times"), value
+        return ("to" if of_scale and sets else "either"), value
+    if wording.to or sets or (verb == "make" and not wording.way):
+        return "to", amount.number
+    if verb in ("increase", "decrease", "add", "bump", "raise", "lower") or amount.signed:
+        if not of_scale and verb != "scale":
+            raise Mismatch
+        if amount.number < 0 and (wording.way or wording.by):
+            raise ask("Do you want it smaller, or mirrored? Give the scale that it should have.")
+        return "plus", amount.number * (wording.way or 1)
+    if wording.way and (amount.number > 10 or (amount.number < 1 and amount.number != 0.5)):
+        raise ask(f"Is {amount.text} a factor, a percentage or a new scale?")
+    return ("times" if wording.by or wording.way else "either"), factor(amount, wording)
+
+
+def read_resize(clause: Clause) -> Sequence[Wish]:
+    verb = clause.verb(_VERBS)
+    fields, degree = clause.every("field:scale"), clause.one(_DEGREES)
+    height, breadth = clause.every("field:height"), clause.every("field:breadth")
+    named = fields or degree or breadth or verb in ("scale", "grow", "shrink")
+    if not named and not ((height or clause.has("axis:xy")) and clause.has("num:x|num:%|num:part")):
+        raise Mismatch
+    if verb in ("move", "put", "raise", "lower", "drop") and not fields:
+        raise Mismatch
+    said_be = clause.has("want:be")
+    target = clause.target()
+    restores = bool(clause.every("keyword:default|keyword:original")) and not clause.has("num")
+    wording = take_wording(clause, verb, degree)
+    if target and "its" in target.refs and not clause.has("num:bare") and verb != "set":
+        wording = wording._replace(compared=wording.to or wording.compared)
+    of_scale = verb == "scale" or any(term.key.startswith("scal") for term in fields)
+    if height or (degree and degree.value[1:] == "height"):
+        if not clause.has("axis:z"):
+            clause.terms.append(Term("axis", "z"))
+    triple, items = clause.one("vec:bare"), clause.every("num|axis")
+    clause.finish(_GLUE)
+    amounts = [item for item in items if item.tag == "num"]
+    axes = "".join(item.value for item in items if item.tag == "axis")
+    if any(amount.value == "cm" for amount in amounts):
+        raise decline("I cannot see how large actors are. Give a factor, such as 1.5 times.")
+    if (breadth or (degree and degree.value[1:] == "breadth")) and not axes.strip("z"):
+        raise ask("Along which of its axes: X or Y?")
+    if triple:
+        if amounts or wording.way or axes not in ("", "xyz"):
+            raise Mismatch
+        values = dict(zip("xyz", triple.triple, strict=True))
+        return [Resize(target, values, "times" if wording.by else "to", aspect="scale")]
+    if not amounts and (verb == "reset" or restores):
+        return [Resize(target, dict.fromkeys(axes or "xyz", 1.0), "to", aspect="scale")]
+    if not amounts:
+        raise ask("Resize it by how much?")
+    if any(amount.value not in ("bare", "x", "%", "part") for amount in amounts):
+        raise Mismatch
+    if height and not of_scale and amounts[0].value == "bare":
+        raise ask("Is that a height above the ground, or a scale?")
+    verb = (
+        "set" if (said_be and not verb and amounts[0].value == "bare") or verb == "reset" else verb
+    )
+    changes = [_change(amount, wording, verb, of_scale=of_scale) for amount in amounts]
+    numbers = iter(value for _, value in changes)
+    items = [replace(t, number=next(numbers)) if t.tag == "num" else t for t in items]
+    if len({mode for mode, _ in changes}) > 1:
+        raise Mismatch
+    values = pair(items if axes else [*items, Term("axis", "xyz")], shared=True)
+    return [Resize(target, values, changes[0][0], aspect="scale")]

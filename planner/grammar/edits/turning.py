@@ -1,0 +1,217 @@
+"""Turning by an angle, to an angle, or to face something."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from planner.grammar.clause import Clause, Mismatch
+from planner.grammar.edits.base import Wish, location_of, names, sign_of
+from planner.grammar.edits.offsets import Values
+from planner.grammar.mentions import Mention
+from planner.grammar.readings import ask
+from planner.grammar.targets import Site, without
+from planner.grammar.terms import Term, at
+from planner.scene.actors import Actor
+from planner.scene.commands import Command, ModifyActor
+from planner.scene.layout import RotateTo
+from planner.scene.vectors import ANGLES, Rot
+
+_VERBS = "turn tilt flip set make give add increase decrease bump reset clear face move put"
+_VERBS += " raise lower drop"
+_ANGLE = "num:deg|num:bare"
+_ABOUT = {"x": "roll", "y": "pitch", "z": "yaw"}
+_HEADINGS = {"+x": 0.0, "+y": 90.0, "-x": 180.0, "-y": -90.0}
+_GLUE = "field:rotation|frame:world|link:around|link:to|link:at|link:over|link:through|link:toward"
+_GLUE += "|mood:more|mood:another|mood:again|keyword:overhead|field:location|keyword:current"
+
+
+@dataclass(frozen=True)
+class Turn(Wish):
+    angles: Values
+    mode: str = "by"  # or "to"; or "either", where the words allow both
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        if self.mode == "to":
+            yield RotateTo.model_validate({"actor_names": names(actors), **self.angles})
+            return
+        now = (site.now(actor).rotation for actor in actors)
+        if self.mode == "either" and any(getattr(r, a, 0) for r in now for a in self.angles):
+            raise ask('Is that the new angle, or a turn from where it is? Say "to" or "by".')
+        if turn := Rot(*(float(self.angles.get(angle, 0)) for angle in ANGLES)):
+            yield ModifyActor(actor_names=names(actors), delta_rotation=turn)
+
+    def sparing(self, axes: frozenset[str]) -> Wish:
+        if len(self.angles) < 3:
+            return self
+        return replace(self, angles={a: v for a, v in self.angles.items() if a not in axes})
+
+
+@dataclass(frozen=True)
+class Face(Wish):
+    toward: Mention
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        other = site.one(self.toward)
+        if not (turners := without(actors, [other])):
+            raise ask(f"Which actor should face {other.title}?")
+        site.note("Only the yaw changes, so that each actor's X axis points at it.")
+        for actor in turners:
+            way = location_of(other) - location_of(site.now(actor))
+            yield RotateTo(actor_names=(actor.name,), yaw=math.degrees(math.atan2(way.y, way.x)))
+
+
+def name_angles(clause: Clause) -> None:
+    """Unreal's clipboard abbreviates a rotation to P, Y and R."""
+    letters = [
+        term.key for i, term in enumerate(clause.terms) if at(clause.terms, i + 1).key == "="
+    ]
+    if {"p", "y", "r"} <= set(letters):
+        angles = {angle[0]: angle for angle in ANGLES}
+        clause.terms = [
+            Term("angle", angles[term.key], term.text) if term.key in angles else term
+            for term in clause.terms
+        ]
+
+
+def pair_angles(items: Sequence[Term]) -> Values:
+    if len(items) % 2:
+        raise Mismatch
+    angles: Values = {}
+    for pair in zip(items[::2], items[1::2], strict=True):
+        amount, name = sorted(pair, key=lambda item: item.tag != "num")
+        angle = _ABOUT.get(name.value, name.value)
+        if amount.tag != "num" or angle not in ANGLES or angle in angles or name.signed:
+            raise Mismatch
+        # About X and Y, the Details panel shows roll and pitch under those letters.
+        angles[angle] = amount.number
+    return angles
+
+
+def _one_angle(amount: Term, named: list[Term], ways: list[Term], verb: str) -> Values:
+    angles = {_ABOUT.get(term.value, term.value) for term in named}
+    signs = {sign_of(way.value) for way in ways}
+    for way in ways:
+        if way.tag == "dir" and way.value[1] == "x":
+            raise ask("Is that up or down? Say which way the front should go.")
+        if way.tag == "dir" and way.value[1] == "z":
+            angles.add("pitch")
+        elif angles != {"roll"}:
+            angles.add("yaw")
+    if verb == "tilt" and not named and angles != {"pitch"}:
+        raise ask("Tilt it which way: up or down, or a roll?")
+    if len(angles) > 1 or len(signs) > 1 or not angles <= set(ANGLES):
+        raise Mismatch
+    if any(term.signed for term in named):
+        raise Mismatch
+    if signs and amount.number < 0:
+        raise ask(f'"{amount.text}" and "{ways[0].text}" could cancel out. Which way do you mean?')
+    return {angles.pop() if angles else "yaw": amount.number * (signs.pop() if signs else 1)}
+
+
+def _mode(clause: Clause, verb: str) -> str:
+    value = f"frame? field:rotation? angle|axis? link:eq|link:of? {_ANGLE}|vec"
+    if clause.has(f"link:by {value}") or clause.has("mood:more|mood:another"):
+        return "by"
+    if clause.has(f"link:to|link:at {value}") or verb in ("reset", "clear"):
+        return "to"
+    if clause.has("spin|dir"):
+        return "by"
+    if verb in ("set", "make", "put", "face") or (
+        verb in ("", "give") and clause.has("link:eq|want:be")
+    ):
+        return "to"
+    signed = any(term.signed for term in clause.terms)
+    as_verb = clause.has("angle actor") or clause.has("link:on|link:around")
+    return "either" if verb in ("", "give") and not signed and not as_verb else "by"
+
+
+def read_facing(clause: Clause) -> Sequence[Wish]:
+    verbs = {term.value for term in clause.every("verb:turn|verb:face|verb:flip|verb:make")}
+    if not verbs - {"make"}:
+        raise Mismatch
+    glue = "mood:so|link:to|link:around|link:toward|frame:world|link:at|mood:be"
+    if clause.take("keyword:opposite") or ("face" not in verbs and clause.has("link:around")):
+        clause.terms = [t for t in clause.terms if not (t.fits(_ANGLE) and t.number == 180)]
+        if "face" not in verbs and not clause.has("link:around") and "flip" not in verbs:
+            raise Mismatch
+        target = clause.target()
+        clause.finish(glue)
+        return [Turn(target, {"yaw": 180}, aspect="rotation")]
+    if "face" not in verbs and not clause.has("link:toward"):
+        raise Mismatch
+    if axis := clause.one("axis:x|axis:y"):
+        target = clause.target()
+        clause.finish(glue)
+        yaw = _HEADINGS[("-" if axis.number < 0 else "+") + axis.value]
+        return [Turn(target, {"yaw": yaw}, "to", aspect="rotation")]
+    last = clause.terms.pop() if clause.terms else None
+    if last is None or not last.mention or not last.fits("actor:named"):
+        raise Mismatch
+    target = clause.target()
+    clause.finish(glue)
+    return [Face(target, last.mention, aspect="rotation")]
+
+
+def _all_angles(triple: Term) -> Values:
+    if len(set(triple.triple)) > 1:
+        raise ask("Which of those is the pitch, the yaw and the roll? Please name each.")
+    return dict.fromkeys(ANGLES, triple.triple[0])
+
+
+def read_turn(clause: Clause) -> Sequence[Wish]:
+    name_angles(clause)
+    verb = clause.verb(_VERBS)
+    if verb not in ("turn", "tilt", "flip") and not clause.has("angle|spin|field:rotation|num:deg"):
+        raise Mismatch
+    mode = _mode(clause, verb)
+    if (
+        mode == "to"
+        and verb != "turn"
+        and clause.has("axis")
+        and not clause.has("field:rotation|num:deg")
+    ):
+        raise Mismatch
+    target = clause.target()
+    if verb in ("turn", "flip") and (part := clause.one("num:part")):
+        clause.terms.append(replace(part, value="deg", number=part.number * 360))
+    ways, triple = clause.every("spin|dir"), clause.one("vec:bare|vec:deg")
+    items = clause.every(f"{_ANGLE}|angle|axis")
+    clause.every("mood:bit")
+    clause.finish(_GLUE)
+    amounts = [item for item in items if item.tag == "num"]
+    named = [item for item in items if item.tag != "num"]
+    if triple:
+        if amounts or ways:
+            raise Mismatch
+        items = [
+            t
+            for name, n in zip(named, triple.triple, strict=False)
+            for t in (name, Term("num", number=n))
+        ]
+        angles = pair_angles(items) if len(named) == 3 else _all_angles(triple)
+    elif verb in ("reset", "clear") and not any(amount.number for amount in amounts):
+        angles = dict.fromkeys(
+            [_ABOUT.get(term.value, term.value) for term in named] or ANGLES, 0.0
+        )
+    elif not amounts:
+        raise ask("Turn it by how many degrees?")
+    elif len(amounts) > 1:
+        if ways:
+            raise Mismatch
+        angles = pair_angles(items)
+    elif mode == "to" and not amounts[0].number and not ways:
+        angles = dict.fromkeys(
+            [_ABOUT.get(term.value, term.value) for term in named] or ANGLES, 0.0
+        )
+    else:
+        angles = _one_angle(amounts[0], named, ways, verb)
+    if (mode == "to" and ways) or not set(angles) <= set(ANGLES):
+        raise Mismatch
+    if verb in ("decrease", "lower", "drop") and mode == "by" and not ways:
+        angles = {angle: -value for angle, value in angles.items()}
+    if verb in ("raise", "lower", "drop", "move") and not (named or ways):
+        raise Mismatch
+    if verb == "flip" and not named and not ways and not clause.has("link:around"):
+        if angles != {"yaw": 180} or clause.has("link:over"):
+            raise ask("Flip it about which axis: yaw, pitch or roll?")
+    return [Turn(target, angles, mode, aspect="rotation")]

@@ -1,0 +1,93 @@
+"""Half a sentence that leans on an earlier one: "make that 60", "another 20", "same for Bench"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from planner.grammar.clause import Clause, Mismatch
+from planner.grammar.readings import ask
+from planner.grammar.terms import Term
+
+_KINDS = ("num|vec", "dir|axis|spin|angle|keyword:opposite", "actor")
+_GLUE = "verb:make|verb:set|verb:repeat|link:to|link:as|link:at|link:around|mood:same|mood:again"
+_GLUE += "|mood:more|mood:another|mood:less|keyword:previous|remark|mood:bit|mood:too"
+MOST_REPEATS = 10
+
+
+@dataclass(frozen=True)
+class Fragment:
+    values: tuple[Term, ...]  # the amount, way or actor that is new
+    repeats: bool  # "again", "same": the earlier edit stands, and is made once more
+    continues: float  # +1 for "20 more", -1 for "20 less"
+    amends: bool  # "make that 60"
+    times: int = 1
+
+    def has(self, choices: str) -> bool:
+        return any(term.fits(choices) for term in self.values)
+
+
+def read_fragment(terms: Sequence[Term]) -> Fragment | None:
+    clause = Clause(terms)
+    repeats = clause.has("mood:same|mood:again|mood:also|verb:repeat|mood:do")
+    less = clause.has("mood:less")
+    continues = -1 if less else int(clause.has("mood:more|mood:another"))
+    amends = bool(clause.take("verb:make|verb:set actor:pronoun")) or clause.has("link:instead")
+    if clause.has("mood:do|verb:repeat|verb:give actor:pronoun"):
+        verb = clause.need("mood:do|verb:repeat|verb:give actor:pronoun")
+        if verb[1].key not in ("it", "that") and not clause.has("actor"):
+            clause.terms.append(verb[1])
+    if repeats:
+        clause.take("verb:give")
+    times = clause.one("num:x") if repeats or continues > 0 else None
+    values = clause.every("|".join(_KINDS))
+    vague = clause.has("mood:bit")
+    try:
+        clause.finish(_GLUE)
+    except Mismatch:
+        return None
+    if times and not (times.number.is_integer() and 0 < times.number <= MOST_REPEATS):
+        return None
+    if (vague or continues) and not times and not any(term.tag == "num" for term in values):
+        raise ask("By how much?")
+    if any(term.fits("actor:unknown") for term in values) and repeats:
+        return None
+    if not values and not repeats and not times:
+        return None
+    count = int(times.number) if times else 1
+    return Fragment(tuple(values), repeats or bool(times), 0 if times else continues, amends, count)
+
+
+def _in_place_of(new: Term, old: Term) -> Term:
+    """After "2 m", a bare "3" is in metres too."""
+    if new.fits("num:bare") and old.tag == "num" and old.value != "bare":
+        if old.size >= 30 and new.number >= 20:
+            raise ask(f"Is that {new.text} centimetres?")
+        new = replace(new, value=old.value, number=new.number * old.size, size=old.size)
+    if new.tag == "num" and old.number < 0 < new.number and not new.signed:
+        raise ask(f"Do you mean +{new.text} or -{new.text}?")
+    return new
+
+
+def revised(earlier: Sequence[Term], fragment: Fragment) -> list[Term] | None:
+    """The earlier clause with the fragment's values in it; None if their places are not clear."""
+    terms = list(earlier)
+    for kind in _KINDS:
+        new = [term for term in fragment.values if term.fits(kind)]
+        if not new:
+            continue
+        places = [i for i, term in enumerate(terms) if term.fits(kind)]
+        if kind == "actor":
+            if (tags := [i for i, t in enumerate(terms) if t.tag == "literal"]) and new[
+                0
+            ].value == "unknown":
+                places, new = tags, [new[0].retagged("literal")]
+            elif len(places) > 1 and new[0].text[:2].upper() in ("M_", "MI", "SM"):
+                places = places[-1:]
+            elif len(places) == 1 and terms[places[0]].text[:2].upper() in ("M_", "MI", "SM"):
+                places = places if new[0].text[:2].upper() in ("M_", "MI", "SM") else []
+        if len(places) > 1 or (len(new) > 1 and kind != _KINDS[1]):
+            return None
+        if places:
+            terms[places[0] : places[0] + 1] = [_in_place_of(t, terms[places[0]]) for t in new]
+        else:
+            terms += new
+    return terms

@@ -1,0 +1,120 @@
+"""What a request rules out: "don't delete it", "keep the height", "leave the crates alone"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from planner.grammar.clause import Clause
+from planner.grammar.edits import Wish
+from planner.grammar.mentions import Mention
+from planner.grammar.terms import Term
+from planner.scene.commands import Command, ModifyActor
+from planner.scene.vectors import ANGLES
+
+_ASPECTS = {
+    "location": "move put raise lower drop align spread stack arrange snap swap height",
+    "rotation": "turn tilt flip face",
+    "scale": "grow shrink breadth",
+    "delete": "",
+    "copy": "repeat copies",
+    "create": "add",
+    "visibility": "hide show",
+    "label": "rename prefix",
+    "folder": "file",
+    "tag": "untag",
+    "intensity": "brighten dim",
+    "density": "thicken thin",
+    "exposure": "",
+    "material": "",
+    "mesh": "",
+    "colour": "",
+}
+_ASPECT_OF = {
+    word: aspect for aspect, words in _ASPECTS.items() for word in (aspect, *words.split())
+}
+_GLUE = (
+    "mood:not|mood:keep|mood:stays|mood:unchanged|mood:touch|mood:same|mood:or|mood:be|mood:else"
+)
+_GLUE += "|link:to|link:at|link:as|link:around|link:out|link:from|keyword:current|speaker|frame"
+_GLUE += "|mood:more|remark|literal|mood:so|degree"
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Empty fields do not narrow it: with nothing at all, it rules out every edit."""
+
+    text: str
+    mention: Mention | None
+    aspects: frozenset[str]
+    axes: frozenset[str]
+    ways: frozenset[str]  # such as "-z"
+    amounts: frozenset[float]
+    follows_edit: bool
+
+    def concerns(self, wish: Wish) -> bool:
+        if self.aspects:
+            return wish.aspect in self.aspects
+        return wish.aspect in ("location", "rotation", "scale") if self.axes or self.ways else True
+
+    @property
+    def is_partial(self) -> bool:
+        """It rules out one axis, way or amount, and not the whole edit."""
+        return bool(self.axes or self.ways or self.amounts)
+
+    def forbids(self, command: Command, scale_before: Sequence[float] | None) -> bool:
+        """Whether a partial limit is broken by what was planned."""
+        if not isinstance(command, ModifyActor):
+            return False
+        moved = dict(zip("xyz", command.delta_location or (), strict=False))
+        turned = dict(zip(ANGLES, command.delta_rotation or (), strict=False))
+        sized = dict(zip("xyz", command.delta_scale or (), strict=False))
+        if command.scale and scale_before:
+            sized = {
+                a: new - old for a, new, old in zip("xyz", command.scale, scale_before, strict=True)
+            }
+        changes = {axis: by for axis, by in (moved | turned | sized).items() if by}
+        if self.amounts and not self.amounts & {abs(by) for by in changes.values()}:
+            if self.ways or not self.axes:
+                return False
+        ways = {("+" if by > 0 else "-") + axis.replace("yaw", "y") for axis, by in changes.items()}
+        if self.ways or self.axes:
+            return bool(self.ways & ways or self.axes & changes.keys())
+        return True
+
+
+def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit | None:
+    """None where it rules out nothing that we would do. Raises Mismatch if it is not understood."""
+    clause = Clause(terms)
+    harmless = clause.every("keyword:ends|keyword:original|feature|mood:else")
+    contrast = clause.has("mood:not")
+    named = clause.every("verb|field|keyword:tag|keyword:folder|keyword:prefix|keyword:copies")
+    aspects = {_ASPECT_OF[term.value] for term in named if term.value in _ASPECT_OF}
+    axes = {axis for term in clause.every("axis") for axis in term.value}
+    if angles := {term.value for term in clause.every("angle")}:
+        axes, aspects = axes | angles, aspects | {"rotation"}
+    if any(term.fits("field:height|field:breadth") for term in named):
+        axes |= {"z"} if any(term.value == "height" for term in named) else {"x", "y"}
+        aspects |= {"scale"}
+    ways = {term.value + "y" * (term.tag == "spin") for term in clause.every("dir|spin")}
+    amounts = {abs(term.number) for term in clause.every("num")} if contrast else set()
+    clause.every("num")
+    mention = clause.target()
+    clause.finish(_GLUE)
+    if (mention and "rest" in mention.refs) or (harmless and not (mention and mention.names)):
+        return None
+    if any(term.tag == "literal" for term in terms):
+        return (
+            None
+            if not follows_edit
+            else Limit(text, mention, frozenset(aspects), *[frozenset()] * 3, True)
+        )
+    if amounts and follows_edit and any(term.tag == "verb" for term in named):
+        amounts = set()  # "move it up 50, no, don't move it 50" takes the edit back
+    return Limit(
+        text,
+        mention,
+        frozenset(aspects),
+        frozenset(axes),
+        frozenset(ways),
+        frozenset(amounts),
+        follows_edit,
+    )

@@ -1,0 +1,123 @@
+"""Finds the words that are to be taken as typed: a tag, a folder, a prefix or a new label.
+
+This comes before everything else, so that in `tag it Hidden` nothing is hidden.
+"""
+
+from collections.abc import Iterator
+
+from planner.grammar.terms import Term, at
+
+_NEVER = "nothing|stop|ref|link|a|want|speaker|keyword:tag|keyword:folder|keyword:prefix|mood|ask"
+_NEVER += "|anything|keyword:named|keyword:outliner|sign|correct|keyword:front|field:label"
+_NOT_IN_LOWER_CASE = "filler|hedge|verb|num|dir|keyword:new|keyword:root|keyword:current"
+_INTRODUCERS = "link:as|link:with|link:eq|keyword:named"
+
+
+def _could_be(term: Term, *, introduced: bool = False) -> bool:
+    if term.fits("text|literal"):
+        return True
+    if term.fits(_NEVER) or " " in term.text or not term.text[:1].isalnum():
+        return False
+    if term.capital or introduced:
+        return not term.fits("filler") or term.capital
+    return not term.fits(_NOT_IN_LOWER_CASE) and not term.key.endswith("ly")
+
+
+def _span(terms: list[Term], i: int) -> range:
+    """From after the keyword to the end of its clause. A list of actors does not end it."""
+    end = i + 1
+    while end < len(terms):
+        term, before, after = terms[end], terms[end - 1], at(terms, end + 1)
+        listed = before.fits("name|noun") and (after.fits("name|noun") or after.definite)
+        if term.fits("stop") and not listed:
+            break
+        if term.fits("mood:asks|mood:except|mood:not|mood:so|mood:because|correct"):
+            break
+        end += 1
+    while end > i + 1 and terms[end - 1].fits("filler|mood:too|mood:also|link:instead"):
+        if terms[end - 1].capital:
+            break
+        end -= 1
+    return range(i + 1, end)
+
+
+def _introduced(terms: list[Term], span: range, by: str) -> Iterator[int]:
+    for j in span:
+        value = j + 1 + (at(terms, j + 1).fits("a") and j + 2 in span)
+        if terms[j].fits(by) and value in span and _could_be(terms[value], introduced=True):
+            yield value
+
+
+def _before(terms: list[Term], i: int) -> Iterator[int]:
+    """As in "the Hero tag"."""
+    value, lead = at(terms, i - 1), at(terms, i - 2)
+    if _could_be(value) and (value.definite or lead.fits("a|link|verb|keyword:new")):
+        yield i - 1
+
+
+def _after(terms: list[Term], span: range) -> Iterator[int]:
+    """As in "add tag Hero to these", or "tag these Hero"."""
+    if not span:
+        return
+    first, last = terms[span[0]], terms[span[-1]]
+    if _could_be(first) and not first.definite:
+        if at(terms, span[0] + 1).fits("link:to|link:on|link:for|link:from|link:off|keyword:front"):
+            yield span[0]
+    lead = terms[span[-1] - 1]
+    two_words = len(span) > 1 and lead.capital and not lead.fits("name|noun|class|word|text|ref")
+    if _could_be(last) and not last.definite and not two_words and not lead.fits("stop"):
+        yield span[-1]
+
+
+def _candidates(terms: list[Term], i: int) -> Iterator[int]:
+    keyword, span = terms[i], _span(terms, i)
+    if keyword.fits("keyword:tag|keyword:prefix|verb:untag"):
+        yield from _introduced(terms, span, _INTRODUCERS)
+        yield from _before(terms, i)
+        yield from _after(terms, span)
+        yield from _introduced(terms, span, "link:to")
+    elif keyword.fits("keyword:folder"):
+        yield from _introduced(terms, span, _INTRODUCERS)
+        yield from _before(terms, i)
+        yield from _introduced(terms, span, "link:to|want:be")
+        yield from _after(terms, span)
+    elif keyword.fits("verb:file"):
+        if not any(terms[j].fits("keyword:folder") for j in span):
+            yield from _introduced(terms, span, "link:under|link:in|link:into")
+    elif keyword.fits("keyword:outliner"):
+        if at(terms, i - 1).fits("link:in") and not any(t.fits("keyword:folder") for t in terms):
+            yield from _introduced(terms, range(max(i - 3, 0), i - 1), "link")
+    elif keyword.fits("verb:rename"):
+        yield from reversed(list(_introduced(terms, span, "link:to|link:as")))
+        yield from _after(terms, span)
+    elif keyword.fits("keyword:front") and _could_be(at(terms, i + 1)):
+        if keyword.key.endswith("with"):
+            yield i + 1
+
+
+def _more_tags(terms: list[Term], i: int) -> Iterator[int]:
+    """In "Loot and Cover" the second must look like the first, and end the clause."""
+    first = terms[i]
+    while at(terms, i + 1).fits("stop:and|stop:comma"):
+        following, after = at(terms, i + 2), at(terms, i + 3)
+        alike = following.fits("text") or (first.capital and following.capital)
+        if not alike or "_" in following.text or not _could_be(following):
+            return
+        if not after.fits("nothing|stop|filler|link:to|link:on") or following.fits("verb|noun"):
+            return
+        i += 2
+        yield i
+
+
+def mark_literals(terms: list[Term]) -> list[Term]:
+    terms = list(terms)
+    for i, keyword in enumerate(terms):
+        if keyword.tag not in ("keyword", "verb"):
+            continue
+        found = next(_candidates(terms, i), None)
+        if found is not None:
+            more = list(_more_tags(terms, found)) if keyword.value == "tag" else []
+            for j in (found, *more):
+                quoted = terms[j].fits("text|literal:quoted")
+                terms[j] = terms[j].retagged("literal", "quoted" if quoted else "")
+    return terms

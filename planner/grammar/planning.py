@@ -1,0 +1,139 @@
+"""Stage five: a request's edits meet the scene, and become commands."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner.grammar.edits import Wish
+from planner.grammar.edits.arranging import Arrange
+from planner.grammar.limits import Limit
+from planner.grammar.mentions import Mention
+from planner.grammar.parser import Request
+from planner.grammar.readings import Edit, Stop, ask, decline
+from planner.grammar.targets import Site, without
+from planner.scene.actors import Actor
+from planner.scene.commands import Delete, Irreversible
+from planner.scene.level import Level
+from planner.scene.preview import invert
+from planner.scene.scene import Scene, Turn
+
+
+def _contradiction(limit: Limit) -> Stop:
+    return decline(f'You also said "{limit.text}", so I changed nothing.')
+
+
+class _Planner(Site):
+    def __init__(
+        self, request: Request, scene: Scene, prompt: str, history: Sequence[Turn]
+    ) -> None:
+        super().__init__(scene, prompt, history)
+        self._request = request
+        self._limits = [(limit, self._covered_by(limit)) for limit in request.limits]
+
+    def _covered_by(self, limit: Limit) -> list[Actor] | None:
+        """The actors that a limit is about; None for whichever the request edits."""
+        mention = limit.mention
+        if mention is None or (
+            mention.is_pronoun and (limit.follows_edit or not self.scene.selection)
+        ):
+            if mention is None or mention.looks_back or not self.scene.selection:
+                return None
+        if mention.is_pronoun and "everything" in mention.refs:
+            return None
+        actors = self.find(mention)
+        self.guesses.clear()
+        if not limit.is_partial:
+            self.spoken_of += actors
+        if strangers := [a for a in actors if not self.scene.level.get(a.name)]:
+            if mention.names and not all(name.exact for name in mention.names):
+                raise ask(f'Which actor is "{strangers[0].name}"? Give its label.')
+        return actors
+
+    def allowed(self, wish: Wish, actors: list[Actor]) -> list[Actor]:
+        for limit, covered in self._limits:
+            if limit.concerns(wish) and not limit.is_partial:
+                actors = [] if covered is None else without(actors, covered)
+                if not actors:
+                    raise _contradiction(limit)
+        return actors
+
+    def _undo(self, turn: Turn) -> None:
+        if turn.outcome == "partly applied":
+            raise decline("That edit was only partly applied, so I cannot tell what to take back.")
+        if turn.outcome == "not applied":
+            if not self._request.said:
+                raise decline("That edit was never applied, so there is nothing to undo.")
+            return
+        try:
+            commands = invert(turn.actions, turn.before, self.scene.commands, turn.created)
+        except Irreversible as reason:
+            raise decline(f"I cannot undo that: {reason}. Use the editor's own undo.") from None
+        for command in commands:
+            self.run(command)
+        self.note(
+            "This takes back the chat's last edit."
+            + " I assume that it was applied." * (turn.outcome == "unknown")
+        )
+
+    def _grant(self, wish: Wish) -> None:
+        limits = [(limit, covered) for limit, covered in self._limits if limit.concerns(wish)]
+        actors: list[Actor] = []
+        if wish.needs_actors:
+            actors = self.find(wish.target)
+            if not isinstance(wish, Arrange):
+                actors = self.allowed(wish, actors)
+            self.subject = actors
+        for limit, covered in limits:
+            wish = wish.sparing(limit.axes) if limit.axes else wish
+            if isinstance(wish, Arrange) and covered and len(covered) == 1 and not wish.anchor:
+                if "anchor" in wish.command.model_fields and not limit.is_partial:
+                    wish = replace(wish, anchor=limit.mention)
+        before, start = self.level.copy() if limits else self.level, len(self.commands)
+        for command in wish.commands(actors, self):
+            self.run(command)
+        self.spoken_of += without(self.subject or actors, self.spoken_of)
+        for limit, covered in limits:
+            self._check(limit, covered, start, before)
+
+    def _check(self, limit: Limit, covered: list[Actor] | None, start: int, before: Level) -> None:
+        """Whatever the readers made of it, no command may do what was ruled out."""
+        for command in self.commands[start:]:
+            touched = before.resolve(command.names())
+            if covered is not None and len(without(touched, covered)) == len(touched):
+                continue
+            scale = touched[0].scale if touched else None
+            if not limit.is_partial or limit.forbids(command, scale and tuple(scale)):  # type: ignore[arg-type]
+                raise _contradiction(limit)
+
+    def plan(self) -> Edit:
+        if self._request.undoes:
+            self._undo(self._request.undoes)
+        for said in self._request.said:
+            if said.topic and any(_leans(wish.target) for wish in said.wishes):
+                self.subject = self.find(said.topic)
+            for wish in said.wishes:
+                self._grant(wish)
+        self._refuse_doubtful_targets()
+        if not self.commands:
+            raise decline("It is already like that, so there is nothing to change.")
+        return Edit(tuple(self.commands), tuple(self.notes), self.suggestion)
+
+    def _refuse_doubtful_targets(self) -> None:
+        gone: set[str] = set()
+        everyone: set[str] = set()
+        for command in self.commands:
+            names = {name.casefold() for name in command.names()}
+            if names & gone:
+                raise ask("That would change an actor after deleting it. Which do you want?")
+            everyone |= names
+            gone |= names if isinstance(command, Delete) else set()
+        # A description that matches no label fails alone, which would leave half of the job done.
+        if self.guesses and len(everyone) > 1:
+            raise ask(f'What is the label of "{self.guesses[0]}"? I can see only selected actors.')
+
+
+def _leans(target: Mention | None) -> bool:
+    return target is None or target.looks_back
+
+
+def plan(request: Request, scene: Scene, prompt: str, history: Sequence[Turn]) -> Edit:
+    return _Planner(request, scene, prompt, history).plan()

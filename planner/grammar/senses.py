@@ -1,0 +1,189 @@
+"""Settles the words that have two senses, by their neighbours, and joins signs and vectors."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from planner.grammar.terms import Term, at
+
+_AS_NOUN = {
+    "scale": ("field", "scale"),
+    "position": ("field", "location"),
+    "place": ("field", "location"),
+    "rot": ("field", "rotation"),
+    "offset": ("keyword", "gap"),
+    "space": ("keyword", "gap"),
+    "point": ("field", "location"),
+    "line": ("shape", "row"),
+    "stack": ("keyword", "pile"),
+    "pile": ("keyword", "pile"),
+    "turn": ("field", "rotation"),
+    "spin": ("field", "rotation"),
+    "nudge": ("keyword", "gap"),
+    **dict.fromkeys(("copy", "duplicate", "clone", "dupe"), ("keyword", "copies")),
+}
+_BEFORE_A_NOUN = (
+    "a|ref:its|link:owns|link:with|link:of|mood:keep|mood:same|keyword:new|keyword:first"
+)
+_BEFORE_A_NOUN += "|mood:another|mood:more|frame|link:in|keyword:default|keyword:current|link:at"
+_TAKES_A_FIELD = "verb:set|verb:reset|verb:make|verb:increase|verb:decrease|verb:match|verb:snap"
+_TAKES_A_FIELD += "|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
+_NAMING = "name|noun|class|text|word|extreme"
+_ENDS = "nothing|stop|mood:asks"
+
+Sense = Callable[[list[Term], int], list[Term] | None]
+
+
+def _clause_before(terms: list[Term], i: int) -> list[Term]:
+    start = i
+    while start and i - start < 12 and not terms[start - 1].fits("stop|correct"):
+        start -= 1
+    return terms[start:i]
+
+
+def _verb(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    earlier = _clause_before(terms, i)
+    has_object = after.fits("ref|name") or after.definite
+    if term.key == "lower" and not has_object:
+        if before.fits("num|mood:bit") or any(t.fits("verb|want:be") for t in earlier):
+            return [term.retagged("dir", "-z")]
+    if term.key in _AS_NOUN:
+        setter = any(t.fits(_TAKES_A_FIELD) for t in earlier) and not has_object
+        counted = any(t.fits("num") for t in earlier)
+        is_noun = (
+            term.definite or before.fits(_BEFORE_A_NOUN) or after.fits("link:eq|link:of|want:be")
+        )
+        if before.fits("num|ref:all|axis") and not has_object:
+            is_noun |= before.fits("ref|axis") or _AS_NOUN[term.key][0] == "keyword"
+            is_noun |= (
+                before.fits("num:deg") and len(earlier) < 4 and after.fits("spin|dir|" + _ENDS)
+            )
+        if is_noun or (setter and (not counted or after.fits("link:to"))):
+            return [term.retagged(*_AS_NOUN[term.key])]
+    if term.key in ("go", "come", "get") and after.fits("verb") and not after.form:
+        return []
+    return None
+
+
+def _ref(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    owned = after.fits(f"field|axis|angle|frame|keyword|{_NAMING}") or after.key in _AS_NOUN
+    if term.value == "its" and (term.key == "theyre" or not (owned or after.fits("dir"))):
+        pronoun = "them" if term.key.startswith("the") else "it"
+        return [replace(term, value=pronoun, text=pronoun), Term("mood", "be")]
+    return None
+
+
+def _stop(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if term.key == "but" and after.fits(_NAMING):
+        everyone = any(t.fits("ref:all|ref:everything") for t in terms[max(i - 3, 0) : i])
+        if (everyone and before.fits("ref|noun|anything")) or at(terms, i + 2).fits(_ENDS):
+            return [term.retagged("mood", "except")]
+    return None
+
+
+def _correction(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if term.key == "no" and (after.fits("field|angle|feature") or after.form == "ing"):
+        return [term.retagged("mood", "not")]
+    return None
+
+
+def _direction(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if term.key == "right" and i == 0 and after.fits("stop|verb|want|mood:so"):
+        return []
+    return None
+
+
+def _mood(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if term.key == "so" and (i == 0 or after.fits("verb|want|keyword:tag")):
+        return [term.retagged("stop", "then")]
+    if term.value == "too" and at(terms, i - 1).fits(f"ref|{_NAMING}|literal|num|dir"):
+        return [term.retagged("mood", "also")] if after.fits(_ENDS) else None
+    return None
+
+
+def _want(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if term.key == "wants" and before.fits("word|name|speaker") and not after.fits("verb|num"):
+        return [term.retagged("hedge", "report")]
+    return None
+
+
+def _field(terms: list[Term], i: int) -> list[Term] | None:
+    term = terms[i]
+    dresses = any(t.fits("verb:give|verb:replace|verb:swap|verb:set") for t in terms)
+    if term.value == "mesh" and term.key.endswith("meshes") and not dresses:
+        return [replace(term, tag="class", value="StaticMeshActor", form="plural")]
+    return None
+
+
+def _sign(terms: list[Term], i: int) -> list[Term] | None:
+    if terms[i].key == "minus" and at(terms, i + 1).fits(_NAMING):
+        return [terms[i].retagged("mood", "except")]
+    return None
+
+
+_SENSES: dict[str, Sense] = {
+    "verb": _verb,
+    "ref": _ref,
+    "stop": _stop,
+    "correct": _correction,
+    "dir": _direction,
+    "mood": _mood,
+    "want": _want,
+    "field": _field,
+    "sign": _sign,
+}
+
+
+def _signed(terms: list[Term]) -> Iterator[Term]:
+    i = 0
+    while i < len(terms):
+        term, after = terms[i], at(terms, i + 1)
+        if term.tag == "sign" and after.fits("num|axis"):
+            number = (after.number if after.tag == "num" else 1) * float(term.value + "1")
+            text = term.text + " " * term.text.isalpha() + after.text
+            term, i = replace(after, number=number, signed=True, text=text), i + 1
+        yield term
+        i += 1
+
+
+def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
+    parts, end = [terms[i]], i + 1
+    while len(parts) < 3:
+        end += at(terms, end).fits("stop:comma") or at(terms, end).key in ("by", ";")
+        if not at(terms, end).fits("num:bare|num:cm|num:x|num:deg"):
+            return None
+        parts, end = [*parts, terms[end]], end + 1
+    units = [part.value for part in parts]
+    if len({part.value for part in parts if part.number}) > 1:
+        if units not in (["bare", "bare", "cm"], ["x", "x", "bare"]):
+            return None
+    shared = parts[2].size if units == ["bare", "bare", "cm"] else 1
+    triple = (parts[0].number * shared, parts[1].number * shared, parts[2].number)
+    unit = next((unit for unit in ("cm", "deg") if unit in units), "bare")
+    return Term("vec", unit, ", ".join(part.text for part in parts), triple=triple), end
+
+
+def _vectors(terms: list[Term]) -> Iterator[Term]:
+    i = 0
+    while i < len(terms):
+        # In "crates 1, 2, 3" the numbers name actors.
+        listed = at(terms, i - 1).form == "plural" or "_" in at(terms, i - 1).text
+        naming = listed and 0 < terms[i].number < 10
+        found = _vector(terms, i) if terms[i].tag == "num" and not naming else None
+        term, i = found or (terms[i], i + 1)
+        yield term
+
+
+def settle(terms: list[Term]) -> list[Term]:
+    terms = [term for term in terms if term.tag != "filler"]
+    settled: list[Term] = []
+    for i, term in enumerate(terms):
+        sense = _SENSES[term.tag](terms, i) if term.tag in _SENSES else None
+        settled += [term] if sense is None else sense
+    return list(_vectors(list(_signed(settled))))

@@ -1,0 +1,238 @@
+"""Resolves what was said of actors against the selection, the level and the chat."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from rapidfuzz.distance import OSA
+
+from planner.grammar.mentions import Mention, Name
+from planner.grammar.readings import ask, decline, give_up
+from planner.grammar.roster import matching, parts
+from planner.scene.actors import Actor
+from planner.scene.commands import Command, Delete
+from planner.scene.layout import Layout
+from planner.scene.preview import addressed
+from planner.scene.scene import Scene, Turn
+from planner.scene.wording import counted, listed
+
+if TYPE_CHECKING:
+    from planner.grammar.edits import Wish
+
+_NOTHING_SELECTED = "Nothing is selected. Which actors do you mean? Select them, or name them."
+# With nothing selected, the stock plugin answers these words by sending its last selection again.
+_RESENDS = re.compile(r"(^| )(it|them)( |$)| (previous|same) ", re.IGNORECASE)
+
+
+def titles(actors: Iterable[Actor]) -> str:
+    return listed([actor.title for actor in actors])
+
+
+def without(actors: Iterable[Actor], others: Iterable[Actor]) -> list[Actor]:
+    names = {actor.name.casefold() for actor in others}
+    return [actor for actor in actors if actor.name.casefold() not in names]
+
+
+class Site:
+    """The scene as a request works through it, clause by clause."""
+
+    def __init__(self, scene: Scene, prompt: str, history: Sequence[Turn]) -> None:
+        self.scene, self._prompt, self._history = scene, prompt, history
+        self.level = scene.level.copy()  # as the commands so far leave it
+        self.commands: list[Command] = []
+        self.notes: list[str] = []
+        self.suggestion = False
+        self.subject: list[Actor] | None = None  # what "it" means; empty if that has no name yet
+        self.spoken_of: list[Actor] = []
+        self.guesses: list[str] = []
+
+    def run(self, command: Command) -> None:
+        for step in command.expand(self.level) if isinstance(command, Layout) else [command]:
+            if step.name not in self.scene.commands:
+                raise decline(f"This editor cannot do that: it does not run {step.name}.")
+            step.apply(self.level)
+            self.commands.append(step)
+
+    def allowed(self, wish: "Wish", actors: list[Actor]) -> list[Actor]:
+        """Those of the actors that the request does not rule out for this edit."""
+        return actors
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def now(self, actor: Actor) -> Actor:
+        return self.level.get(actor.name) or actor
+
+    def one(self, mention: Mention, among: Sequence[Actor] = ()) -> Actor:
+        """An anchor. "The lowest one" is sought among the actors being arranged."""
+        if mention.extreme and not mention.names and among:
+            return self._extreme(mention.extreme, list(among))
+        actors = self.find(mention)
+        if len(actors) != 1:
+            raise ask(f"Which one do you mean: {titles(actors)}?")
+        return self.now(actors[0])
+
+    def find(self, mention: Mention | None) -> list[Actor]:
+        mention = mention or Mention(looks_back=True)
+        if mention.names:
+            actors = [actor for name in mention.names for actor in self._named(name, mention)]
+        else:
+            actors = self._referred_to(mention)
+        if mention.also:
+            actors += self.find(mention.also)
+        actors = list({actor.name.casefold(): actor for actor in actors}.values())
+        if "rest" in mention.refs:
+            actors = self._rest(actors)
+        if mention.extreme:
+            actors = [self._extreme(mention.extreme, actors)]
+        if mention.count is not None and mention.count != len(actors):
+            found = counted(len(actors), "actor")
+            raise ask(f'"{mention.text}" could be {found}: {titles(actors)}. Which do you mean?')
+        return self._except(actors, mention.excepted) if mention.excepted else actors
+
+    def _rest(self, actors: list[Actor]) -> list[Actor]:
+        rest = without(actors, self.spoken_of)
+        if not rest or len(rest) == len(actors):
+            raise ask("Which others do you mean? Select them, or name them.")
+        return rest
+
+    def _except(self, actors: list[Actor], mention: Mention) -> list[Actor]:
+        spared = [self.one(mention, actors)] if mention.extreme else self.find(mention)
+        if strangers := without(spared, actors):
+            if not all(self.scene.level.get(actor.name) for actor in strangers):
+                raise ask(f"{titles(strangers)} is not among {titles(actors)}. Which do I skip?")
+        if not (rest := without(actors, spared)):
+            raise decline("That leaves no actor to change.")
+        self.spoken_of += spared
+        return rest
+
+    def _extreme(self, which: str, actors: list[Actor]) -> Actor:
+        def measure(actor: Actor) -> float:
+            vector = self.now(actor).scale if which[1:] == "scale" else self.now(actor).location
+            if vector is None:
+                raise ask(f"I cannot see {actor.title}. Select it and ask again.")
+            value = sum(vector) if which[1:] == "scale" else getattr(vector, which[1:])
+            return float(value) * float(which[0] + "1")
+
+        best = max(map(measure, actors))
+        winners = [actor for actor in actors if measure(actor) == best]
+        if len(winners) > 1:
+            raise ask(f"{titles(winners)} are level in that. Which one do you mean?")
+        return self.now(winners[0])
+
+    def _referred_to(self, mention: Mention) -> list[Actor]:
+        selection, refs = list(self.scene.selection), mention.refs
+        if "everything" in refs and len(refs) == 1 and not mention.excepted:
+            raise ask('Do you mean everything that is selected? If so, say "the selection".')
+        unspecific = not refs - {"all", "both"} and not mention.extreme
+        if self.subject is not None and not refs & {"selection", "rest"}:
+            if mention.looks_back or unspecific or not selection:
+                return self._subject(plural=bool(refs & {"them", "all", "both"}))
+        if not selection:
+            return self._recalled()
+        if "one" in refs and len(selection) > 1:
+            raise ask(f"Which one do you mean: {titles(selection)}?")
+        if mention.looks_back and refs:
+            self._refuse_stale_selection()
+        return selection
+
+    def _subject(self, *, plural: bool) -> list[Actor]:
+        if not self.subject:
+            raise ask("I cannot address an actor that is new or gone. Ask for that separately.")
+        return list(self.spoken_of if plural and len(self.subject) == 1 else self.subject)
+
+    def _refuse_stale_selection(self) -> None:
+        if not _RESENDS.search(self._prompt) or self.scene.level.complete or not self._history:
+            return
+        last, selected = self._history[0], {actor.name for actor in self.scene.selection}
+        if last.selection or not last.actions or set(addressed(last.actions)) <= selected:
+            return
+        earlier = next((turn.selection for turn in self._history if turn.selection), ())
+        if set(earlier) == selected:
+            others = listed(addressed(last.actions))
+            raise ask(f"Do you mean {others}, or {titles(self.scene.selection)}?")
+
+    def _recalled(self) -> list[Actor]:
+        """What the chat last acted on."""
+        turn = next((turn for turn in self._history if turn.actions or turn.selection), None)
+        if turn is None or any(isinstance(action.params, Delete) for action in turn.actions):
+            raise ask(_NOTHING_SELECTED)
+        names: Sequence[str] = addressed(turn.actions) or turn.selection
+        if any(action.params.spawned() for action in turn.actions):
+            names = turn.created
+        if not names or set(names) < set(turn.selection):
+            raise ask(_NOTHING_SELECTED)
+        labels = {actor.name: actor.label for actor in turn.before}
+        actors = self.scene.level.resolve(names)
+        return [a if a.label else Actor(a.name, labels.get(a.name)) for a in actors]
+
+    def _named(self, name: Name, mention: Mention) -> list[Actor]:
+        level, selection = self.scene.level, self.scene.selection
+        many = name.plural or bool(
+            mention.refs & {"all", "both", "them", "rest"} or mention.extreme
+        )
+        if labelled := level.find(name.text):
+            if not many and not (name.loose and matching(name.words, selection)):
+                return self._single(name, [a for a in labelled if a in selection] or labelled)
+        in_selection = bool(mention.refs - {"all", "both"})
+        found = [] if level.complete and "all" in mention.refs and not in_selection else None
+        found = self._like(name, selection) if found is None else found
+        if not found and not in_selection:
+            found = self._like(name, level) if level.complete else self._like_earlier(name)
+        if not found:
+            return [self._unseen(name, in_selection=in_selection, many=many)]
+        if "all" in mention.refs and not in_selection and not level.complete:
+            self.note("The level's contents are unknown, so this covers only selected actors.")
+        return found if many else self._single(name, found)
+
+    @staticmethod
+    def _single(name: Name, actors: list[Actor]) -> list[Actor]:
+        if len(actors) > 1:
+            names = listed([f"{actor.title} ({actor.name})" for actor in actors[:6]])
+            raise ask(f'{len(actors)} actors fit "{name.text}": {names}. Which one do you mean?')
+        return actors
+
+    @staticmethod
+    def _like(name: Name, actors: Iterable[Actor]) -> list[Actor]:
+        found = matching(name.words, actors)
+        return [a for a in found if parts(a.title) == name.words] if name.exact else found
+
+    def _like_earlier(self, name: Name) -> list[Actor]:
+        if name.exact or not (name.loose or name.plural):
+            return []
+        if found := self._like(name, self.spoken_of):
+            return found
+        if not self._history:
+            return []
+        last = self._history[0]
+        return self._like(name, last.before.resolve(addressed(last.actions)))
+
+    def _misspelt(self, name: Name) -> Actor | None:
+        """Only the first word may be off: Crate_01 and Crate_02 are one slip apart as well."""
+        for actor in self.scene.selection:
+            own = parts(actor.title)
+            if own and name.words and own[1:] == name.words[1:] and len(own[0]) > 4:
+                if OSA.distance(own[0], name.words[0]) == 1:
+                    return actor
+        return None
+
+    def _unseen(self, name: Name, *, in_selection: bool, many: bool) -> Actor:
+        """An actor that is not selected, in a level that we cannot see."""
+        if actor := self._misspelt(name):
+            self.note(f'I took "{name.text}" to mean {actor.title}.')
+            return actor
+        if not name.likely and not name.head:
+            raise give_up(f'I do not know what "{name.text}" means here.')
+        if in_selection:
+            raise ask(f'Nothing selected looks like "{name.text}". Which actors do you mean?')
+        if self.scene.level.complete:
+            raise decline(f'The level has no actor that fits "{name.text}".')
+        if many or not name.likely:
+            raise ask(
+                "The level's contents are unknown: this editor sends only its selection. "
+                f'Which actors are "{name.text}"? Select them, or give their labels.'
+            )
+        if name.loose:
+            self.guesses.append(name.text)
+        return Actor(name.text)

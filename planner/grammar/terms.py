@@ -1,0 +1,129 @@
+"""Stage two: words become terms, each with one tag from the vocabulary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from planner.grammar.amounts import Reader
+from planner.grammar.lexicon import PHRASES, REACH
+from planner.grammar.spelling import repair
+from planner.grammar.words import Word
+
+if TYPE_CHECKING:
+    from planner.grammar.mentions import Mention
+
+_IDENTIFIER = re.compile(r"[_\d/]|[a-z][A-Z]")
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """Beside the vocabulary's tags: num, vec, text (quoted), path, name, word (unknown), actor."""
+
+    tag: str
+    value: str = ""
+    text: str = ""  # as typed
+    form: str = ""
+    number: float = 0.0
+    size: float = 1  # of a number's unit as typed
+    signed: bool = False
+    definite: bool = False  # it follows "the"
+    capital: bool = False  # it has a capital that the sentence does not explain
+    triple: tuple[float, ...] = ()
+    mention: Mention | None = None
+
+    def fits(self, choices: str) -> bool:
+        """Whether it is one of "tag|tag:value|..."."""
+        wanted = _choices(choices)
+        return self.tag in wanted or (self.tag, self.value) in wanted
+
+    def retagged(self, tag: str, value: str = "") -> Term:
+        return replace(self, tag=tag, value=value, form="")
+
+    @property
+    def key(self) -> str:
+        return self.text.lower().replace("'", "")
+
+
+NOTHING = Term("nothing")
+
+
+@cache
+def _choices(choices: str) -> frozenset[object]:
+    return frozenset(tuple(c.split(":")) if ":" in c else c for c in choices.split("|"))
+
+
+def at(terms: Sequence[Term], index: int) -> Term:
+    return terms[index] if 0 <= index < len(terms) else NOTHING
+
+
+def spoken(terms: Sequence[Term]) -> str:
+    """The terms as they were typed, short enough to quote in a reply."""
+    text = " ".join(" ".join(term.text for term in terms).split()).replace(" ,", ",")
+    return text if len(text) <= 80 else text[:77] + "..."
+
+
+def _phrase(words: Sequence[Word], i: int, labels: Collection[str]) -> tuple[Term, int]:
+    word = words[i]
+    if word.kind in ("quote", "path"):
+        return Term("text" if word.kind == "quote" else "path"), i + 1
+    if labels:
+        for end in range(min(i + 5, len(words)), i + 1, -1):
+            if " ".join(w.text for w in words[i:end]).casefold() in labels:
+                return Term("name"), end
+    for end in range(min(i + REACH.get(word.key, 0), len(words)), i, -1):
+        if meaning := PHRASES.get(tuple(w.key for w in words[i:end])):
+            return Term(meaning.tag, meaning.value, form=meaning.form), end
+    named = word.kind == "word" and _IDENTIFIER.search(word.text)
+    return Term("name") if named else Term("word", word.key), i + 1
+
+
+def _read(words: Sequence[Word], labels: Collection[str]) -> Iterator[Term]:
+    numbers, i = Reader(words), 0
+    lettered = [word.text for word in words if word.kind == "word" and len(word.text) > 1]
+    has_lower_case = any(text[0].islower() for text in lettered)
+    while i < len(words):
+        term, end = _phrase(words, i, labels)
+        found = numbers.amount(i)
+        if found and (found[1] > end or (found[1] == end and term.tag in ("word", "name"))):
+            amount, end = found
+            term = Term("num", amount.unit or "bare", number=float(amount.value), size=amount.size)
+        text = words[i].text + "".join(
+            w.text if w.joined else " " + w.text for w in words[i + 1 : end]
+        )
+        if term.tag == "sign" and text == "-":
+            term = _dash(words, i)
+        opens = i == 0 or words[i - 1].key in (".", "!", "?") or words[i - 1].text == "\n"
+        capital = has_lower_case and text[:1].isupper() and not opens
+        yield replace(term, text=text, capital=capital)
+        i = end
+
+
+def _dash(words: Sequence[Word], i: int) -> Term:
+    """A minus sign, a range as in "crates 1-3", or a pause."""
+    before, after = words[max(i - 1, 0)], words[min(i + 1, len(words) - 1)]
+    if i and words[i].joined and after.joined and before.text[-1:].isdigit():
+        return Term("link", "through")
+    if after.joined or before.key in ("x", "y", "z", "by", "to", "=", "yaw", "pitch", "roll"):
+        return Term("sign", "-")
+    return Term("doubtful") if after.kind == "numeral" else Term("stop", "comma")
+
+
+def to_terms(words: Sequence[Word], labels: Collection[str], names: Collection[str]) -> list[Term]:
+    """`labels` are known labels that hold a space. Words in `names` are never taken for typos."""
+    repaired = [
+        word._replace(key=repair(word.key))
+        if word.kind == "word" and word.key not in names and not re.search("[a-z][A-Z]", word.text)
+        else word
+        for word in words
+    ]
+    terms: list[Term] = []
+    definite = False
+    for term in _read(repaired, labels):
+        if term.tag != "the":
+            terms.append(replace(term, definite=True) if definite else term)
+        definite = term.tag == "the" or (definite and term.tag == "filler")
+    return terms
