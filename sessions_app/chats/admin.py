@@ -9,12 +9,6 @@ from django.utils.html import format_html
 from sessions_app.chats import service
 from sessions_app.chats.models import Chat, Entry
 
-if TYPE_CHECKING:
-    _ChatAdmin = admin.ModelAdmin[Chat]
-    _EntryAdmin = admin.ModelAdmin[Entry]
-else:
-    _ChatAdmin = _EntryAdmin = admin.ModelAdmin
-
 
 @admin.register(Chat)
 class ChatAdmin(admin.ModelAdmin[Chat]):
