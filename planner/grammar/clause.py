@@ -119,9 +119,13 @@ class Clause:
     def _refuse_second_edit(self, index: int) -> None:
         """In "up 50 and Bench left 20", Bench is not what goes up."""
         before, after = self.terms[:index], self.terms[index + 1 :]
-        if at(self.terms, index - 1).fits("stop") and not _repeats(self.terms[index]):
-            if any(t.fits("num") for t in before) and any(t.fits("num|mood:also") for t in after):
-                raise Mismatch
+        if (
+            at(self.terms, index - 1).fits("stop")
+            and not _repeats(self.terms[index])
+            and any(t.fits("num") for t in before)
+            and any(t.fits("num|mood:also") for t in after)
+        ):
+            raise Mismatch
 
     def finish(self, glue: str = "") -> None:
         """Every term that is left must be glue, or the clause is not understood."""

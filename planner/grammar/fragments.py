@@ -9,7 +9,7 @@ from planner.grammar.terms import Term
 
 _KINDS = ("num|vec", "dir|axis|spin|angle|keyword:opposite", "actor")
 _GLUE = "verb:make|verb:set|verb:repeat|link:to|link:as|link:at|link:around|mood:same|mood:again"
-_GLUE += "|mood:more|mood:another|mood:less|keyword:previous|remark|mood:bit|mood:too"
+_GLUE += "|mood:more|mood:another|mood:less|keyword:previous|remark|mood:bit|stop|mood:too"
 MOST_REPEATS = 10
 
 
@@ -19,6 +19,7 @@ class Fragment:
     repeats: bool  # "again", "same": the earlier edit stands, and is made once more
     continues: float  # +1 for "20 more", -1 for "20 less"
     amends: bool  # "make that 60"
+    same: bool  # "the same, but down"
     times: int = 1
 
     def has(self, choices: str) -> bool:
@@ -28,6 +29,7 @@ class Fragment:
 def read_fragment(terms: Sequence[Term]) -> Fragment | None:
     clause = Clause(terms)
     repeats = clause.has("mood:same|mood:again|mood:also|verb:repeat|mood:do")
+    same = clause.has("mood:same|verb:repeat")
     less = clause.has("mood:less")
     continues = -1 if less else int(clause.has("mood:more|mood:another"))
     amends = bool(clause.take("verb:make|verb:set actor:pronoun")) or clause.has("link:instead")
@@ -46,6 +48,8 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
         return None
     if times and not (times.number.is_integer() and 0 < times.number <= MOST_REPEATS):
         return None
+    if continues and any(term.tag == "actor" for term in values):
+        return None  # "two more of these" asks for copies
     if (vague or continues) and not times and not any(term.tag == "num" for term in values):
         raise ask("By how much?")
     if any(term.fits("actor:unknown") for term in values) and repeats:
@@ -53,7 +57,9 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
     if not values and not repeats and not times:
         return None
     count = int(times.number) if times else 1
-    return Fragment(tuple(values), repeats or bool(times), 0 if times else continues, amends, count)
+    return Fragment(
+        tuple(values), repeats or bool(times), 0 if times else continues, amends, same, count
+    )
 
 
 def _in_place_of(new: Term, old: Term) -> Term:

@@ -72,9 +72,12 @@ class Limit:
                 a: new - old for a, new, old in zip("xyz", command.scale, scale_before, strict=True)
             }
         changes = {axis: by for axis, by in (moved | turned | sized).items() if by}
-        if self.amounts and not self.amounts & {abs(by) for by in changes.values()}:
-            if self.ways or not self.axes:
-                return False
+        if (
+            self.amounts
+            and not self.amounts & {abs(by) for by in changes.values()}
+            and (self.ways or not self.axes)
+        ):
+            return False
         ways = {("+" if by > 0 else "-") + axis.replace("yaw", "y") for axis, by in changes.items()}
         if self.ways or self.axes:
             return bool(self.ways & ways or self.axes & changes.keys())

@@ -60,12 +60,15 @@ def _after(terms: list[Term], span: range) -> Iterator[int]:
     if not span:
         return
     first, last = terms[span[0]], terms[span[-1]]
-    if _could_be(first) and not first.definite:
-        if at(terms, span[0] + 1).fits("link:to|link:on|link:for|link:from|link:off|keyword:front"):
-            yield span[0]
+    if (
+        _could_be(first)
+        and not first.definite
+        and at(terms, span[0] + 1).fits("link:to|link:on|link:for|link:from|link:off|keyword:front")
+    ):
+        yield span[0]
     lead = terms[span[-1] - 1]
     two_words = len(span) > 1 and lead.capital and not lead.fits("name|noun|class|word|text|ref")
-    if _could_be(last) and not last.definite and not two_words and not lead.fits("stop"):
+    if _could_be(last) and not last.definite and not two_words and not lead.fits("stop|link:for"):
         yield span[-1]
 
 
@@ -90,9 +93,12 @@ def _candidates(terms: list[Term], i: int) -> Iterator[int]:
     elif keyword.fits("verb:rename"):
         yield from reversed(list(_introduced(terms, span, "link:to|link:as")))
         yield from _after(terms, span)
-    elif keyword.fits("keyword:front") and _could_be(at(terms, i + 1)):
-        if keyword.key.endswith("with"):
-            yield i + 1
+    elif (
+        keyword.fits("keyword:front")
+        and _could_be(at(terms, i + 1))
+        and keyword.key.endswith("with")
+    ):
+        yield i + 1
 
 
 def _more_tags(terms: list[Term], i: int) -> Iterator[int]:

@@ -94,6 +94,8 @@ class _Gatherer:
             return True
         if term.number == 1:
             return term.definite and after.fits(_THING)
+        if term.text.isalpha() and term.number < 10 and self._at(i - 1).fits("ref:rest|ref:all"):
+            return True
         spelled_or_spare = term.text.isalpha() or self._numbers > 1
         return term.number == len(self._roster.scene.selection) and spelled_or_spare
 
@@ -162,7 +164,7 @@ class _Gatherer:
         suffix = _suffix(term)
         if suffix is None:
             return None
-        if term.tag == "a" and self._at(i + 1).fits("num|field|keyword|word|noun"):
+        if term.tag == "a" and not self._at(i + 1).fits("nothing|stop|dir|verb|want|link"):
             return (suffix, i + 1) if term.text == "A" and term.capital else None
         small = term.number < 10 and self._numbers > 1 and not self._at(i - 1).definite
         sure = marked or term.tag != "num" or (term.text.startswith("0") and term.number > 0)
@@ -244,18 +246,22 @@ class _Gatherer:
                 names, i = names + more[0], more[1]
             i += self._at(i).fits("anything")
             scope = i + self._at(i).fits("link:in|link:of|link:from")
-            if self._at(scope).fits("ref:selection") or (
-                scope > i and self._at(scope).key == "these"
-            ):
-                if not names[0].exact:
-                    mention, i = replace(mention, refs=mention.refs | {"selection"}), scope + 1
+            if (
+                self._at(scope).fits("ref:selection")
+                or (scope > i and self._at(scope).key == "these")
+            ) and not names[0].exact:
+                mention, i = replace(mention, refs=mention.refs | {"selection"}), scope + 1
             if self._at(i).key in ("both", "all") and len(names) > 1:
                 i += 1
             indefinite = self._at(start - 1).fits("a") and start > 0
             mention = replace(mention, names=tuple(names), indefinite=indefinite, looks_back=False)
-        elif mention.refs and self._at(i).fits("stop:and") and self._at(i + 1).fits("name"):
-            if other := self.mention(i + 1):
-                mention, i = replace(mention, also=other[0]), other[1]
+        elif (
+            mention.refs
+            and self._at(i).fits("stop:and")
+            and self._at(i + 1).fits("name")
+            and (other := self.mention(i + 1))
+        ):
+            mention, i = replace(mention, also=other[0]), other[1]
         return (replace(mention, text=spoken(self._terms[start:i])), i) if i > start else None
 
 

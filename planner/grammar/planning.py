@@ -7,8 +7,8 @@ from planner.grammar.edits import Wish
 from planner.grammar.edits.arranging import Arrange
 from planner.grammar.limits import Limit
 from planner.grammar.mentions import Mention
-from planner.grammar.parser import Request
 from planner.grammar.readings import Edit, Stop, ask, decline
+from planner.grammar.request import Request
 from planner.grammar.targets import Site, without
 from planner.scene.actors import Actor
 from planner.scene.commands import Delete, Irreversible
@@ -32,20 +32,23 @@ class _Planner(Site):
     def _covered_by(self, limit: Limit) -> list[Actor] | None:
         """The actors that a limit is about; None for whichever the request edits."""
         mention = limit.mention
-        if mention is None or (
-            mention.is_pronoun and (limit.follows_edit or not self.scene.selection)
-        ):
-            if mention is None or mention.looks_back or not self.scene.selection:
-                return None
+        if (
+            mention is None
+            or (mention.is_pronoun and (limit.follows_edit or not self.scene.selection))
+        ) and (mention is None or mention.looks_back or not self.scene.selection):
+            return None
         if mention.is_pronoun and "everything" in mention.refs:
             return None
         actors = self.find(mention)
         self.guesses.clear()
         if not limit.is_partial:
             self.spoken_of += actors
-        if strangers := [a for a in actors if not self.scene.level.get(a.name)]:
-            if mention.names and not all(name.exact for name in mention.names):
-                raise ask(f'Which actor is "{strangers[0].name}"? Give its label.')
+        if (
+            (strangers := [a for a in actors if not self.scene.level.get(a.name)])
+            and mention.names
+            and not all(name.exact for name in mention.names)
+        ):
+            raise ask(f'Which actor is "{strangers[0].name}"? Give its label.')
         return actors
 
     def allowed(self, wish: Wish, actors: list[Actor]) -> list[Actor]:
@@ -84,9 +87,15 @@ class _Planner(Site):
             self.subject = actors
         for limit, covered in limits:
             wish = wish.sparing(limit.axes) if limit.axes else wish
-            if isinstance(wish, Arrange) and covered and len(covered) == 1 and not wish.anchor:
-                if "anchor" in wish.command.model_fields and not limit.is_partial:
-                    wish = replace(wish, anchor=limit.mention)
+            if (
+                isinstance(wish, Arrange)
+                and covered
+                and len(covered) == 1
+                and not wish.anchor
+                and "anchor" in wish.command.model_fields
+                and not limit.is_partial
+            ):
+                wish = replace(wish, anchor=limit.mention)
         before, start = self.level.copy() if limits else self.level, len(self.commands)
         for command in wish.commands(actors, self):
             self.run(command)
@@ -108,11 +117,11 @@ class _Planner(Site):
         if self._request.undoes:
             self._undo(self._request.undoes)
         for said in self._request.said:
-            if said.topic and any(_leans(wish.target) for wish in said.wishes):
-                self.subject = self.find(said.topic)
             for wish in said.wishes:
-                self._grant(wish)
+                self._grant(_about(wish, said.topic))
         self._refuse_doubtful_targets()
+        for reason in self._request.reasons:
+            self.note(f'I took "{reason}" as a reason, not as a further edit.')
         if not self.commands:
             raise decline("It is already like that, so there is nothing to change.")
         return Edit(tuple(self.commands), tuple(self.notes), self.suggestion)
@@ -131,8 +140,12 @@ class _Planner(Site):
             raise ask(f'What is the label of "{self.guesses[0]}"? I can see only selected actors.')
 
 
-def _leans(target: Mention | None) -> bool:
-    return target is None or target.looks_back
+def _about(wish: Wish, topic: Mention | None) -> Wish:
+    """After "Bench is floating", "it" is Bench."""
+    target = wish.target or Mention(looks_back=True)
+    if topic is None or not target.looks_back or wish.aspect == "create":
+        return wish
+    return replace(wish, target=replace(topic, excepted=target.excepted or topic.excepted))
 
 
 def plan(request: Request, scene: Scene, prompt: str, history: Sequence[Turn]) -> Edit:

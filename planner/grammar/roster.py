@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from planner.grammar.lexicon import SYNONYMS
 from planner.scene.actors import Actor
@@ -30,7 +31,7 @@ def _forms(word: str) -> set[str]:
 
 def describes(words: Words, name_parts: Words) -> bool:
     """Whether every word is in the name, in any order."""
-    pairs = {a + b for a, b in zip(name_parts, name_parts[1:], strict=False)}
+    pairs = {a + b for a, b in pairwise(name_parts)}
     return all(not _forms(word).isdisjoint((*name_parts, *pairs)) for word in words)
 
 

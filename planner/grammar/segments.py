@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from planner.grammar.mentions import Mention
 from planner.grammar.terms import NOTHING, Term, at
@@ -26,26 +27,47 @@ class Segment:
 
     @property
     def restricts(self) -> bool:
+        same = self.terms[0].fits("mood:same") and all(t.fits("field") for t in self.terms[1:])
+        if same and len(self.terms) > 1 and not self.has("field:location|field:height"):
+            return True
         return self.has("mood:not|mood:keep|mood:stays|mood:else|mood:unchanged")
 
-    @property
-    def is_remark(self) -> bool:
-        """A reason or an observation, which no edit depends on."""
-        first = self.terms[0]
+    def is_remark(self, *, leading: bool) -> bool:
+        """A reason or an observation, which no edit depends on.
+
+        It may hold unknown words only where its form shows what it is: after "because", "so" or
+        "too", or as "it is ..." ahead of the edit.
+        """
+        first, second = self.terms[0], at(self.terms, 1)
         if first.fits("mood:because"):
             return not self.has("verb:delete|correct")
-        if not self.has("remark|mood:too|mood:be|mood:so") or self.has("actor:unknown"):
+        purpose = first.fits("mood:so")
+        describes = first.fits("actor:pronoun|actor:named") and second.fits("mood:be")
+        allowed = _IN_A_REMARK + "|mood:not|verb:face" * (purpose or describes)
+        if not all(term.fits(allowed) or (purpose and term.key == "get") for term in self.terms):
             return False
-        says_something = self.has("remark|mood:too") or (self.has("mood:be") and self.has("degree"))
-        aims = (
-            first.fits("mood:so")
-            and self.has("beside|keyword:ground|field")
-            and not self.has("remark")
-        )
-        return says_something and not aims and all(t.fits(_IN_A_REMARK) for t in self.terms)
+        if purpose:
+            return self.has("remark") or not self.has("beside|keyword:ground|field|level")
+        if self.has("actor:unknown"):
+            complains = any(a.fits("mood:too") and b.fits("actor") for a, b in pairwise(self.terms))
+            return complains or (describes and leading and not self.has("a"))
+        return self.has("remark|mood:too|mood:far") or (describes and self.has("degree|visible"))
+
+    def subject(self) -> Mention | None:
+        """The actor that a remark or a limit is about, if it names one."""
+        actors = [term for term in self.terms if term.fits("actor:pronoun|actor:named")]
+        if not actors or actors[0].value == "pronoun" or self.terms[0].fits("mood:so|mood:because"):
+            return None
+        if len(actors) > 1 and not at(self.terms, 1).fits("mood:be"):
+            return None if actors[1].value == "pronoun" else Mention(actors[0].text, count=0)
+        return actors[0].mention
 
 
-def _starts_anew(segment: Segment, term: Term) -> bool:
+def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
+    if term.fits("actor:pronoun") and following.fits("mood:be"):  # "up 50 it's clipping"
+        return segment.has("num") and not segment.has("mood:so|mood:because")
+    if term.fits("mood:same") and following.fits("field"):  # "twice as tall same width"
+        return segment.has("num") and segment.has("degree|field")
     last = at(segment.terms, len(segment.terms) - 1)
     if term.fits(_OPENS):
         modal = all(t.fits("want|speaker|actor|mood:be|mood:do|mood:not") for t in segment.terms)
@@ -54,7 +76,9 @@ def _starts_anew(segment: Segment, term: Term) -> bool:
         return not (modal and term.value in ("not", "keep"))
     if not term.fits(_LEADS) or term.definite or term.form:
         return False
-    if last.fits("mood:or|mood:not|want|link|a|speaker|remark") and not last.fits("link:around"):
+    if last.fits("mood:or|mood:not|want|link|a|speaker|remark|verb") and not last.fits(
+        "link:around"
+    ):
         return last.fits("remark") and not segment.has("mood:so")
     return len(segment.terms) > 1 and segment.has(f"{_LEADS}|mood:keep|mood:too|num")
 
@@ -62,8 +86,8 @@ def _starts_anew(segment: Segment, term: Term) -> bool:
 def split(terms: Sequence[Term]) -> Iterator[Segment]:
     """The last segment has no terms if the request ends by taking itself back."""
     segment = Segment()
-    for term in terms:
-        if term.fits("stop|correct|mood:asks") or _starts_anew(segment, term):
+    for i, term in enumerate(terms):
+        if term.fits("stop|correct|mood:asks") or _starts_anew(segment, term, at(terms, i + 1)):
             if any(not t.fits("want") for t in segment.terms):
                 yield segment
                 segment = Segment()
@@ -80,5 +104,9 @@ def split(terms: Sequence[Term]) -> Iterator[Segment]:
                 segment.terms.append(term)
         else:
             segment.terms.append(term)
-    if any(not t.fits("want") for t in segment.terms) or segment.correction in ("hard", "soft"):
+    if any(not t.fits("want") for t in segment.terms) or segment.correction in (
+        "hard",
+        "soft",
+        "meant",
+    ):
         yield segment

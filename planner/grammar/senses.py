@@ -26,7 +26,9 @@ _BEFORE_A_NOUN = (
 )
 _BEFORE_A_NOUN += "|mood:another|mood:more|frame|link:in|keyword:default|keyword:current|link:at"
 _TAKES_A_FIELD = "verb:set|verb:reset|verb:make|verb:increase|verb:decrease|verb:match|verb:snap"
-_TAKES_A_FIELD += "|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
+_TAKES_A_FIELD += (
+    "|verb:scale|verb:divide|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
+)
 _NAMING = "name|noun|class|text|word|extreme"
 _ENDS = "nothing|stop|mood:asks"
 
@@ -44,9 +46,12 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     earlier = _clause_before(terms, i)
     has_object = after.fits("ref|name") or after.definite
-    if term.key == "lower" and not has_object:
-        if before.fits("num|mood:bit") or any(t.fits("verb|want:be") for t in earlier):
-            return [term.retagged("dir", "-z")]
+    if (
+        term.key == "lower"
+        and not has_object
+        and (before.fits("num|mood:bit") or any(t.fits("verb|want:be") for t in earlier))
+    ):
+        return [term.retagged("dir", "-z")]
     if term.key in _AS_NOUN:
         setter = any(t.fits(_TAKES_A_FIELD) for t in earlier) and not has_object
         counted = any(t.fits("num") for t in earlier)
@@ -58,10 +63,14 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
             is_noun |= (
                 before.fits("num:deg") and len(earlier) < 4 and after.fits("spin|dir|" + _ENDS)
             )
-        if is_noun or (setter and (not counted or after.fits("link:to"))):
+        if is_noun or (setter and (not counted or after.fits(f"link:to|{_ENDS}"))):
             return [term.retagged(*_AS_NOUN[term.key])]
     if term.key in ("go", "come", "get") and after.fits("verb") and not after.form:
         return []
+    if term.key == "go" and before.fits("want:wish") and after.fits(_ENDS):  # "it has to go"
+        return [term.retagged("verb", "delete")]
+    if term.key == "round" and any(t.fits("verb:turn|verb:flip|verb:swap") for t in earlier):
+        return [term.retagged("link", "around")]
     return None
 
 
@@ -76,6 +85,14 @@ def _ref(terms: list[Term], i: int) -> list[Term] | None:
 
 def _stop(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if (
+        term.fits("stop:and|stop:comma")
+        and before.fits("axis|angle|field")
+        and after.fits("axis|angle|field")
+    ):
+        limited = any(t.fits("mood:keep|mood:not") for t in _clause_before(terms, i))
+        if limited and at(terms, i + 2).fits(f"{_ENDS}|mood|field|link:as"):  # "keep X and Z"
+            return [term.retagged("mood", "or")]
     if term.key == "but" and after.fits(_NAMING):
         everyone = any(t.fits("ref:all|ref:everything") for t in terms[max(i - 3, 0) : i])
         if (everyone and before.fits("ref|noun|anything")) or at(terms, i + 2).fits(_ENDS):
@@ -121,6 +138,25 @@ def _field(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _keyword(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if term.key == "first" and (after.fits("verb|stop|keyword:tag") and not term.definite):
+        return []
+    return None
+
+
+def _axis(terms: list[Term], i: int) -> list[Term] | None:
+    """ "x3" beside a word for size is a multiple."""
+    term, after = terms[i], at(terms, i + 1)
+    sized = at(terms, i + 2).fits("field:scale|degree") or (
+        i > 1 and terms[i - 1].key in ("it", "this") and terms[i - 2].fits("verb:scale")
+    )
+    if term.key == "x" and after.fits("num:bare") and sized:
+        terms[i + 1] = after.retagged("num", "x")
+        return []
+    return None
+
+
 def _sign(terms: list[Term], i: int) -> list[Term] | None:
     if terms[i].key == "minus" and at(terms, i + 1).fits(_NAMING):
         return [terms[i].retagged("mood", "except")]
@@ -137,6 +173,8 @@ _SENSES: dict[str, Sense] = {
     "want": _want,
     "field": _field,
     "sign": _sign,
+    "keyword": _keyword,
+    "axis": _axis,
 }
 
 
@@ -160,9 +198,11 @@ def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
             return None
         parts, end = [*parts, terms[end]], end + 1
     units = [part.value for part in parts]
-    if len({part.value for part in parts if part.number}) > 1:
-        if units not in (["bare", "bare", "cm"], ["x", "x", "bare"]):
-            return None
+    if len({part.value for part in parts if part.number}) > 1 and units not in (
+        ["bare", "bare", "cm"],
+        ["x", "x", "bare"],
+    ):
+        return None
     shared = parts[2].size if units == ["bare", "bare", "cm"] else 1
     triple = (parts[0].number * shared, parts[1].number * shared, parts[2].number)
     unit = next((unit for unit in ("cm", "deg") if unit in units), "bare")

@@ -75,6 +75,8 @@ class Site:
 
     def find(self, mention: Mention | None) -> list[Actor]:
         mention = mention or Mention(looks_back=True)
+        if mention.count == 0:
+            raise ask("Which of those actors do you mean? Please name it in the edit.")
         if mention.names:
             actors = [actor for name in mention.names for actor in self._named(name, mention)]
         else:
@@ -99,9 +101,10 @@ class Site:
 
     def _except(self, actors: list[Actor], mention: Mention) -> list[Actor]:
         spared = [self.one(mention, actors)] if mention.extreme else self.find(mention)
-        if strangers := without(spared, actors):
-            if not all(self.scene.level.get(actor.name) for actor in strangers):
-                raise ask(f"{titles(strangers)} is not among {titles(actors)}. Which do I skip?")
+        if (strangers := without(spared, actors)) and not all(
+            self.scene.level.get(actor.name) for actor in strangers
+        ):
+            raise ask(f"{titles(strangers)} is not among {titles(actors)}. Which do I skip?")
         if not (rest := without(actors, spared)):
             raise decline("That leaves no actor to change.")
         self.spoken_of += spared
@@ -126,9 +129,12 @@ class Site:
         if "everything" in refs and len(refs) == 1 and not mention.excepted:
             raise ask('Do you mean everything that is selected? If so, say "the selection".')
         unspecific = not refs - {"all", "both"} and not mention.extreme
-        if self.subject is not None and not refs & {"selection", "rest"}:
-            if mention.looks_back or unspecific or not selection:
-                return self._subject(plural=bool(refs & {"them", "all", "both"}))
+        if (
+            self.subject is not None
+            and not refs & {"selection", "rest"}
+            and (mention.looks_back or unspecific or not selection)
+        ):
+            return self._subject(plural=bool(refs & {"them", "all", "both"}))
         if not selection:
             return self._recalled()
         if "one" in refs and len(selection) > 1:
@@ -172,9 +178,12 @@ class Site:
         many = name.plural or bool(
             mention.refs & {"all", "both", "them", "rest"} or mention.extreme
         )
-        if labelled := level.find(name.text):
-            if not many and not (name.loose and matching(name.words, selection)):
-                return self._single(name, [a for a in labelled if a in selection] or labelled)
+        if (
+            (labelled := level.find(name.text))
+            and not many
+            and not (name.loose and matching(name.words, selection))
+        ):
+            return self._single(name, [a for a in labelled if a in selection] or labelled)
         in_selection = bool(mention.refs - {"all", "both"})
         found = [] if level.complete and "all" in mention.refs and not in_selection else None
         found = self._like(name, selection) if found is None else found
@@ -212,9 +221,14 @@ class Site:
         """Only the first word may be off: Crate_01 and Crate_02 are one slip apart as well."""
         for actor in self.scene.selection:
             own = parts(actor.title)
-            if own and name.words and own[1:] == name.words[1:] and len(own[0]) > 4:
-                if OSA.distance(own[0], name.words[0]) == 1:
-                    return actor
+            if (
+                own
+                and name.words
+                and own[1:] == name.words[1:]
+                and len(own[0]) > 4
+                and OSA.distance(own[0], name.words[0]) == 1
+            ):
+                return actor
         return None
 
     def _unseen(self, name: Name, *, in_selection: bool, many: bool) -> Actor:
@@ -224,6 +238,9 @@ class Site:
             return actor
         if not name.likely and not name.head:
             raise give_up(f'I do not know what "{name.text}" means here.')
+        own_parts = (part for actor in self.scene.selection for part in actor.components or ())
+        if any(parts(part.name) == name.words for part in own_parts):
+            raise ask(f'Is "{name.text}" an actor? If it is a component, say "component".')
         if in_selection:
             raise ask(f'Nothing selected looks like "{name.text}". Which actors do you mean?')
         if self.scene.level.complete:

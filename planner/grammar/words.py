@@ -66,10 +66,13 @@ def _numerals(text: str, joined: bool) -> Iterator[Word]:
 def _letters(text: str, joined: bool) -> Iterator[Word]:
     key = text.lower().replace("'", "")
     pieces = re.split("[-/]", text)
-    if len(pieces) > 1 and all(piece.lower() in KNOWN_WORDS for piece in pieces):
-        if "/" not in text or all(len(piece) == 1 for piece in pieces):
-            yield from (Word("word", piece, piece.lower()) for piece in pieces)
-            return
+    if (
+        len(pieces) > 1
+        and all(piece.lower() in KNOWN_WORDS for piece in pieces)
+        and ("/" not in text or all(len(piece) == 1 for piece in pieces))
+    ):
+        yield from (Word("word", piece, piece.lower()) for piece in pieces)
+        return
     if text.lower().endswith("'s") and key not in ("its", "lets", "thats", "whats", "theres"):
         yield Word("word", text[:-2], key[:-1], joined)
         yield Word("mark", "'s", "'s", True)

@@ -38,6 +38,7 @@ _READERS: tuple[Reader, ...] = (
     turning.read_facing,
     turning.read_turn,
     moving.read_complaint,
+    moving.read_drift,
     moving.read_beside,
     moving.read_move,
     partial(dressing.on_component, wishes_of=turning.read_turn),

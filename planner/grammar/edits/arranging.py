@@ -96,20 +96,24 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     same = clause.every("mood:same")
     of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
     of_anchor |= clause.has("link:to actor:named link:owns axis|field:height")
-    level = clause.take("level link:with")
+    level = clause.has("level link:with")
     if not (verbs & {"align", "match"} or same or of_anchor or level):
         raise Mismatch
     if level:
-        clause.terms.append(level[0].retagged("axis", "z"))
+        clause.terms = [t.retagged("axis", "z") if t.tag == "level" else t for t in clause.terms]
     anchor = _take_anchor(
         clause,
         f"link:with|link:to|link:as|link:from {_NAMED}",
         f"{_NAMED} link:owns",
         f"link:of {_NAMED}",
     )
-    if anchor is None and clause.has("actor") and clause.terms[-1].fits(_NAMED):
-        if level or sum(term.tag == "actor" for term in clause.terms) > 1:
-            anchor = clause.terms.pop().mention
+    if (
+        anchor is None
+        and clause.has("actor")
+        and clause.terms[-1].fits(_NAMED)
+        and (level or sum(term.tag == "actor" for term in clause.terms) > 1)
+    ):
+        anchor = clause.terms.pop().mention
     if "align" in verbs or verbs & {"raise", "lower", "drop"} or clause.has("verb:move"):
         clause.every("dir:+z|dir:-z")
     mean, value = clause.every("keyword:average|keyword:centre"), clause.one(LENGTH)
@@ -133,13 +137,16 @@ def read_spread(clause: Clause) -> Sequence[Wish]:
     if not spreads and not clause.has("keyword:gap|keyword:even"):
         raise Mismatch
     clause.every("verb:arrange|verb:match")
+    clause.take(f"keyword:ends {_NAMED}")
     anchor = _take_anchor(clause, f"{_FROM} {_NAMED}", f"{_NAMED} link:as? keyword:first")
     gap = clause.one(LENGTH)
     if gap is None and clause.has(f"keyword:gap {_NAMED}") and clause.has("actor:pronoun"):
         raise ask("The two outermost stay where they are. Should I distribute the rest?")
     axis, sign = _take_axis(clause)
     target = clause.target()
-    clause.finish(f"{_GLUE}|keyword:gap|link:per|mood:same" + "|keyword:ends" * (gap is None))
+    clause.finish(
+        f"{_GLUE}|keyword:gap|link:per|mood:same|shape:row" + "|keyword:ends" * (gap is None)
+    )
     if not axis:
         raise ask("Along which axis: X, Y or Z?")
     if gap is None:
@@ -156,15 +163,25 @@ def read_stack(clause: Clause) -> Sequence[Wish]:
     ):
         raise Mismatch
     anchor = _take_anchor(
-        clause, f"keyword:atop|link:on|link:to|beside:+z|link:over {_NAMED}", f"{_FROM} {_NAMED}"
+        clause,
+        f"{_NAMED} keyword:bottom",
+        f"keyword:atop|link:on|link:to|beside:+z|link:over {_NAMED}",
+        f"{_FROM} {_NAMED}",
     )
+    clause.take(f"link:per {_NAMED}")
+    if each := clause.take(f"{_NAMED} mood:be {LENGTH}"):  # "each barrel is 90 high"
+        clause.terms.append(each[-1])
     height = clause.one(LENGTH)
     target = clause.target()
+    if anchor and target and "rest" in target.refs:
+        target = replace(
+            target, refs=target.refs - {"rest"} | {"selection"}, excepted=anchor, count=None
+        )
     clause.finish(
         f"{_GLUE}|keyword:atop|keyword:mutual|keyword:gap|link:per|dir:+z|axis:z|field:height"
         "|degree:+height|degree:+z"
     )
-    if height is None or height.number <= 0:
+    if height is None or height.number < (5 if height.value == "bare" else 0.001):
         raise ask("I cannot see how large actors are. How tall is each one?")
     return [Arrange(target, layout.Stack, {"height": height.number}, anchor, aspect="location")]
 
@@ -188,7 +205,7 @@ def read_ring(clause: Clause) -> Sequence[Wish]:
     clause.terms = [term for term in clause.terms if term.key != "one"]
     target = clause.target()
     clause.finish(
-        f"{_GLUE}|verb:arrange|verb:spread|keyword:first|keyword:centre|keyword:gap|link:around|link:from"
+        f"{_GLUE}|verb:arrange|verb:spread|link:per|keyword:first|keyword:centre|keyword:gap|link:around|link:from"
     )
     if size is None or size.number <= 0:
         raise ask("What radius should the circle have?")
@@ -228,11 +245,12 @@ def read_grid(clause: Clause) -> Sequence[Wish]:
 def read_snap(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb("snap align put move")
     gridded = clause.has("link:to|link:on|link:with a? keyword:nearest? num? shape:grid")
-    if not (gridded or clause.has("keyword:nearest")) and not (
-        verb == "snap" and clause.has("field:location|keyword:gap")
+    if (
+        not (gridded or clause.has("keyword:nearest"))
+        and not (verb == "snap" and clause.has("field:location|keyword:gap"))
+        and (verb != "snap" or clause.has("axis link:eq|link:to? num") or not clause.has("num"))
     ):
-        if verb != "snap" or clause.has("axis link:eq|link:to? num") or not clause.has("num"):
-            raise Mismatch
+        raise Mismatch
     step = clause.one(LENGTH)
     if step is None and clause.terms and clause.terms[-1].key in ("meter", "metre"):
         step = replace(clause.terms.pop(), number=100)

@@ -25,7 +25,10 @@ def take_wording(clause: Clause, verb: str, degree: Term | None) -> Wording:
     by = clause.has("link:by a? keyword:factor? link:about|link:around? num|vec")
     by |= bool(clause.every("keyword:factor"))
     as_degree = clause.has("link:as") and degree is not None
-    compared = as_degree or bool(clause.every("keyword:current"))
+    of_current = (
+        clause.every("keyword:current") and not by and not clause.has("link:than|link:from")
+    )
+    compared = as_degree or bool(of_current and not degree)
     ways = {sign_of(term.value) for term in clause.every("dir:+z|dir:-z")}
     if clause.take("mood:less"):
         ways.add(-sign_of(degree.value) if degree else -1)

@@ -192,7 +192,8 @@ def _kind_of(term: Term) -> str:
 
 def _take_asset(clause: Clause) -> tuple[Name, str]:
     # Actors are often labelled like their meshes, so a material's name comes first.
-    for term in sorted(reversed(clause.terms), key=lambda term: _kind_of(term) != "material"):
+    ranked = sorted(clause.terms, key=lambda term: _kind_of(term) == "material")
+    for term in reversed(ranked):
         if term.mention and (_kind_of(term) or term.text.startswith("/")):
             is_actor = term is clause.terms[-1] and clause.has(
                 "field:material link:to|link:on actor"

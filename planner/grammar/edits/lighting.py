@@ -12,6 +12,7 @@ from planner.grammar.mentions import Mention
 from planner.grammar.readings import ask, decline
 from planner.grammar.roster import describes, parts
 from planner.grammar.targets import Site, titles
+from planner.grammar.terms import Term
 from planner.scene.actors import LIGHT_CLASSES, Actor
 from planner.scene.commands import (
     Command,
@@ -72,15 +73,22 @@ class Adjust(Wish):
         names = self.target.names if self.target else ()
         generic = len(names) == 1 and names[0].head and not names[0].exact
         generic = generic and describes(names[0].words, parts(setting.actor_class))
-        if self.target is None and site.subject is None or generic:
+        if (self.target is None and site.subject is None) or generic:
             known = bearers(setting, site)
             lights = [a for a in site.scene.selection if a.actor_class in LIGHT_CLASSES]
-            if len(known) == 1 and not (lights and known != lights and names[:1] == ()):
-                if not names or names[0].words != ("light",):
-                    return known
-            if generic and not known and names[0].words not in (("sun",), ("light",)):
-                if not names[0].head.capital:  # type: ignore[union-attr]
-                    raise ask(f"Which actor has the {setting.noun}? Select it, or give its label.")
+            if (
+                len(known) == 1
+                and not (lights and known != lights and names[:1] == ())
+                and (not names or names[0].words != ("light",))
+            ):
+                return known
+            if (
+                generic
+                and not known
+                and names[0].words not in (("sun",), ("light",))
+                and not names[0].head.capital
+            ):
+                raise ask(f"Which actor has the {setting.noun}? Select it, or give its label.")
         return site.find(self.target)
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
@@ -115,11 +123,8 @@ def _aspect_of(target: Mention | None) -> str:
     return ""
 
 
-def read_adjust(clause: Clause) -> Sequence[Wish]:
-    verb = clause.verb(_VERBS)
-    degree, said_be = clause.one(_DEGREES), clause.has("want:be")
+def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | None) -> str:
     aspects = {term.value for term in clause.every(_FIELDS)}
-    target = clause.target()
     subject = _aspect_of(target)
     if clause.has("num:stop"):
         aspects.add("exposure")
@@ -137,6 +142,14 @@ def read_adjust(clause: Clause) -> Sequence[Wish]:
         aspect = "density"
     if aspects or not aspect:
         raise Mismatch
+    return aspect
+
+
+def read_adjust(clause: Clause) -> Sequence[Wish]:
+    verb = clause.verb(_VERBS)
+    degree, said_be = clause.one(_DEGREES), clause.has("want:be")
+    target = clause.target()
+    aspect = _aspect(clause, verb, degree, target)
     clause.take("link:from num")
     wording = take_wording(clause, verb, degree)
     amount = clause.one("num:bare|num:stop|num:lux|num:x|num:%|num:part")

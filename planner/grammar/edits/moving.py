@@ -15,6 +15,7 @@ from planner.scene.commands import Command, ModifyActor
 from planner.scene.layout import MoveLocal, PlaceAt
 
 _VERBS = "move put raise lower drop set make increase decrease bump add fix reset give"
+_DRIFTS = {"floating": "-z", "hovering": "-z", "floats": "-z", "sunk": "+z", "buried": "+z"}
 _VERB_WAYS = {"raise": "+z", "lower": "-z", "drop": "-z"}
 _GLUE = "field:location|frame|link:over|link:around|link:toward|link:out|mood:more|mood:another"
 _GLUE += "|mood:again|link:from|keyword:current|link:than|link:to"
@@ -74,19 +75,38 @@ def take_beside(clause: Clause) -> tuple[Mention, Values] | None:
     return phrase.mention, dict.fromkeys("xyz", 0.0) | {way[1]: phrase.number * sign_of(way)}
 
 
+def take_spot(clause: Clause) -> tuple[Mention, Values] | None:
+    """As in "at the position of the table"."""
+    phrase = clause.take(
+        "link:to|link:at mood:same? field:location link:of|link:as actor",
+        "link:to|link:at actor link:owns field:location",
+        "link:at actor:pronoun field:location",
+    )
+    return (phrase.mention, dict.fromkeys("xyz", 0.0)) if phrase else None
+
+
 def read_beside(clause: Clause) -> Sequence[Wish]:
     if not clause.verb("move put set make") and not clause.has("want"):
         raise Mismatch
-    found = take_beside(clause)
+    found = take_beside(clause) or take_spot(clause)
     if not found:
-        phrase = clause.need(
-            "link:to|link:at mood:same? field:location link:of|link:as actor",
-            "link:to|link:at actor link:owns field:location",
-        )
-        found = phrase.mention, dict.fromkeys("xyz", 0.0)
+        raise Mismatch
     target = clause.target()
     clause.finish("link:to")
     return [Place(target, found[1], found[0], aspect="location")]
+
+
+def read_drift(clause: Clause) -> Sequence[Wish]:
+    """As in "it's floating by 45 cm, bring it down"."""
+    state = clause.need(f"mood:be? remark link:by|link:about? {LENGTH}", f"mood:be {LENGTH} remark")
+    off = _DRIFTS.get(state.the("remark").key)
+    verb = clause.verb("fix move raise lower drop put")
+    cure = clause.value("dir") or _VERB_WAYS.get(verb) or (off if verb == "fix" else None)
+    target = clause.target()
+    clause.finish()
+    if not off or cure != off:
+        raise Mismatch
+    return [Move(target, {"z": sign_of(off) * state.number}, aspect="location")]
 
 
 def read_complaint(clause: Clause) -> Sequence[Wish]:
@@ -118,6 +138,8 @@ def _is_absolute(clause: Clause, verb: str) -> bool:
         return where
     if verb in ("set", "make", "give") or clause.has("want:be"):
         return not clause.has("link:on axis") or verb == "set"
+    if any(term.signed and term.text.startswith("+") for term in clause.terms):
+        return False
     if verb in ("", "put"):
         return clause.has("link:eq|field:location|field:height") or (
             bool(verb) and clause.has("vec")
@@ -191,9 +213,14 @@ def _distances(items: list[Term], verb: str) -> Values:
 
 def read_move(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb(_VERBS)
-    if not clause.has("dir|axis|vec|field:location|field:height|keyword:origin"):
-        if verb not in ("move", "put", "raise", "lower", "drop"):
-            raise Mismatch
+    if not clause.has("dir|axis|vec|field:location|field:height|keyword:origin") and verb not in (
+        "move",
+        "put",
+        "raise",
+        "lower",
+        "drop",
+    ):
+        raise Mismatch
     absolute = _is_absolute(clause, verb)
     if clause.has("mood:be") and not clause.has("mood:so"):
         raise Mismatch
@@ -217,8 +244,12 @@ def read_move(clause: Clause) -> Sequence[Wish]:
             Move(target, dict(zip("xyz", triple.triple, strict=True)), local, aspect="location")
         ]
     by = _distances(items, verb)
-    if not verb and not how_far and not any(item.signed or item.tag == "dir" for item in items):
-        if items[0].tag == "axis":
-            raise ask('Is that a position or a distance? Say "to" or "by".')
+    if (
+        not verb
+        and not how_far
+        and not any(item.signed or item.tag == "dir" for item in items)
+        and items[0].tag == "axis"
+    ):
+        raise ask('Is that a position or a distance? Say "to" or "by".')
     lateral = any(item.tag == "dir" and item.value[1] != "z" for item in items)
     return [Move(target, by, local, lateral, aspect="location")]

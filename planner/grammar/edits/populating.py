@@ -6,7 +6,7 @@ from typing import Any
 
 from planner.grammar.clause import LENGTH, Clause, Mismatch
 from planner.grammar.edits.base import Plain, Wish, location_of, names, vector
-from planner.grammar.edits.moving import take_beside
+from planner.grammar.edits.moving import take_beside, take_spot
 from planner.grammar.edits.offsets import Values, take_offset, take_point
 from planner.grammar.edits.turning import name_angles, pair_angles
 from planner.grammar.mentions import Mention, Name
@@ -55,6 +55,8 @@ class Spawn(Wish):
         for name in sorted(known):
             if parts(name.removesuffix("_C")) == kind.words or name == kind.text:
                 return name, None
+        if kind.text.startswith("/") or (kind.text.endswith("_C") and not assets.actor_classes):
+            return kind.text, None
         if kind.words in (("light",), ("lights",)):
             raise ask("Which kind of light: a point light, a spot light or a rect light?")
         meshes = assets_like(kind.words, assets.mesh_paths)
@@ -115,18 +117,25 @@ def _take_extras(clause: Clause) -> dict[str, Any]:
     return extras
 
 
+def _take_next_point(clause: Clause) -> Values | None:
+    """As in "one at A and one at B"."""
+    point = take_point(clause, "link:at|stop")
+    if point:
+        clause.terms = [term for term in clause.terms if term.key != "one"]
+    return point
+
+
 def read_spawn(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb("create add put make drop give")
     if not verb and not clause.has("want|keyword:new|a"):
         raise Mismatch
     extras = _take_extras(clause)
-    anchor, at = take_beside(clause) or (None, None)
+    anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
     at = at or take_point(clause, "link:at|link:to|link:on|link:in|link:from|keyword:first")
-    if not at and (there := clause.take(
-        "link:at mood:same? field:location link:of|link:as actor",
-        "link:at actor link:owns? field:location",
-    )):  # fmt: skip
-        anchor, at = there.mention, dict.fromkeys("xyz", 0.0)
+
+    points = [at]
+    while at and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
+        points.append(more)
     phrase = clause.need("a|num:bare|num:x? keyword:new? actor:named|actor:unknown")
     count, mention = phrase.get("num"), phrase.mention
     is_new = verb in ("create", "add") or len(phrase) > 1
@@ -148,6 +157,12 @@ def read_spawn(clause: Clause) -> Sequence[Wish]:
     if spaced and not step:
         raise ask("How far apart, and along which axis?")
     number = _whole(count, MOST_SPAWNS, "actors") if count else 1
+    if len(points) > 1:
+        if number != len(points) or step or anchor:
+            raise Mismatch
+        return [
+            Spawn(None, kind, 1, point, None, None, extras, aspect="create") for point in points
+        ]
     return [Spawn(None, kind, number, at, anchor, step, extras, aspect="create")]
 
 
@@ -181,47 +196,51 @@ def _take_count(clause: Clause) -> tuple[Term | None, bool]:
         "num:x", "num:bare mood:more|keyword:new? keyword:copies", "num:bare mood:more"
     )
     amounts = sum(term.fits(LENGTH) for term in clause.terms)
-    if not phrase and not clause.has("link:on|link:by|link:with|keyword:gap link:of? axis:x"):
-        if amounts == 1 or clause.has("axis:x num:bare stop? link:with|keyword:gap|num"):
-            times = clause.has("axis:x num:bare") and next(
-                t for t in clause.terms if t.tag == "num"
-            )
-            if times and not times.signed and times.number <= MOST_COPIES:  # "duplicate x3"
-                phrase = clause.take("axis:x num:bare")
+    if (
+        not phrase
+        and not clause.has("link:on|link:by|link:with|keyword:gap link:of? axis:x")
+        and (amounts == 1 or clause.has("axis:x num:bare stop? link:with|keyword:gap|num"))
+    ):
+        times = clause.has("axis:x num:bare") and next(t for t in clause.terms if t.tag == "num")
+        if times and not times.signed and times.number <= MOST_COPIES:  # "duplicate x3"
+            phrase = clause.take("axis:x num:bare")
     return (phrase.the("num") if phrase else None), False
+
+
+def _asks_for_copies(clause: Clause, verb: str) -> bool:
+    if verb in ("copy", "repeat") or clause.has("keyword:copies"):
+        return True
+    more = clause.has("num:bare mood:more actor|link:of")
+    return more or (
+        clause.has("mood:another actor|num|link:of") and (bool(verb) or clause.has("want"))
+    )
+
+
+def _as_offset(term: Term) -> Term:
+    """In "copy it and raise the copy 50", the second verb is only a direction."""
+    if term.fits("verb:raise|verb:lower"):
+        return term.retagged("dir", "+z" if term.value == "raise" else "-z")
+    return term.retagged("dir", term.value) if term.fits("beside") else term
 
 
 def read_copy(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb("copy repeat make create add give put")
     several = any(term.fits("keyword:copies") and term.key.endswith("s") for term in clause.terms)
-    more = clause.has("num:bare mood:more actor|link:of") or clause.has(
-        "mood:another actor|num|link:of"
-    )
-    if verb not in ("copy", "repeat") and not clause.has("keyword:copies"):
-        if not more or not (verb or clause.has("want")):
-            raise Mismatch
-    if (
-        clause.has("mood:another num")
-        and clause.terms
-        and any(t.key == "one" for t in clause.terms)
-    ):
-        clause.take("mood:another num")
+    if not _asks_for_copies(clause, verb) or clause.has("beside actor:named"):
+        raise Mismatch
     count, total = _take_count(clause)
-    if verb in ("copy", "repeat") or clause.has("keyword:copies"):
-        clause.take("verb:move|verb:put")
-    for i, term in enumerate(clause.terms):
-        if term.fits("verb:raise|verb:lower"):
-            clause.terms[i] = term.retagged("dir", "+z" if term.value == "raise" else "-z")
-        elif term.fits("beside"):
-            clause.terms[i] = term.retagged("dir", term.value)
+    clause.take("verb:move|verb:put")
+    clause.terms = [_as_offset(term) for term in clause.terms]
     clause.take("link:from keyword:original|keyword:previous")
     at = take_point(clause, "link:at|link:to")
     target = clause.target()
     clause.terms = [term for term in clause.terms if term.key != "one" or term.number != 1]
     stays = clause.every("field:location")
+    if any(" " not in term.text and term.key not in ("spot", "place") for term in stays):
+        raise Mismatch  # "copy its location"
     clause.finish(
         f"{_ROW}|{LENGTH}|dir|axis|vec|keyword:copies|keyword:new|keyword:original|mood:another"
-        "|link:to|link:at|mood:again|keyword:pile|verb:stack|mood:same"
+        "|link:into|link:to|link:at|mood:again|keyword:pile|verb:stack|mood:same"
     )
     if verb == "repeat" and not clause.has(f"{LENGTH}|vec"):
         raise Mismatch
@@ -244,7 +263,9 @@ class Remove(Plain):
 
 
 def read_delete(clause: Clause) -> Sequence[Wish]:
-    if clause.has("verb:move|verb:put actor link:out") and clause.terms[0].key in (
+    if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:
+        clause.terms[0] = clause.terms[0].retagged("verb", "delete")
+    if clause.has("verb:move|verb:put actor link:out|link:of") and clause.terms[0].key in (
         "take",
         "throw",
         "toss",
@@ -255,9 +276,10 @@ def read_delete(clause: Clause) -> Sequence[Wish]:
         clause.need("verb:delete")
     target = clause.target()
     clause.take("link:of level")
-    if clause.has("a|link:of|link:on|link:with|link:for|link:by|link:eq|link:about"):
-        if not clause.has("link:in level"):
-            raise Mismatch
+    if clause.has(
+        "a|link:of|link:on|link:with|link:for|link:by|link:eq|link:about"
+    ) and not clause.has("link:in level"):
+        raise Mismatch
     clause.finish("link:out")
     if (
         target

@@ -67,31 +67,47 @@ def _change(amount: Term, wording: Wording, verb: str, *, of_scale: bool) -> tup
     return ("times" if wording.by or wording.way else "either"), factor(amount, wording)
 
 
+def _values(items: list[Term], wording: Wording, verb: str, of_scale: bool) -> tuple[str, Values]:
+    amounts = [item for item in items if item.tag == "num"]
+    if not amounts:
+        raise ask("Resize it by how much?")
+    if any(amount.value == "cm" for amount in amounts):
+        raise decline("I cannot see how large actors are. Give a factor, such as 1.5 times.")
+    if not all(amount.fits("num:bare|num:x|num:%|num:part") for amount in amounts):
+        raise Mismatch
+    changes = [_change(amount, wording, verb, of_scale=of_scale) for amount in amounts]
+    if len({mode for mode, _ in changes}) > 1:
+        raise Mismatch
+    numbers = iter(value for _, value in changes)
+    items = [replace(t, number=next(numbers)) if t.tag == "num" else t for t in items]
+    return changes[0][0], pair(items, shared=True)
+
+
 def read_resize(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb(_VERBS)
     fields, degree = clause.every("field:scale"), clause.one(_DEGREES)
     height, breadth = clause.every("field:height"), clause.every("field:breadth")
-    named = fields or degree or breadth or verb in ("scale", "grow", "shrink")
-    if not named and not ((height or clause.has("axis:xy")) and clause.has("num:x|num:%|num:part")):
+    multiplied = clause.has("num:x|num:%|num:part")
+    named = degree or breadth or verb in ("scale", "grow", "shrink")
+    named = named or ((height or clause.has("axis:xy")) and multiplied)
+
+    if not fields and (not named or verb in ("move", "put", "raise", "lower", "drop")):
         raise Mismatch
-    if verb in ("move", "put", "raise", "lower", "drop") and not fields:
-        raise Mismatch
-    said_be = clause.has("want:be")
+    said_be = (clause.has("want:be") and clause.has("num:bare")) or clause.has(
+        "axis:xyz field:scale? num:bare"
+    )
     target = clause.target()
     restores = bool(clause.every("keyword:default|keyword:original")) and not clause.has("num")
     wording = take_wording(clause, verb, degree)
     if target and "its" in target.refs and not clause.has("num:bare") and verb != "set":
         wording = wording._replace(compared=wording.to or wording.compared)
     of_scale = verb == "scale" or any(term.key.startswith("scal") for term in fields)
-    if height or (degree and degree.value[1:] == "height"):
-        if not clause.has("axis:z"):
-            clause.terms.append(Term("axis", "z"))
+    if (height or (degree and degree.value[1:] == "height")) and not clause.has("axis:z"):
+        clause.terms.append(Term("axis", "z"))
     triple, items = clause.one("vec:bare"), clause.every("num|axis")
     clause.finish(_GLUE)
     amounts = [item for item in items if item.tag == "num"]
     axes = "".join(item.value for item in items if item.tag == "axis")
-    if any(amount.value == "cm" for amount in amounts):
-        raise decline("I cannot see how large actors are. Give a factor, such as 1.5 times.")
     if (breadth or (degree and degree.value[1:] == "breadth")) and not axes.strip("z"):
         raise ask("Along which of its axes: X or Y?")
     if triple:
@@ -101,19 +117,14 @@ def read_resize(clause: Clause) -> Sequence[Wish]:
         return [Resize(target, values, "times" if wording.by else "to", aspect="scale")]
     if not amounts and (verb == "reset" or restores):
         return [Resize(target, dict.fromkeys(axes or "xyz", 1.0), "to", aspect="scale")]
-    if not amounts:
-        raise ask("Resize it by how much?")
-    if any(amount.value not in ("bare", "x", "%", "part") for amount in amounts):
-        raise Mismatch
-    if height and not of_scale and amounts[0].value == "bare":
+    if height and not of_scale and any(amount.value == "bare" for amount in amounts):
         raise ask("Is that a height above the ground, or a scale?")
     verb = (
-        "set" if (said_be and not verb and amounts[0].value == "bare") or verb == "reset" else verb
+        "set"
+        if verb == "reset" or (said_be and not verb and not wording.way and not wording.by)
+        else verb
     )
-    changes = [_change(amount, wording, verb, of_scale=of_scale) for amount in amounts]
-    numbers = iter(value for _, value in changes)
-    items = [replace(t, number=next(numbers)) if t.tag == "num" else t for t in items]
-    if len({mode for mode, _ in changes}) > 1:
-        raise Mismatch
-    values = pair(items if axes else [*items, Term("axis", "xyz")], shared=True)
-    return [Resize(target, values, changes[0][0], aspect="scale")]
+    mode, values = _values(
+        items if axes else [*items, Term("axis", "xyz")], wording, verb, of_scale
+    )
+    return [Resize(target, values, mode, aspect="scale")]

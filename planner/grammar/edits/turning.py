@@ -22,7 +22,9 @@ _ANGLE = "num:deg|num:bare"
 _ABOUT = {"x": "roll", "y": "pitch", "z": "yaw"}
 _HEADINGS = {"+x": 0.0, "+y": 90.0, "-x": 180.0, "-y": -90.0}
 _GLUE = "field:rotation|frame:world|link:around|link:to|link:at|link:over|link:through|link:toward"
-_GLUE += "|mood:more|mood:another|mood:again|keyword:overhead|field:location|keyword:current"
+_GLUE += (
+    "|link:from|mood:more|mood:another|mood:again|keyword:overhead|field:location|keyword:current"
+)
 
 
 @dataclass(frozen=True)
@@ -158,60 +160,67 @@ def _all_angles(triple: Term) -> Values:
     return dict.fromkeys(ANGLES, triple.triple[0])
 
 
+def _angles(items: list[Term], ways: list[Term], verb: str, mode: str) -> Values:
+    amounts = [item for item in items if item.tag == "num"]
+    named = [item for item in items if item.tag != "num"]
+    zeroed = verb in ("reset", "clear") or (mode == "to" and amounts)
+    if zeroed and not any(amount.number for amount in amounts):
+        return dict.fromkeys([_ABOUT.get(term.value, term.value) for term in named] or ANGLES, 0.0)
+    if not amounts:
+        raise ask("Turn it by how many degrees?")
+    if len(amounts) == 1:
+        return _one_angle(amounts[0], named, ways, verb)
+    if ways:
+        raise Mismatch
+    return pair_angles(items)
+
+
+def _from_triple(triple: Term, named: list[Term]) -> Values:
+    if not named:
+        return _all_angles(triple)
+    if len(named) != 3:
+        raise Mismatch
+    numbers = (Term("num", number=number) for number in triple.triple)
+    return pair_angles([term for pair in zip(named, numbers, strict=True) for term in pair])
+
+
+def _is_about_turning(clause: Clause, verb: str) -> bool:
+    """Other edits use axes and directions too, so those count only beside a word for turning."""
+    turns = verb in ("turn", "tilt", "flip") or clause.has("field:rotation")
+    in_degrees = clause.has("num:deg") and not clause.has("num:bare")
+    if clause.has("axis") and not in_degrees:
+        return turns and not (clause.has("angle") and clause.has("num stop? axis? angle? num"))
+    if clause.has("dir:+z|dir:-z") and not clause.has("angle") and verb != "tilt":
+        return in_degrees
+    if verb in ("raise", "lower", "drop", "move") and not clause.has("angle|spin|dir"):
+        return False
+    return turns or clause.has("angle|spin|num:deg")
+
+
 def read_turn(clause: Clause) -> Sequence[Wish]:
     name_angles(clause)
     verb = clause.verb(_VERBS)
-    if verb not in ("turn", "tilt", "flip") and not clause.has("angle|spin|field:rotation|num:deg"):
-        raise Mismatch
-    mode = _mode(clause, verb)
+    if clause.take("link:off link:of?") and verb == "move":  # "take 15 off the yaw"
+        verb = "decrease"
     if (
-        mode == "to"
-        and verb != "turn"
-        and clause.has("axis")
-        and not clause.has("field:rotation|num:deg")
+        not verb
+        and clause.has("mood:do|link:with a num:bare")
+        and any(t.number == 180 for t in clause.terms)
     ):
+        verb = "turn"
+    if not _is_about_turning(clause, verb):
         raise Mismatch
-    target = clause.target()
+    mode, target = _mode(clause, verb), clause.target()
     if verb in ("turn", "flip") and (part := clause.one("num:part")):
         clause.terms.append(replace(part, value="deg", number=part.number * 360))
     ways, triple = clause.every("spin|dir"), clause.one("vec:bare|vec:deg")
     items = clause.every(f"{_ANGLE}|angle|axis")
-    clause.every("mood:bit")
-    clause.finish(_GLUE)
-    amounts = [item for item in items if item.tag == "num"]
-    named = [item for item in items if item.tag != "num"]
-    if triple:
-        if amounts or ways:
-            raise Mismatch
-        items = [
-            t
-            for name, n in zip(named, triple.triple, strict=False)
-            for t in (name, Term("num", number=n))
-        ]
-        angles = pair_angles(items) if len(named) == 3 else _all_angles(triple)
-    elif verb in ("reset", "clear") and not any(amount.number for amount in amounts):
-        angles = dict.fromkeys(
-            [_ABOUT.get(term.value, term.value) for term in named] or ANGLES, 0.0
-        )
-    elif not amounts:
-        raise ask("Turn it by how many degrees?")
-    elif len(amounts) > 1:
-        if ways:
-            raise Mismatch
-        angles = pair_angles(items)
-    elif mode == "to" and not amounts[0].number and not ways:
-        angles = dict.fromkeys(
-            [_ABOUT.get(term.value, term.value) for term in named] or ANGLES, 0.0
-        )
-    else:
-        angles = _one_angle(amounts[0], named, ways, verb)
-    if (mode == "to" and ways) or not set(angles) <= set(ANGLES):
+    clause.finish(f"{_GLUE}|mood:bit")
+    angles = _from_triple(triple, items) if triple else _angles(items, ways, verb, mode)
+    if (ways and (triple or mode == "to")) or not set(angles) <= set(ANGLES):
         raise Mismatch
     if verb in ("decrease", "lower", "drop") and mode == "by" and not ways:
         angles = {angle: -value for angle, value in angles.items()}
-    if verb in ("raise", "lower", "drop", "move") and not (named or ways):
-        raise Mismatch
-    if verb == "flip" and not named and not ways and not clause.has("link:around"):
-        if angles != {"yaw": 180} or clause.has("link:over"):
-            raise ask("Flip it about which axis: yaw, pitch or roll?")
+    if verb == "flip" and len(items) == 1 and (angles != {"yaw": 180} or clause.has("link:over")):
+        raise ask("Flip it about which axis: yaw, pitch or roll?")
     return [Turn(target, angles, mode, aspect="rotation")]

@@ -1,0 +1,208 @@
+"""Clauses that lean on an earlier one, in the same request or in the chat."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from planner.grammar.clause import Clause, Mismatch
+from planner.grammar.edits import Wish, read_clause
+from planner.grammar.edits.moving import Move
+from planner.grammar.edits.turning import Turn as Rotation
+from planner.grammar.fragments import Fragment, revised
+from planner.grammar.readings import ask, decline, give_up
+from planner.grammar.request import TAKEN_BACK, Request, Said
+from planner.grammar.segments import Segment
+from planner.grammar.terms import Term
+from planner.scene.scene import Scene, Turn
+
+_DEEPEST_RECALL = 8
+_WAYS = "dir|axis|spin|angle"
+_BACKING_OFF = "num|dir|verb:move|verb:turn|verb:set|actor:pronoun|want|link:by|link:off"
+_BACKING_OFF += "|link:about|stop|mood:bit"
+
+
+def _reversed(wish: Wish) -> Wish:
+    if isinstance(wish, Move):
+        return replace(wish, by={axis: -by for axis, by in wish.by.items()})
+    if isinstance(wish, Rotation) and wish.mode != "to":
+        return replace(wish, angles={a: -by for a, by in wish.angles.items()}, mode="by")
+    raise ask("What should it be instead?")
+
+
+def _is_undo(terms: Sequence[Term]) -> bool:
+    clause = Clause(terms)
+    verb = clause.one("verb")
+    if verb is None:
+        return False
+    restores = clause.every("keyword:before|keyword:current")
+    back = clause.take("dir:-x") and verb.key in ("put", "take", "change")
+    if (
+        verb.value != "undo"
+        and not back
+        and not (restores and verb.fits("verb:move|verb:put|verb:set"))
+    ):
+        return False
+    if verb.value == "undo":  # "undo the last move"
+        last = clause.every("keyword:previous") or "last" in verb.key or clause.has("actor:pronoun")
+        if last or any(term.definite for term in clause.terms):
+            clause.take("verb|field|keyword:edit")
+    clause.every("actor:pronoun")
+    try:
+        clause.finish("link:to|keyword:edit")
+    except Mismatch:
+        return False
+    return True
+
+
+class Followups:
+    """`reread` parses the turn at a depth in the chat, or gives None if the rules cannot."""
+
+    def __init__(
+        self,
+        request: Request,
+        scene: Scene,
+        history: Sequence[Turn],
+        depth: int,
+        reread: Callable[[int], Request | None],
+    ) -> None:
+        self._request, self._scene, self._history = request, scene, history
+        self._depth, self._reread = depth, reread
+
+    def turn(self, back: int = 0) -> Turn | None:
+        index = self._depth + back
+        if index >= _DEEPEST_RECALL:
+            return None
+        return next(islice(self._history, index, None), None)
+
+    @cached_property
+    def earlier(self) -> Request | None:
+        """The last request, if it led to an edit and these rules can read it."""
+        turn = self.turn()
+        return self._reread(self._depth) if turn and turn.actions else None
+
+    def undo(self, terms: list[Term]) -> bool:
+        redo = terms[0].fits("verb:redo") and all(t.fits("actor:pronoun") for t in terms[1:])
+        if not redo and not _is_undo(terms):
+            return False
+        if self._request.said:
+            raise decline(TAKEN_BACK)
+        turns = enumerate(map(self.turn, range(_DEEPEST_RECALL)))
+        back, turn = next(((n, turn) for n, turn in turns if turn and turn.actions), (0, None))
+        if turn is None:
+            raise decline("This chat has no edit to take back.")
+        last = self._reread(self._depth + back)
+        if redo != bool(last and last.undoes and not last.said):
+            raise ask(
+                "Nothing has been undone. Which edit do you mean?"
+                if redo
+                else 'The last edit was itself an undo. Say "redo", or ask for the edit you want.'
+            )
+        self._request.undoes = turn
+        return True
+
+    def back_off(self, terms: list[Term], first: Segment) -> bool:
+        """After an edit, "back 50" may be against that edit, not along -X."""
+        amounts = [term for term in terms if term.tag == "num"]
+        ways = [term.key for term in terms if term.fits(_WAYS)]
+        if len(amounts) != 1 or ways != ["back"] or self._request.said:
+            return False
+        if not all(t.fits(_BACKING_OFF) for t in terms) or not (self.earlier and self.earlier.said):
+            return False
+        old = self.earlier.said[-1]
+        wish, turns = old.wishes[0], any(term.fits("verb:turn|num:deg") for term in terms)
+        if isinstance(wish, Move):
+            if turns or (wish.by.keys() == {"x"} and wish.by["x"] > 0):
+                return False
+        elif not isinstance(wish, Rotation) or not (turns or first.overshot):
+            return False
+        if not first.overshot and not turns:
+            raise ask('Is that back along -X, or back the way it came? Say "-X", or "less".')
+        self._continue(old, amounts[0], -1)
+        return True
+
+    def _continue(self, old: Said, amount: Term, way: float) -> None:
+        """Go on with, or against, the last move or turn."""
+        wish = old.wishes[0]
+        unclear = ask("Which way, and by how much?")
+        if not isinstance(wish, Move | Rotation) or getattr(wish, "mode", "") == "to":
+            raise unclear
+        values, unit = (wish.by, "cm") if isinstance(wish, Move) else (wish.angles, "deg")
+        if len(values) != 1 or amount.value not in ("bare", unit) or amount.number <= 0:
+            raise unclear
+        if amount.value == "bare" and amount.number < 10 and any(t.size >= 30 for t in old.terms):
+            raise ask(f"Is that {amount.text} centimetres?")
+        step = {axis: amount.number * (way if by > 0 else -way) for axis, by in values.items()}
+        new = (
+            replace(wish, by=step)
+            if isinstance(wish, Move)
+            else replace(wish, angles=step, mode="by")
+        )
+        self._request.said.append(replace(old, wishes=[new]))
+
+    def _stands_alone(self, fragment: Fragment, first: Segment, terms: list[Term]) -> bool:
+        """Whether it is an edit of its own, such as "up 50", and no fragment after all."""
+        said, corrects = self._request.said, bool(first.correction) or fragment.amends
+        if fragment.has("actor:unknown") and not first.correction:
+            return True
+        if fragment.has("num|vec") and fragment.has(_WAYS) and not fragment.same:
+            meant = first.correction == "meant" or any(term.key == "that" for term in terms)
+            return not ((corrects and said) or meant)
+        another_actor = said and fragment.has("actor") and len(fragment.values) > 1
+        return not (corrects or fragment.repeats or fragment.continues or another_actor)
+
+    def lean(self, fragment: Fragment, first: Segment, terms: list[Term]) -> bool:
+        """Complete a fragment from the clause before it, or else from the last request."""
+        said = self._request.said
+        if self._stands_alone(fragment, first, terms):
+            return False
+        source = self._request if said else self.earlier
+        if source is None or not source.said:
+            if fragment.same and not fragment.has("num"):
+                raise give_up("I do not know which edit to repeat.")
+            return False
+        olds = source.said[-1:] if said and not fragment.repeats else list(source.said)
+        if not said:
+            self._request.limits += source.limits
+        if fragment.continues and len(fragment.values) == 1:
+            if len(olds) > 1:
+                raise ask("More of which edit?")
+            self._continue(olds[0], fragment.values[0], fragment.continues)
+            return True
+        news = self._revise(olds, fragment) if fragment.values else self._again(olds)
+        if news and (first.correction or fragment.amends) and not fragment.repeats:
+            if said:
+                said.pop()
+            else:
+                self._request.undoes = self.turn()
+        said += news * fragment.times
+        return bool(news)
+
+    def _again(self, olds: list[Said]) -> list[Said]:
+        turn, selection = self.turn(), {actor.name for actor in self._scene.selection}
+        named = any(wish.target and wish.target.names for old in olds for wish in old.wishes)
+        if named and not self._request.said and turn and selection - set(turn.selection):
+            raise ask("On the same actors as before, or on the selection?")
+        return olds
+
+    @staticmethod
+    def _revise(olds: list[Said], fragment: Fragment) -> list[Said]:
+        target = next((term.mention for term in fragment.values if term.mention), None)
+        wishes: Sequence[Wish] = [wish for old in olds for wish in old.wishes]
+        if len(fragment.values) == 1 and target and fragment.repeats:
+            if len({wish.target for wish in wishes if wish.target and wish.target.names}) > 1:
+                raise ask("Which of those edits should I repeat?")
+            creates = any(wish.aspect == "create" for wish in wishes)
+            return [] if creates else [old.about(target) for old in olds]
+        if len(olds) > 1:
+            raise ask("Which of those edits do you mean?")
+        old = olds[0]
+        if [term.value for term in fragment.values] == ["opposite"]:
+            return [replace(old, wishes=[_reversed(wish) for wish in wishes])]
+        terms = revised(old.terms, fragment) or []
+        wishes = read_clause(terms) if terms else ()
+        if not wishes or wishes[0].aspect != old.wishes[0].aspect:
+            return []
+        if not target:
+            wishes = [replace(wish, target=old.wishes[0].target) for wish in wishes]
+        return [Said(terms, wishes, None if target else old.topic)]
