@@ -1,5 +1,6 @@
 """Numbers and their units: "1,5 m", "five foot six", "a quarter turn", "two and a half times"."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,10 @@ _AFTER_PREPOSITION = {"x", "y", "z", "the", "a", "total", "all", "front", "each"
 _AFTER_PREPOSITION |= {"+", "-", "positive", "negative", "minus", "plus", "world", "local", "its"}
 _AFTER_PREPOSITION |= {"yaw", "pitch", "roll", "height", "size", "between", "axis", "direction"}
 _AFTER_PREPOSITION |= {"radius", "diameter", "scale", "place", "rotation", "slot", "material"}
+
+
+# A thousand to some writers and a decimal to others: "1.000 cm", "1,500 m".
+_EITHER_WAY = re.compile(r"[1-9]\d?(\.\d00 (cm|units|uu)|,\d{3} (m|met\w+))")
 
 
 class Amount(NamedTuple):
@@ -153,6 +158,8 @@ class Reader:
         key = self._key(i)
         if key in MULTIPLES:
             return Amount(MULTIPLES[key], "x"), i + 1
+        if _EITHER_WAY.fullmatch(f"{self._at(i).text} {self._key(i + 1)}"):
+            return None
         if part := self._fraction(i):
             value, end = part
             unit_at = end + (self._key(end) == "of")

@@ -11,6 +11,11 @@ from planner.grammar.terms import Term, at
 _GLUE = "stop|want|a|link:of|link:owns|link:on|link:in|link:by|link:for|link:with|link:eq"
 _GLUE += "|link:about|link:instead|mood:also|mood:do"
 
+_PLACES = (
+    "link:from|link:to|link:at|link:toward|link:around|link:than|link:off|link:under|link:over"
+)
+_PLACES += "|link:as|link:into|link:by|link:about|beside"
+
 LENGTH = "num:cm|num:bare"
 
 
@@ -95,8 +100,11 @@ class Clause:
             raise Mismatch
         return verb
 
-    def target(self) -> Mention | None:
-        """Take what the clause is about. Anchors and assets must have been taken before."""
+    def target(self, *, receives: bool = False) -> Mention | None:
+        """Take what the clause is about. Anchors and assets must have been taken before.
+
+        A name after "to" or "from" is a place, not the target, unless it `receives` something.
+        """
         exception = self.take("mood:except link:for|link:on? actor")
         if sum(term.tag == "actor" for term in self.terms) > 1:
             scope = self.terms[0].fits("link:of|link:from|link:in") and self.take(
@@ -108,6 +116,11 @@ class Clause:
         mention = None
         if index is not None:
             self._refuse_second_edit(index)
+            is_place = (
+                at(self.terms, index - 1).fits(_PLACES) and self.terms[index].value != "pronoun"
+            )
+            if is_place and not receives and not at(self.terms, index + 1).fits("link:owns"):
+                raise Mismatch
             mention = self.terms.pop(index).mention
             self.terms = [term for term in self.terms if not _repeats(term)]
         if mention and scope:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.edits import Wish, read_clause
+from planner.grammar.edits.lighting import Adjust
 from planner.grammar.edits.moving import Move
 from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.fragments import Fragment, revised
@@ -116,6 +117,8 @@ class Followups:
                 return False
         elif not isinstance(wish, Rotation) or not (turns or first.overshot):
             return False
+        if first.joint.fits("stop:and|stop:then") and not first.overshot and not turns:
+            return False  # "and move it 10 back" adds to the edit
         if not first.overshot and not turns:
             raise ask('Is that back along -X, or back the way it came? Say "-X", or "less".')
         self._continue(old, amounts[0], -1)
@@ -124,6 +127,14 @@ class Followups:
     def _continue(self, old: Said, amount: Term, way: float) -> None:
         """Go on with, or against, the last move or turn."""
         wish = old.wishes[0]
+        if (
+            isinstance(wish, Adjust)
+            and amount.fits("num:lux|num:stop|num:bare")
+            and wish.mode == "to"
+        ):
+            more = replace(wish, mode="plus", amount=amount.number * way)
+            self._request.said.append(replace(old, wishes=[more]))
+            return
         unclear = ask("Which way, and by how much?")
         if not isinstance(wish, Move | Rotation) or getattr(wish, "mode", "") == "to":
             raise unclear
@@ -158,7 +169,7 @@ class Followups:
             return False
         source = self._request if said else self.earlier
         if source is None or not source.said:
-            if fragment.same and not fragment.has("num"):
+            if fragment.same and not fragment.has(f"num|{_WAYS}"):
                 raise give_up("I do not know which edit to repeat.")
             return False
         olds = source.said[-1:] if said and not fragment.repeats else list(source.said)

@@ -28,15 +28,16 @@ class Fragment:
 
 def read_fragment(terms: Sequence[Term]) -> Fragment | None:
     clause = Clause(terms)
+    if clause.has("mood:same axis|angle link:as"):
+        return None
     repeats = clause.has("mood:same|mood:again|mood:also|verb:repeat|mood:do")
     same = clause.has("mood:same|verb:repeat")
     less = clause.has("mood:less")
     continues = -1 if less else int(clause.has("mood:more|mood:another"))
     amends = bool(clause.take("verb:make|verb:set actor:pronoun")) or clause.has("link:instead")
-    if clause.has("mood:do|verb:repeat|verb:give actor:pronoun"):
-        verb = clause.need("mood:do|verb:repeat|verb:give actor:pronoun")
-        if verb[1].key not in ("it", "that") and not clause.has("actor"):
-            clause.terms.append(verb[1])
+    verb = clause.take("mood:do|verb:repeat|verb:give actor:pronoun")
+    if verb and verb[1].key not in ("it", "that") and not clause.has("actor"):
+        clause.terms.append(verb[1])
     if repeats:
         clause.take("verb:give")
     times = clause.one("num:x") if repeats or continues > 0 else None
@@ -48,7 +49,7 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
         return None
     if times and not (times.number.is_integer() and 0 < times.number <= MOST_REPEATS):
         return None
-    if continues and any(term.tag == "actor" for term in values):
+    if continues and any(term.tag == "actor" or term.key == "one" for term in values):
         return None  # "two more of these" asks for copies
     if (vague or continues) and not times and not any(term.tag == "num" for term in values):
         raise ask("By how much?")

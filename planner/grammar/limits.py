@@ -100,7 +100,7 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     ways = {term.value + "y" * (term.tag == "spin") for term in clause.every("dir|spin")}
     amounts = {abs(term.number) for term in clause.every("num")} if contrast else set()
     clause.every("num")
-    mention = clause.target()
+    mention = clause.target(receives=True)
     clause.finish(_GLUE)
     if (mention and "rest" in mention.refs) or (harmless and not (mention and mention.names)):
         return None

@@ -49,7 +49,7 @@ def _is_whole(term: Term) -> bool:
 
 def _suffix(term: Term) -> str | None:
     if _is_whole(term) and 0 <= term.number < 1000:
-        return term.text if term.text.isdecimal() else f"{term.number:02.0f}"
+        return term.text.zfill(2) if term.text.isdecimal() else f"{term.number:02.0f}"
     letter = term.fits("word|a") and len(term.text) == 1 and term.text.isalpha()
     return term.text.upper() if letter else None
 
@@ -58,7 +58,7 @@ def _sibling(name: Name, suffix: str) -> Name | None:
     match = _SUFFIX.fullmatch(name.text)
     if not match or match[2].isdecimal() != suffix.isdecimal():
         return None
-    text = match[1] + suffix.zfill(len(match[2]))
+    text = match[1] + (str(int(suffix)).zfill(len(match[2])) if suffix.isdecimal() else suffix)
     return replace(name, text=text, words=(*name.words[:-1], *parts(suffix)))
 
 
@@ -148,7 +148,8 @@ class _Gatherer:
         if not self._at(i - 1).fits(_THING) or not term.fits("word"):
             return False
         look = term.value in COLOURS or self._roster.is_material((term.value,))
-        return look and not self._roster.knows(self._words(start, i + 1))
+        whole = self._words(start, i + 1)
+        return look and not self._roster.knows(whole) and not self._roster.is_material(whole)
 
     def _words(self, start: int, end: int) -> Words:
         terms = (term for term in self._terms[start:end] if term.tag != "underscore")
@@ -200,7 +201,11 @@ class _Gatherer:
             plural=plural or (head is None and terms[-1].key.endswith("s") and not capitals),
             head=head,
         )
-        return name, end + (self._at(end).key == "one" and terms[-1].fits("degree|word"))
+        return name, end + (
+            self._at(end).key == "one"
+            and terms[-1].fits("degree|word|noun")
+            and (self._numbers < 2 or not terms[-1].fits("noun"))
+        )
 
     def _more_names(self, last: Name, i: int) -> tuple[list[Name], int] | None:
         link = self._at(i)

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from planner.grammar.edits import Wish
 from planner.grammar.edits.arranging import Arrange
+from planner.grammar.edits.moving import Move
+from planner.grammar.edits.sizing import Resize
+from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.limits import Limit
 from planner.grammar.mentions import Mention
 from planner.grammar.readings import Edit, Stop, ask, decline
 from planner.grammar.request import Request
-from planner.grammar.targets import Site, without
+from planner.grammar.targets import Site, titles, without
 from planner.scene.actors import Actor
 from planner.scene.commands import Delete, Irreversible
 from planner.scene.level import Level
@@ -27,6 +30,7 @@ class _Planner(Site):
     ) -> None:
         super().__init__(scene, prompt, history)
         self._request = request
+        self._granted: list[tuple[Wish, set[str]]] = []
         self._limits = [(limit, self._covered_by(limit)) for limit in request.limits]
 
     def _covered_by(self, limit: Limit) -> list[Actor] | None:
@@ -84,6 +88,7 @@ class _Planner(Site):
             actors = self.find(wish.target)
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)
+            self._refuse_overlap(wish, actors)
             self.subject = actors
         for limit, covered in limits:
             wish = wish.sparing(limit.axes) if limit.axes else wish
@@ -102,6 +107,14 @@ class _Planner(Site):
         self.spoken_of += without(self.subject or actors, self.spoken_of)
         for limit, covered in limits:
             self._check(limit, covered, start, before)
+
+    def _refuse_overlap(self, wish: Wish, actors: list[Actor]) -> None:
+        """In "raise them 50 but Crate_02 20", the second amount may replace the first or add."""
+        names = {actor.name for actor in actors}
+        for earlier, covered in self._granted:
+            if names < covered and _axes(earlier) & _axes(wish):
+                raise ask(f"For {titles(actors)}, is that instead of the first change, or as well?")
+        self._granted.append((wish, names))
 
     def _check(self, limit: Limit, covered: list[Actor] | None, start: int, before: Level) -> None:
         """Whatever the readers made of it, no command may do what was ruled out."""
@@ -140,10 +153,20 @@ class _Planner(Site):
             raise ask(f'What is the label of "{self.guesses[0]}"? I can see only selected actors.')
 
 
+def _axes(wish: Wish) -> set[tuple[str, str]]:
+    values = (
+        wish.by if isinstance(wish, Move) else wish.angles if isinstance(wish, Rotation) else {}
+    )
+    return {(wish.aspect, axis) for axis in (wish.values if isinstance(wish, Resize) else values)}
+
+
 def _about(wish: Wish, topic: Mention | None) -> Wish:
     """After "Bench is floating", "it" is Bench."""
     target = wish.target or Mention(looks_back=True)
     if topic is None or not target.looks_back or wish.aspect == "create":
+        return wish
+    several = len(topic.names) > 1 or any(name.plural for name in topic.names)
+    if target.refs & {"them", "all", "both"} and topic.names and not several:
         return wish
     return replace(wish, target=replace(topic, excepted=target.excepted or topic.excepted))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from planner.grammar.lexicon import COLOURS
 from planner.grammar.mentions import Mention
 from planner.grammar.terms import NOTHING, Term, at
 
@@ -44,13 +45,19 @@ class Segment:
         purpose = first.fits("mood:so")
         describes = first.fits("actor:pronoun|actor:named") and second.fits("mood:be")
         allowed = _IN_A_REMARK + "|mood:not|verb:face" * (purpose or describes)
-        if not all(term.fits(allowed) or (purpose and term.key == "get") for term in self.terms):
+        if not all(
+            term.fits(allowed) or term.fits("keyword:outliner") or (purpose and term.key == "get")
+            for term in self.terms
+        ):
+            return False
+        if any(word in COLOURS for term in self.terms for word in term.key.split()):
             return False
         if purpose:
             return self.has("remark") or not self.has("beside|keyword:ground|field|level")
         if self.has("actor:unknown"):
             complains = any(a.fits("mood:too") and b.fits("actor") for a, b in pairwise(self.terms))
-            return complains or (describes and leading and not self.has("a"))
+            explained = describes and (self.has("remark") or (leading and not self.has("a")))
+            return complains or explained or first.key == "nobody uses"
         return self.has("remark|mood:too|mood:far") or (describes and self.has("degree|visible"))
 
     def subject(self) -> Mention | None:

@@ -56,7 +56,10 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
         setter = any(t.fits(_TAKES_A_FIELD) for t in earlier) and not has_object
         counted = any(t.fits("num") for t in earlier)
         is_noun = (
-            term.definite or before.fits(_BEFORE_A_NOUN) or after.fits("link:eq|link:of|want:be")
+            term.definite
+            or (before.fits("link:to") and after.fits("num") and term.key == "scale")
+            or before.fits(_BEFORE_A_NOUN)
+            or after.fits("link:eq|link:of|want:be")
         )
         if before.fits("num|ref:all|axis") and not has_object:
             is_noun |= before.fits("ref|axis") or _AS_NOUN[term.key][0] == "keyword"
@@ -65,7 +68,12 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
             )
         if is_noun or (setter and (not counted or after.fits(f"link:to|{_ENDS}"))):
             return [term.retagged(*_AS_NOUN[term.key])]
-    if term.key in ("go", "come", "get") and after.fits("verb") and not after.form:
+    made = (
+        term.key in ("make", "have")
+        and after.fits("ref")
+        and at(terms, i + 2).key in ("go", "come", "move", "rotate", "turn")
+    )
+    if made or (term.key in ("go", "come", "get") and after.fits("verb") and not after.form):
         return []
     if term.key == "go" and before.fits("want:wish") and after.fits(_ENDS):  # "it has to go"
         return [term.retagged("verb", "delete")]
@@ -102,6 +110,10 @@ def _stop(terms: list[Term], i: int) -> list[Term] | None:
 
 def _correction(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
+    # "No delete it" is a negation in many speakers' English; "no, delete it" is a correction.
+    opens = at(terms, i - 1).fits("nothing|stop|want") or at(terms, i + 2).fits(_ENDS)
+    if term.key == "no" and after.fits("verb|keyword:tag") and after.value != "undo" and opens:
+        return [term.retagged("mood", "not")]
     if term.key == "no" and (after.fits("field|angle|feature") or after.form == "ing"):
         return [term.retagged("mood", "not")]
     return None
@@ -109,6 +121,9 @@ def _correction(terms: list[Term], i: int) -> list[Term] | None:
 
 def _direction(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
+    if term.key == "back" and after.fits("ref") and at(terms, i + 2).key == "up":  # "back it up"
+        terms[i + 2] = term
+        return [term.retagged("verb", "move")]
     if term.key == "right" and i == 0 and after.fits("stop|verb|want|mood:so"):
         return []
     return None
@@ -157,7 +172,41 @@ def _axis(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _link(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    valued = before.fits("axis|angle|field|keyword") or before.key in _AS_NOUN
+    if term.key == "equal" and not after.fits("num|sign|link:to"):
+        return [term.retagged("keyword", "even")]
+    if term.key == ":" and not valued and not after.fits("literal"):
+        return [term.retagged("stop", "comma")]
+    if term.key == "to" and after.fits("verb") and (i == 0 or before.fits("want")):
+        return []  # "please to remove", "must to go"
+    return None
+
+
+def _number(terms: list[Term], i: int) -> list[Term] | None:
+    if terms[i].key == "zero" and at(terms, i - 1).fits("nothing|stop|want"):
+        following = at(terms, i + 1)
+        if following.fits("ref:its|angle|field|axis") or following.definite:
+            return [terms[i].retagged("verb", "reset")]
+    return None
+
+
+def _slash(terms: list[Term], i: int) -> list[Term] | None:
+    between_edits = terms[i].key in ("/", "|") and not at(terms, i + 1).fits("num|sign")
+    return [terms[i].retagged("stop", "comma")] if between_edits else None
+
+
+def _level(terms: list[Term], i: int) -> list[Term] | None:
+    opens = at(terms, i - 1).fits("nothing|stop|want") and not terms[i].definite
+    if opens and at(terms, i + 1).fits("ref") and terms[i].key == "level":
+        return [terms[i].retagged("verb", "align"), Term("axis", "z")]
+    return [terms[i].retagged("verb", "set")] if opens and at(terms, i + 1).fits("angle") else None
+
+
 def _sign(terms: list[Term], i: int) -> list[Term] | None:
+    if terms[i].value == "+" and at(terms, i + 1).fits("verb|angle|dir|keyword:tag"):
+        return [terms[i].retagged("stop", "and")]
     if terms[i].key == "minus" and at(terms, i + 1).fits(_NAMING):
         return [terms[i].retagged("mood", "except")]
     return None
@@ -173,6 +222,10 @@ _SENSES: dict[str, Sense] = {
     "want": _want,
     "field": _field,
     "sign": _sign,
+    "link": _link,
+    "num": _number,
+    "level": _level,
+    "word": _slash,
     "keyword": _keyword,
     "axis": _axis,
 }
@@ -193,7 +246,7 @@ def _signed(terms: list[Term]) -> Iterator[Term]:
 def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
     parts, end = [terms[i]], i + 1
     while len(parts) < 3:
-        end += at(terms, end).fits("stop:comma") or at(terms, end).key in ("by", ";")
+        end += at(terms, end).fits("stop:comma") or at(terms, end).key in ("by", ";", "/", "|")
         if not at(terms, end).fits("num:bare|num:cm|num:x|num:deg"):
             return None
         parts, end = [*parts, terms[end]], end + 1

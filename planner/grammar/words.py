@@ -64,6 +64,9 @@ def _numerals(text: str, joined: bool) -> Iterator[Word]:
 
 
 def _letters(text: str, joined: bool) -> Iterator[Word]:
+    if text.lower() in ("dx", "dy", "dz"):
+        yield from (Word("word", text[1], text[1].lower()), Word("word", "by", "by"))
+        return
     key = text.lower().replace("'", "")
     pieces = re.split("[-/]", text)
     if (

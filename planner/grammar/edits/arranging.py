@@ -88,6 +88,23 @@ def _take_anchor(clause: Clause, *patterns: str) -> Mention | None:
     return phrase.mention if phrase else None
 
 
+def _take_model(clause: Clause, *, level: bool) -> Mention | None:
+    """The actor whose coordinate the others take."""
+    anchor = _take_anchor(
+        clause,
+        f"link:with|link:to|link:as|link:from {_NAMED}",
+        f"{_NAMED} link:owns",
+        f"link:of {_NAMED}",
+    )
+    several = sum(term.tag == "actor" for term in clause.terms) > 1
+    if anchor is None and (level or several) and clause.terms[-1].fits(_NAMED):
+        anchor = clause.terms.pop().mention
+    axis = next((term.value for term in clause.terms if term.tag == "axis"), None)
+    if anchor and axis and anchor.extreme[1:] in ("z", "scale") and " " not in anchor.text:
+        return replace(anchor, extreme=anchor.extreme[0] + axis)  # "the largest X"
+    return anchor
+
+
 def read_align(clause: Clause) -> Sequence[Wish]:
     verbs = {
         t.value
@@ -101,20 +118,8 @@ def read_align(clause: Clause) -> Sequence[Wish]:
         raise Mismatch
     if level:
         clause.terms = [t.retagged("axis", "z") if t.tag == "level" else t for t in clause.terms]
-    anchor = _take_anchor(
-        clause,
-        f"link:with|link:to|link:as|link:from {_NAMED}",
-        f"{_NAMED} link:owns",
-        f"link:of {_NAMED}",
-    )
-    if (
-        anchor is None
-        and clause.has("actor")
-        and clause.terms[-1].fits(_NAMED)
-        and (level or sum(term.tag == "actor" for term in clause.terms) > 1)
-    ):
-        anchor = clause.terms.pop().mention
-    if "align" in verbs or verbs & {"raise", "lower", "drop"} or clause.has("verb:move"):
+    anchor = _take_model(clause, level=level)
+    if verbs - {"match", "snap"} or clause.has("verb:move"):
         clause.every("dir:+z|dir:-z")
     mean, value = clause.every("keyword:average|keyword:centre"), clause.one(LENGTH)
     axis, _ = _take_axis(clause)
@@ -134,7 +139,9 @@ def read_align(clause: Clause) -> Sequence[Wish]:
 
 def read_spread(clause: Clause) -> Sequence[Wish]:
     spreads = clause.every("verb:spread")
-    if not spreads and not clause.has("keyword:gap|keyword:even"):
+    if clause.has("shape:rows|shape:grid|shape:ring") or not (
+        spreads or clause.has("keyword:gap|keyword:even")
+    ):
         raise Mismatch
     clause.every("verb:arrange|verb:match")
     clause.take(f"keyword:ends {_NAMED}")
@@ -179,7 +186,7 @@ def read_stack(clause: Clause) -> Sequence[Wish]:
         )
     clause.finish(
         f"{_GLUE}|keyword:atop|keyword:mutual|keyword:gap|link:per|dir:+z|axis:z|field:height"
-        "|degree:+height|degree:+z"
+        "|degree:+height|degree:+z|beside:+z"
     )
     if height is None or height.number < (5 if height.value == "bare" else 0.001):
         raise ask("I cannot see how large actors are. How tall is each one?")
@@ -218,6 +225,11 @@ def read_ring(clause: Clause) -> Sequence[Wish]:
 def _take_shape(clause: Clause) -> tuple[int, int]:
     if phrase := clause.take("num:x num:bare", "num:bare link:by|axis:x num:bare"):
         return int(phrase[0].number), int(phrase[-1].number)
+    if phrase := clause.take("num:bare shape:rows link:of num:bare"):
+        return int(phrase[-1].number), int(phrase[0].number)
+    if phrase := clause.take("num:bare link:on axis:x link:by|stop num:bare link:on axis:y"):
+        clause.terms += [phrase[2], phrase[-1]]
+        return int(phrase[0].number), int(phrase[4].number)
     columns = clause.take(
         "num:bare shape:columns", "num:bare link:per shape:row", "shape:rows link:of num:bare"
     )

@@ -178,7 +178,7 @@ def read_visibility(clause: Clause) -> Sequence[Wish]:
     if len(states) != 1 or not (verb or named or clause.has("want")):
         raise Mismatch
     components = _take_parts(clause)
-    target = clause.target()
+    target = clause.target(receives=True)
     clause.finish("link:to|mood:again|field:mesh|keyword:component|dir:-x")
     visible = states.pop()
     return [Show(target, part, visible, aspect="visibility") for part in components or [None]]
@@ -218,6 +218,8 @@ def _take_asset(clause: Clause) -> tuple[Name, str]:
         and clause.has("actor link:of|link:in|mood:be? actor")
     ):
         return _only_name(clause.terms.pop().mention or Mention()), ""
+    if clause.has("actor:unknown link:on|link:to|link:for actor"):  # "red brick on these"
+        return _only_name(clause.need("actor:unknown").mention), ""
     raise Mismatch
 
 
@@ -242,7 +244,11 @@ def read_dress(clause: Clause) -> Sequence[Wish]:
     clause.take("verb:give")
     if by_name == "material" or kinds == {"material", "mesh"}:
         kinds.discard("mesh")  # "on the door mesh" names a component
-    if not kinds and not by_name and verb not in ("give", "make", "turn", "replace", "swap", "set"):
+    if (
+        not kinds
+        and not by_name
+        and verb not in ("", "put", "give", "make", "turn", "replace", "swap", "set")
+    ):
         raise Mismatch
     if (by_name and kinds - {by_name}) or (
         by_name == "mesh" and not kinds and verb in ("add", "put", "drop")
@@ -251,7 +257,9 @@ def read_dress(clause: Clause) -> Sequence[Wish]:
     kind = by_name or next(iter(kinds), "mesh" if verb in ("replace", "swap") else "material")
     clause.every("field:material|field:mesh")
     components = _take_parts(clause)
-    target = clause.target()
+    if clause.has("link:with") and any(_kind_of(term) == "mesh" for term in clause.terms):
+        raise ask("Is that a mesh and a material? Please ask for one, and then the other.")
+    target = clause.target(receives=True)
     clause.finish("link:to|link:into|link:as|link:out|link:over")
     called_so = bool(kinds) and not asset.exact
     return [

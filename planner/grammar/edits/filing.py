@@ -19,7 +19,7 @@ def read_tag(clause: Clause) -> Sequence[Wish]:
     if verb != "untag":
         clause.need("keyword:tag")
     tags = clause.every("literal")
-    target = clause.target()
+    target = clause.target(receives=True)
     removes = verb in ("delete", "untag", "clear")
     clause.finish(f"{_GLUE}|keyword:tag" + "|link:from|link:off" * removes)
     # In "tag Crate_01" the name is the actor's.
@@ -34,6 +34,7 @@ def read_folder(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb("move put file set add drop give make create")
     said = clause.every("keyword:folder|keyword:outliner")
     folder = clause.one("literal")
+    clause.take("verb:move|verb:put actor:pronoun remark")  # "belongs in X, move it there"
     if folder is None and (verb in ("move", "put", "file", "drop")):
         last = (
             clause.terms[-1] if clause.has("link:to|link:into|link:in|link:under actor") else None
@@ -46,7 +47,7 @@ def read_folder(clause: Clause) -> Sequence[Wish]:
     if verb in ("make", "create"):
         clause.need("verb:move|verb:put|verb:add")
         clause.every("remark")
-    target = clause.target()
+    target = clause.target(receives=True)
     clause.finish(f"{_GLUE}|link:into|link:under|link:over")
     if not folder and not root:
         raise ask("Which folder? Put it in quotes if it has several words.")
@@ -63,7 +64,7 @@ def read_prefix(clause: Clause) -> Sequence[Wish]:
         prefix, said = (phrase[0], list(phrase)) if phrase else (None, said)
     if not said:
         raise Mismatch
-    target = clause.target()
+    target = clause.target(receives=True)
     clause.finish(f"{_GLUE}|field:label|mood:so|keyword:outliner")
     if not prefix:
         raise ask("Which prefix?")
@@ -84,7 +85,7 @@ def read_rename(clause: Clause) -> Sequence[Wish]:
     else:
         clause.need("field:label")
         label = clause.need("link:to actor:named|actor:unknown")[1]
-    target = clause.target()
+    target = clause.target(receives=True)
     clause.finish(f"{_GLUE}|field:label")
     if not label:
         raise ask("What should it be called? Put the label in quotes if it has several words.")

@@ -127,7 +127,11 @@ def _take_next_point(clause: Clause) -> Values | None:
 
 def read_spawn(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb("create add put make drop give")
-    if not verb and not clause.has("want|keyword:new|a"):
+    if (
+        not verb
+        and not clause.has("want|keyword:new|a")
+        and not (clause.has("num:bare actor") and clause.has("link:at"))
+    ):
         raise Mismatch
     extras = _take_extras(clause)
     anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
@@ -136,13 +140,15 @@ def read_spawn(clause: Clause) -> Sequence[Wish]:
     points = [at]
     while at and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
         points.append(more)
-    phrase = clause.need("a|num:bare|num:x? keyword:new? actor:named|actor:unknown")
+    phrase = clause.need("a|num:bare|num:x|mood:another? keyword:new? actor:named|actor:unknown")
     count, mention = phrase.get("num"), phrase.mention
     is_new = verb in ("create", "add") or len(phrase) > 1
     if not is_new or len(mention.names) != 1 or mention.refs or phrase[-1].definite:
         raise Mismatch
     kind = mention.names[0]
-    if verb != "create" and not kind.head and at is None:
+    if (verb != "create" and not kind.head and at is None) or (
+        phrase.get("mood") and not (kind.head and kind.head.tag == "class")
+    ):
         raise Mismatch
     if not at and not clause.has("keyword:gap|link:per|actor:pronoun"):
         clause.terms.insert(0, Term("link", "at"))
@@ -195,6 +201,8 @@ def _take_count(clause: Clause) -> tuple[Term | None, bool]:
     phrase = clause.take(
         "num:x", "num:bare mood:more|keyword:new? keyword:copies", "num:bare mood:more"
     )
+    if not phrase and clause.has("axis:x num:bare keyword:gap|verb:move"):  # "x3 offset ..."
+        phrase = clause.take("axis:x num:bare")
     amounts = sum(term.fits(LENGTH) for term in clause.terms)
     if (
         not phrase
@@ -210,6 +218,9 @@ def _take_count(clause: Clause) -> tuple[Term | None, bool]:
 def _asks_for_copies(clause: Clause, verb: str) -> bool:
     if verb in ("copy", "repeat") or clause.has("keyword:copies"):
         return True
+    heads = [name.head for term in clause.terms if term.mention for name in term.mention.names]
+    if clause.has("link:at") and any(head and head.tag == "class" for head in heads):
+        return False  # "another point light at ..." is a new actor
     more = clause.has("num:bare mood:more actor|link:of")
     return more or (
         clause.has("mood:another actor|num|link:of") and (bool(verb) or clause.has("want"))
@@ -233,14 +244,14 @@ def read_copy(clause: Clause) -> Sequence[Wish]:
     clause.terms = [_as_offset(term) for term in clause.terms]
     clause.take("link:from keyword:original|keyword:previous")
     at = take_point(clause, "link:at|link:to")
-    target = clause.target()
+    target = clause.target(receives=clause.has("keyword:copies link:from actor"))
     clause.terms = [term for term in clause.terms if term.key != "one" or term.number != 1]
     stays = clause.every("field:location")
     if any(" " not in term.text and term.key not in ("spot", "place") for term in stays):
         raise Mismatch  # "copy its location"
     clause.finish(
         f"{_ROW}|{LENGTH}|dir|axis|vec|keyword:copies|keyword:new|keyword:original|mood:another"
-        "|link:into|link:to|link:at|mood:again|keyword:pile|verb:stack|mood:same"
+        "|link:from|link:into|link:to|link:at|mood:again|keyword:pile|verb:stack|mood:same"
     )
     if verb == "repeat" and not clause.has(f"{LENGTH}|vec"):
         raise Mismatch

@@ -85,6 +85,11 @@ def _values(items: list[Term], wording: Wording, verb: str, of_scale: bool) -> t
 
 def read_resize(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb(_VERBS)
+    if verb == "move" and clause.take("link:off link:of?"):  # "take 20% off the size"
+        verb = "decrease"
+    if clause.has("mood:so field:scale mood:be"):  # "so the scale is 0.6"
+        clause.take("mood:so")
+        clause.terms = [t.retagged("link", "to") if t.fits("mood:be") else t for t in clause.terms]
     fields, degree = clause.every("field:scale"), clause.one(_DEGREES)
     height, breadth = clause.every("field:height"), clause.every("field:breadth")
     multiplied = clause.has("num:x|num:%|num:part")

@@ -17,7 +17,7 @@ from planner.scene.layout import RotateTo
 from planner.scene.vectors import ANGLES, Rot
 
 _VERBS = "turn tilt flip set make give add increase decrease bump reset clear face move put"
-_VERBS += " raise lower drop"
+_VERBS += " raise lower drop straighten"
 _ANGLE = "num:deg|num:bare"
 _ABOUT = {"x": "roll", "y": "pitch", "z": "yaw"}
 _HEADINGS = {"+x": 0.0, "+y": 90.0, "-x": 180.0, "-y": -90.0}
@@ -118,6 +118,8 @@ def _mode(clause: Clause, verb: str) -> str:
         return "to"
     if clause.has("spin|dir"):
         return "by"
+    if verb in ("", "give") and any(term.text.startswith("+") for term in clause.terms):
+        return "either" if clause.has("link:eq") else "by"
     if verb in ("set", "make", "put", "face") or (
         verb in ("", "give") and clause.has("link:eq|want:be")
     ):
@@ -208,8 +210,13 @@ def read_turn(clause: Clause) -> Sequence[Wish]:
         and any(t.number == 180 for t in clause.terms)
     ):
         verb = "turn"
+    if verb == "straighten":
+        if not clause.has("angle|num|vec"):
+            raise ask('Which angles should be 0? For all three, say "reset the rotation".')
+        verb = "reset"
     if not _is_about_turning(clause, verb):
         raise Mismatch
+
     mode, target = _mode(clause, verb), clause.target()
     if verb in ("turn", "flip") and (part := clause.one("num:part")):
         clause.terms.append(replace(part, value="deg", number=part.number * 360))
