@@ -31,7 +31,7 @@ def _fact(actor: Actor, fact: str) -> str:
     if value is None:
         return f"{fact} unknown"
     if isinstance(value, tuple):
-        value = ", ".join(getattr(item, "name", item) for item in value)
+        value = ", ".join(str(getattr(item, "name", item)) for item in value)
     return f"{fact} {value if value != '' else 'none'}"
 
 

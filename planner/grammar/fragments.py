@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.readings import ask
-from planner.grammar.terms import Term
+from planner.grammar.terms import Term, at
 
 _KINDS = ("num|vec", "dir|axis|spin|angle|keyword:opposite", "actor")
 _GLUE = "verb:make|verb:set|verb:repeat|link:to|link:as|link:at|link:around|mood:same|mood:again"
@@ -21,6 +21,7 @@ class Fragment:
     amends: bool  # "make that 60"
     same: bool  # "the same, but down"
     times: int = 1
+    link: Term | None = None  # the "to" of "I mean to 150"
 
     def has(self, choices: str) -> bool:
         return any(term.fits(choices) for term in self.values)
@@ -41,6 +42,7 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
     if repeats:
         clause.take("verb:give")
     times = clause.one("num:x") if repeats or continues > 0 else None
+    link = clause.one("link:to|link:by") if clause.has("link:to|link:by num|vec") else None
     values = clause.every("|".join(_KINDS))
     vague = clause.has("mood:bit")
     try:
@@ -59,7 +61,7 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
         return None
     count = int(times.number) if times else 1
     return Fragment(
-        tuple(values), repeats or bool(times), 0 if times else continues, amends, same, count
+        tuple(values), repeats or bool(times), 0 if times else continues, amends, same, count, link
     )
 
 
@@ -77,6 +79,14 @@ def _in_place_of(new: Term, old: Term) -> Term:
 def revised(earlier: Sequence[Term], fragment: Fragment) -> list[Term] | None:
     """The earlier clause with the fragment's values in it; None if their places are not clear."""
     terms = list(earlier)
+    if fragment.link:
+        terms = [
+            t
+            for i, t in enumerate(terms)
+            if not (t.fits("link:to|link:by") and at(terms, i + 1).fits("num|vec"))
+        ]
+        place = next((i for i, term in enumerate(terms) if term.fits("num|vec")), len(terms))
+        terms.insert(place, fragment.link)
     for kind in _KINDS:
         new = [term for term in fragment.values if term.fits(kind)]
         if not new:

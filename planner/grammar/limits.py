@@ -104,12 +104,8 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     clause.finish(_GLUE)
     if (mention and "rest" in mention.refs) or (harmless and not (mention and mention.names)):
         return None
-    if any(term.tag == "literal" for term in terms):
-        return (
-            None
-            if not follows_edit
-            else Limit(text, mention, frozenset(aspects), *[frozenset()] * 3, True)
-        )
+    if not follows_edit and any(term.tag == "literal" for term in terms):
+        return None  # "don't tag it Loot, tag it Cover"
     if amounts and follows_edit and any(term.tag == "verb" for term in named):
         amounts = set()  # "move it up 50, no, don't move it 50" takes the edit back
     return Limit(

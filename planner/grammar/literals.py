@@ -5,11 +5,15 @@ This comes before everything else, so that in `tag it Hidden` nothing is hidden.
 
 from collections.abc import Iterator
 
+from planner.grammar.readings import give_up
 from planner.grammar.terms import Term, at
 
 _NEVER = "nothing|stop|ref|link|a|want|speaker|keyword:tag|keyword:folder|keyword:prefix|mood|ask"
 _NEVER += "|anything|keyword:named|keyword:outliner|sign|correct|keyword:front|field:label"
-_NOT_IN_LOWER_CASE = "filler|hedge|verb|num|dir|keyword:new|keyword:root|keyword:current"
+_NOT_IN_LOWER_CASE = "filler|praise|hedge|verb|num|dir|keyword:new|keyword:root|keyword:current"
+_KEYWORDS = "keyword:tag|keyword:prefix|keyword:folder|keyword:outliner|keyword:front"
+_KEYWORDS += "|verb:untag|verb:file|verb:rename"
+_MOST_KEYWORDS = 24
 _INTRODUCERS = "link:as|link:with|link:eq|keyword:named"
 
 
@@ -117,9 +121,11 @@ def _more_tags(terms: list[Term], i: int) -> Iterator[int]:
 
 def mark_literals(terms: list[Term]) -> list[Term]:
     terms = list(terms)
-    for i, keyword in enumerate(terms):
-        if keyword.tag not in ("keyword", "verb"):
-            continue
+    keywords = [i for i, term in enumerate(terms) if term.fits(_KEYWORDS)]
+    if len(keywords) > _MOST_KEYWORDS:
+        raise give_up("That is too long for me to follow. Please ask for a few edits at a time.")
+    for i in keywords:
+        keyword = terms[i]
         found = next(_candidates(terms, i), None)
         if found is not None:
             more = list(_more_tags(terms, found)) if keyword.value == "tag" else []

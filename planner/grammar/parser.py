@@ -6,6 +6,7 @@ from functools import cache
 
 from planner.grammar.clause import Mismatch
 from planner.grammar.edits import read_clause
+from planner.grammar.edits.moving import Move
 from planner.grammar.followups import Followups
 from planner.grammar.fragments import read_fragment, revised
 from planner.grammar.limits import read_limit
@@ -81,7 +82,7 @@ class Parser:
                 if not t.fits("mood:bit|mood:asks|stop:end")
             ]
             options = [[*asked, *answer]]
-            if fragment := read_fragment(answer):
+            if (fragment := read_fragment(answer)) and not fragment.repeats:
                 options.insert(0 if fragment.has("actor") else 1, revised(asked, fragment) or [])
             doubt = None
             for option in filter(None, options):
@@ -117,8 +118,7 @@ class Parser:
             elif segment.restricts:
                 self._limit(segment, follows_edit=bool(edits), alone=len(segments) == 1)
                 negated = segment.has("mood:not") and segment.has("verb")
-                spoken_of = segment.subject()
-                carried.topic = spoken_of if _says_it(segments, after=segment) else carried.topic
+                _carry_over(segment, segments, carried)
             elif negated and segment.joint.fits("stop:and|stop:then") and segment.joint.key != "so":
                 raise decline('The "not" may cover all of that, so I changed nothing.')
             else:
@@ -188,7 +188,8 @@ class Parser:
         if answers and (turn := self._chat.turn()) and turn.asked:
             return False
         wishes = read_clause(terms)
-        if not wishes and said and not any(term.tag == "verb" for term in terms):
+        directed = any(term.fits("actor|dir|axis|angle|spin|field") for term in terms)
+        if not wishes and said and directed and not any(term.tag == "verb" for term in terms):
             verbs = [t for t in said[-1].terms if t.fits(_CARRIED_OVER)][:1]
             terms = [*verbs, *terms]
             wishes = read_clause(terms) if verbs else ()
@@ -204,6 +205,7 @@ class Parser:
             if old.wishes[0].aspect == aspect or (
                 len(said) == 1 and (correction == "hard" or instead)
             ):
+                new = _in_place_of(old, new)
                 was = said.pop().wishes[0].target
                 named = was if was and not was.is_pronoun else None
                 new = replace(new, topic=new.topic or old.topic or named)
@@ -219,10 +221,24 @@ class Parser:
         said.append(new)
 
 
-def _says_it(segments: list[Segment], after: Segment) -> bool:
+def _in_place_of(old: Said, new: Said) -> Said:
+    """In "up 50 and right 20, no, right 30", the correction leaves the "up 50" standing."""
+    was, now = old.wishes[0], new.wishes[0]
+    amounts = [sum(term.tag == "num" for term in said.terms) for said in (old, new)]
+    if amounts[0] < 2 or amounts[1] >= amounts[0] or was.aspect != now.aspect:
+        return new
+    if isinstance(was, Move) and isinstance(now, Move) and now.by.keys() <= was.by.keys():
+        return replace(new, wishes=[replace(now, by=was.by | now.by)])
+    raise ask(f'Which part of "{spoken(old.terms)}" does that replace?')
+
+
+def _carry_over(limit: Segment, segments: list[Segment], carried: Segment) -> None:
     """In "don't delete Bench, just move it", the limit says what "it" is."""
-    rest = segments[next(i for i, segment in enumerate(segments) if segment is after) + 1 :]
-    return bool(rest) and any(term.key == "it" for term in rest[0].terms)
+    rest = segments[next(i for i, segment in enumerate(segments) if segment is limit) + 1 :]
+    if rest and any(term.key == "it" for term in rest[0].terms):
+        carried.topic = limit.subject()
+    if limit.subject() and carried.correction == "soft" and limit.has("mood:keep"):
+        carried.correction = ""  # "actually, keep Bench" only narrows the edit
 
 
 def _only_names_actor(terms: Sequence[Term]) -> bool:

@@ -50,7 +50,7 @@ class _Planner(Site):
         if (
             (strangers := [a for a in actors if not self.scene.level.get(a.name)])
             and mention.names
-            and not all(name.exact for name in mention.names)
+            and any(name.loose for name in mention.names)
         ):
             raise ask(f'Which actor is "{strangers[0].name}"? Give its label.')
         return actors

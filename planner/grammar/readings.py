@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from planner.scene import Command
+    from planner.scene.commands import Command
 
 
 @dataclass(frozen=True)

@@ -101,6 +101,8 @@ def _stop(terms: list[Term], i: int) -> list[Term] | None:
         limited = any(t.fits("mood:keep|mood:not") for t in _clause_before(terms, i))
         if limited and at(terms, i + 2).fits(f"{_ENDS}|mood|field|link:as"):  # "keep X and Z"
             return [term.retagged("mood", "or")]
+    if term.key == "then" and after.fits("mood:too|mood:also"):
+        return [term.retagged("hedge", "time")]
     if term.key == "but" and after.fits(_NAMING):
         everyone = any(t.fits("ref:all|ref:everything") for t in terms[max(i - 3, 0) : i])
         if (everyone and before.fits("ref|noun|anything")) or at(terms, i + 2).fits(_ENDS):
@@ -197,6 +199,16 @@ def _slash(terms: list[Term], i: int) -> list[Term] | None:
     return [terms[i].retagged("stop", "comma")] if between_edits else None
 
 
+def _praise(terms: list[Term], i: int) -> list[Term] | None:
+    """Beside an order it is courtesy. In "it looks good up 50" it is all that is said."""
+    before, after = at(terms, i - 1), at(terms, i + 1)
+    opens = before.fits("nothing|stop|praise") and not any(t.fits("num") for t in terms[:i])
+    if opens and after.fits(f"{_ENDS}|verb|want|praise|mood|keyword:tag"):
+        return []
+    ordered = any(term.fits("verb|keyword:tag") for term in terms)
+    return [] if ordered and after.fits(_ENDS) and not before.fits("ref|mood:be") else None
+
+
 def _level(terms: list[Term], i: int) -> list[Term] | None:
     opens = at(terms, i - 1).fits("nothing|stop|want") and not terms[i].definite
     if opens and at(terms, i + 1).fits("ref") and terms[i].key == "level":
@@ -225,6 +237,7 @@ _SENSES: dict[str, Sense] = {
     "link": _link,
     "num": _number,
     "level": _level,
+    "praise": _praise,
     "word": _slash,
     "keyword": _keyword,
     "axis": _axis,

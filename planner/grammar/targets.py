@@ -185,8 +185,8 @@ class Site:
         ):
             return self._single(name, [a for a in labelled if a in selection] or labelled)
         in_selection = bool(mention.refs - {"all", "both"})
-        found = [] if level.complete and "all" in mention.refs and not in_selection else None
-        found = self._like(name, selection) if found is None else found
+        everywhere = level.complete and "all" in mention.refs and not in_selection
+        found = [] if everywhere else self._like(name, selection)
         if not found and not in_selection:
             found = self._like(name, level) if level.complete else self._like_earlier(name)
         if not found:

@@ -49,8 +49,19 @@ _READERS: tuple[Reader, ...] = (
 )
 
 
+def _without_start(terms: Sequence[Term]) -> Sequence[Term]:
+    """In "from 15 to 45 degrees", only the second number says what to do."""
+    clause = Clause(terms)
+    if clause.has("link:from num link:to num") and clause.take("link:from num"):
+        return clause.terms
+    return terms
+
+
 def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
     """Empty if no reader knows the clause. Raises Stop if one does, but something is missing."""
+    terms = _without_start(terms)
+    if Clause(terms).has("link:than num"):  # "more than 50" is no amount
+        return ()
     for reader in _READERS:
         try:
             return reader(Clause(terms))

@@ -22,6 +22,7 @@ from planner.scene.wording import listed
 _NAMED = "actor:named|actor:unknown"
 _PREFIXES = {"m": "material", "mi": "material", "mat": "material", "sm": "mesh"}
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3}
+_WHOLE: Sequence[Name | None] = (None,)  # no component was named
 _USUAL_COMPONENT = "StaticMeshComponent0"
 
 
@@ -181,7 +182,7 @@ def read_visibility(clause: Clause) -> Sequence[Wish]:
     target = clause.target(receives=True)
     clause.finish("link:to|mood:again|field:mesh|keyword:component|dir:-x")
     visible = states.pop()
-    return [Show(target, part, visible, aspect="visibility") for part in components or [None]]
+    return [Show(target, part, visible, aspect="visibility") for part in components or _WHOLE]
 
 
 def _kind_of(term: Term) -> str:
@@ -263,7 +264,7 @@ def read_dress(clause: Clause) -> Sequence[Wish]:
     clause.finish("link:to|link:into|link:as|link:out|link:over")
     called_so = bool(kinds) and not asset.exact
     return [
-        Dress(target, part, asset, slot, called_so, aspect=kind) for part in components or [None]
+        Dress(target, part, asset, slot, called_so, aspect=kind) for part in components or _WHOLE
     ]
 
 

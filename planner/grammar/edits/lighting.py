@@ -71,24 +71,16 @@ class Adjust(Wish):
 
     def _actors(self, setting: type[Setting], site: Site) -> list[Actor]:
         names = self.target.names if self.target else ()
-        generic = len(names) == 1 and names[0].head and not names[0].exact
-        generic = generic and describes(names[0].words, parts(setting.actor_class))
-        if (self.target is None and site.subject is None) or generic:
-            known = bearers(setting, site)
-            lights = [a for a in site.scene.selection if a.actor_class in LIGHT_CLASSES]
-            if (
-                len(known) == 1
-                and not (lights and known != lights and names[:1] == ())
-                and (not names or names[0].words != ("light",))
-            ):
-                return known
-            if (
-                generic
-                and not known
-                and names[0].words not in (("sun",), ("light",))
-                and not names[0].head.capital
-            ):
-                raise ask(f"Which actor has the {setting.noun}? Select it, or give its label.")
+        head = names[0].head if len(names) == 1 and names[0].words != ("light",) else None
+        generic = head is not None and describes(names[0].words, parts(setting.actor_class))
+        unspoken = self.target is None and site.subject is None
+        known = bearers(setting, site) if generic or unspoken else []
+        lights = [a for a in site.scene.selection if a.actor_class in LIGHT_CLASSES]
+        prefers_lights = unspoken and setting is SetSunIntensity and lights
+        if len(known) == 1 and not prefers_lights:
+            return known
+        if head and generic and not known and not head.capital and head.key != "sun":
+            raise ask(f"Which actor has the {setting.noun}? Select it, or give its label.")
         return site.find(self.target)
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
@@ -136,6 +128,11 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
     moves |= not verb and clause.has("dir")
     dials = verb in ("turn", "drop", "lower", "bump", "move") and clause.has("link:to num:bare")
     dials &= all(term.number <= 20 for term in clause.terms)
+    dials |= (
+        verb == "turn"
+        and clause.has("dir:+z|dir:-z link:by num:bare")
+        and all(t.number < 10 for t in clause.terms)
+    )
     dials |= verb != "scale" and clause.has("num:%|num:part")
     aspect = aspects.pop() if aspects else hinted or (subject if dials or not moves else "")
     if subject == "density" and aspect == "intensity":

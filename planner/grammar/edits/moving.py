@@ -221,6 +221,13 @@ def read_move(clause: Clause) -> Sequence[Wish]:
         "drop",
     ):
         raise Mismatch
+    singled_out = any(t.definite for t in clause.terms if t.tag == "actor") and clause.has(
+        "actor link:at"
+    )
+    if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
+        raise Mismatch  # "from x 500", "the ones at z 0"
+    if verb == "move" and clause.has("num link:off link:of? axis") and clause.take("link:off"):
+        verb = "decrease"
     absolute = _is_absolute(clause, verb)
     if clause.has("mood:be") and not clause.has("mood:so"):
         raise Mismatch
@@ -228,9 +235,8 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     target = clause.target()
     if absolute:
         return [_place(clause, verb, target)]
-    local = clause.has("frame:local") or (
-        bool(target) and "its" in target.refs and clause.has("dir")
-    )  # type: ignore[union-attr]
+    own = target is not None and "its" in target.refs and clause.has("dir")
+    local = own or clause.has("frame:local")
     clause.take("link:from field:location")
     triple = clause.one("vec:bare|vec:cm")
     how_far = clause.has("link:by|link:on")

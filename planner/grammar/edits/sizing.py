@@ -17,7 +17,7 @@ from planner.scene.layout import ScaleBy, ScaleTo
 _VERBS = "scale grow shrink divide set make give increase decrease bump reset add move put"
 _VERBS += " raise lower drop"
 _DEGREES = "|".join(f"degree:{s}{what}" for s in "+-" for what in ("scale", "height", "breadth"))
-_GLUE = "link:to|link:at|link:as|link:than|link:around|link:from|mood:more|mood:another|dir:-x"
+_GLUE = "link:to|link:at|link:as|link:than|link:around|mood:more|mood:another|dir:-x"
 _GLUE += "|frame:local|link:out|mood:bit"
 
 
@@ -83,13 +83,18 @@ def _values(items: list[Term], wording: Wording, verb: str, of_scale: bool) -> t
     return changes[0][0], pair(items, shared=True)
 
 
-def read_resize(clause: Clause) -> Sequence[Wish]:
+def _take_verb(clause: Clause) -> str:
     verb = clause.verb(_VERBS)
     if verb == "move" and clause.take("link:off link:of?"):  # "take 20% off the size"
         verb = "decrease"
     if clause.has("mood:so field:scale mood:be"):  # "so the scale is 0.6"
         clause.take("mood:so")
         clause.terms = [t.retagged("link", "to") if t.fits("mood:be") else t for t in clause.terms]
+    return verb
+
+
+def read_resize(clause: Clause) -> Sequence[Wish]:
+    verb = _take_verb(clause)
     fields, degree = clause.every("field:scale"), clause.one(_DEGREES)
     height, breadth = clause.every("field:height"), clause.every("field:breadth")
     multiplied = clause.has("num:x|num:%|num:part")

@@ -199,10 +199,13 @@ def _is_about_turning(clause: Clause, verb: str) -> bool:
     return turns or clause.has("angle|spin|num:deg")
 
 
-def read_turn(clause: Clause) -> Sequence[Wish]:
-    name_angles(clause)
-    verb = clause.verb(_VERBS)
-    if clause.take("link:off link:of?") and verb == "move":  # "take 15 off the yaw"
+def _take_verb(clause: Clause) -> str:
+    verb = clause.verb(f"{_VERBS} delete")
+    if verb == "delete":  # "remove the rotation"
+        if clause.has("num|vec") or not clause.has("field:rotation|angle"):
+            raise Mismatch
+        return "reset"
+    if verb == "move" and clause.take("link:off link:of?"):  # "take 15 off the yaw"
         verb = "decrease"
     if (
         not verb
@@ -214,6 +217,12 @@ def read_turn(clause: Clause) -> Sequence[Wish]:
         if not clause.has("angle|num|vec"):
             raise ask('Which angles should be 0? For all three, say "reset the rotation".')
         verb = "reset"
+    return verb
+
+
+def read_turn(clause: Clause) -> Sequence[Wish]:
+    name_angles(clause)
+    verb = _take_verb(clause)
     if not _is_about_turning(clause, verb):
         raise Mismatch
 

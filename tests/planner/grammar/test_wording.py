@@ -1,0 +1,104 @@
+"""One row for each kind of wording: it does what a plain request does, or nothing at all."""
+
+import pytest
+
+from tests.level import sample_level
+from tests.planner.grammar.designer import after
+
+CRATES = ("Crate_01", "Crate_02", "Crate_03")
+ON_THE_BENCH = {
+    "move +150 on z": [
+        "UP 1,5 M PLS",
+        "um raise it one and a half meters",
+        "hike it up one fifty",
+        "mvoe it up 150",
+        "dz 150",
+        "take z from 0 to 150",
+        "up 150, it's clipping the sill",
+        "up 150 its blocking the path",
+        "it's sunk by 150cm, fix it",
+        "please to lift this actor 150",
+        "make it go up 1m50",
+        "raise it by 20, I mean to 150",
+        "raise it // 150",
+        "up 100 // another 50",
+        "up 200 // too far, back 50",
+        "up 100 // actually make that 150",
+        "up 75 // good, again",
+        "up 150 // undo // redo",
+        "position: 500 / -400 / 150",
+        "move to (X=500.000000,Y=-400.000000,Z=150.000000)",
+    ],
+    "move +167.64 on z": ["raise 5'6\"", "up five foot six", "up 5 ft 6 in"],
+    "move +50 on z and +30 on y": ["move it up 50 and right 20, no, right 30"],
+    "move +40 on x then rotate yaw +10": [
+        "1) x +40\n2) yaw +10",
+        "x+40 / yaw+10",
+        "x +40 + yaw 10",
+    ],
+    "rotate yaw 180": ["spin it round", "do a 180 with the bench", "rotate one eighty"],
+    "rotate yaw -90": [
+        "(Pitch=0.000000,Yaw=-90.000000,Roll=0.000000)",
+        "take 90 degrees off the yaw",
+    ],
+    "set scale to 1.2": ["make it twenty percent bigger than it is now", "multiply scale by 1.2"],
+    "set scale to 1, 1, 2": ["twice as tall same width", "scale 2x but keep the footprint"],
+    "delete Table": ["we dont need Table anymore, get rid of it", "Table has to go"],
+    "move Table down 20": ["don't delete Table, just move it down 20"],
+    "tag it Sittable": ["give Bench a Sittable tag so the AI finds it", "it gets the tag Sittable"],
+    "apply M_Brick_Red": ["red brick on this", "use the red brick material"],
+}
+ON_THE_CRATES = {
+    "rotate Crate_02 by 15": ["only Crate_02: yaw +15", "turn crate zero two right 15"],
+    "delete Crate_01": ["delete Crate_01 and Crate_02, actually keep Crate_02"],
+    "move these up 50": ["Crate_02 is ugly but raise them all 50", "crates 1 to 3 up by 50"],
+    "stack these on Crate_01, 90 apart": [
+        "pile the other two onto Crate_01, each crate is 90 high"
+    ],
+    "set x to 620": ["align to the largest X", "give them the same X as Crate_03"],
+}
+NO_CHANGE = [
+    "the lead said to move it up 50",
+    "if it clips, move it up 50",
+    "I moved it up 50",
+    "moved it up 50",
+    "should I delete these",
+    "delete these. just kidding",
+    "no delete",
+    "don't move it up 50 and rotate it 90",
+    "move it up 50, actually don't move it",
+    "move it up 50 and bake the lighting",
+    "move it up 50 so it glows red",
+    "it looks good up 50",
+    "it's 50 cm above the table",
+    "move it up by more than 50",
+    "move it from x 500",
+    "move 50 up from the floor",
+    "move up 1.000 cm",
+    "move it left -50",
+    "raise a few of them 50",
+    "raise the ones at z 0, by 10",
+    "raise Crate_01 and Crate_02 by 10 and 30 respectively",
+    "move them up 50 but Crate_02 only 20",
+    "move it 100 on x and 50 on y, sorry, 50 on z",
+    "lower it // by 15, and Table too, thanks a million",
+    "delete the fence and move Bench up 50",
+    "copy its location",
+    "movie up 50",
+]
+
+
+def rows(table, selection):
+    return [(text, plain, selection) for plain, texts in table.items() for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "plain", "selection"), rows(ON_THE_BENCH, ["Bench"]) + rows(ON_THE_CRATES, CRATES)
+)
+def test_other_words_do_the_same(text, plain, selection):
+    assert after(text, *selection) == after(plain, *selection) != sample_level()
+
+
+@pytest.mark.parametrize("text", NO_CHANGE)
+def test_what_is_not_plainly_asked_for_is_not_done(text):
+    assert after(text, *CRATES) == sample_level()
