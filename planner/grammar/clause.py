@@ -28,6 +28,13 @@ def _elements(pattern: str) -> tuple[tuple[str, bool], ...]:
     return tuple((part.rstrip("?"), part.endswith("?")) for part in pattern.split())
 
 
+@cache
+def _required(pattern: str) -> tuple[frozenset[str], ...]:
+    """For each element that is not optional, the tags that could fill it."""
+    needed = (choices for choices, optional in _elements(pattern) if not optional)
+    return tuple(frozenset(c.partition(":")[0] for c in choices.split("|")) for choices in needed)
+
+
 class Phrase(list[Term]):
     def get(self, choices: str) -> Term | None:
         return next((term for term in self if term.fits(choices)), None)
@@ -50,6 +57,9 @@ class Clause:
         self.terms = list(terms)
 
     def _match(self, pattern: str) -> tuple[int, int] | None:
+        tags = {term.tag for term in self.terms}
+        if any(map(tags.isdisjoint, _required(pattern))):
+            return None
         elements = _elements(pattern)
         for start in range(len(self.terms)):
             end = start

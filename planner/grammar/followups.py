@@ -191,7 +191,8 @@ class Followups:
 
     def _again(self, olds: list[Said]) -> list[Said]:
         turn, selection = self.turn(), {actor.name for actor in self._scene.selection}
-        named = any(wish.target and wish.target.names for old in olds for wish in old.wishes)
+        targets = [wish.target for old in olds for wish in old.wishes]
+        named = any(target and target.names and not target.refs for target in targets)
         if named and not self._request.said and turn and selection - set(turn.selection):
             raise ask("On the same actors as before, or on the selection?")
         return olds

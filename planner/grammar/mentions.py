@@ -153,7 +153,8 @@ class _Gatherer:
 
     def _words(self, start: int, end: int) -> Words:
         terms = (term for term in self._terms[start:end] if term.tag != "underscore")
-        return tuple(word for term in terms for word in parts(term.text.lower()))
+        typed = (term.value if term.tag == "noun" and term.value else term.text for term in terms)
+        return tuple(word for text in typed for word in parts(text.lower()))
 
     def _numbered(self, words: Words, i: int) -> tuple[str, int] | None:
         """The "zero two" of "crate zero two"."""

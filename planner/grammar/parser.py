@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import zip_longest
 
 from planner.grammar.clause import Mismatch
 from planner.grammar.edits import read_clause
@@ -107,24 +108,24 @@ class Parser:
         """Note the limits and remarks. What is left must be edits."""
         edits: list[Segment] = []
         carried, negated = Segment(), False
-        for segment in segments:
+        for segment, following in zip_longest(segments, segments[1:]):
             carried.correction = segment.correction or carried.correction
             if not segment.terms:
                 raise decline(TAKEN_BACK)
-            if segment.is_remark(leading=not edits and segment is not segments[-1]):
+            if segment.is_remark(following, leading=not edits):
                 carried.topic = segment.subject() or carried.topic
                 carried.overshot |= segment.has("mood:far")
                 self._request.reasons += [spoken(segment.terms)] * segment.has("actor:unknown")
             elif segment.restricts:
                 self._limit(segment, follows_edit=bool(edits), alone=len(segments) == 1)
                 negated = segment.has("mood:not") and segment.has("verb")
-                _carry_over(segment, segments, carried)
+                _carry_over(segment, following, carried)
             elif negated and segment.joint.fits("stop:and|stop:then") and segment.joint.key != "so":
                 raise decline('The "not" may cover all of that, so I changed nothing.')
             else:
                 edits.append(replace(carried, joint=segment.joint, terms=segment.terms))
                 carried, negated = Segment(), False
-        if carried.correction in ("hard", "soft") and edits:
+        if carried.correction and edits:
             raise decline(TAKEN_BACK)
         asks = any(s.has("verb|num|vec|keyword|mood") and not s.has("speaker") for s in edits)
         return edits if asks or not self._request.limits else []
@@ -232,10 +233,9 @@ def _in_place_of(old: Said, new: Said) -> Said:
     raise ask(f'Which part of "{spoken(old.terms)}" does that replace?')
 
 
-def _carry_over(limit: Segment, segments: list[Segment], carried: Segment) -> None:
+def _carry_over(limit: Segment, following: Segment | None, carried: Segment) -> None:
     """In "don't delete Bench, just move it", the limit says what "it" is."""
-    rest = segments[next(i for i, segment in enumerate(segments) if segment is limit) + 1 :]
-    if rest and any(term.key == "it" for term in rest[0].terms):
+    if following and any(term.key == "it" for term in following.terms):
         carried.topic = limit.subject()
     if limit.subject() and carried.correction == "soft" and limit.has("mood:keep"):
         carried.correction = ""  # "actually, keep Bench" only narrows the edit

@@ -13,6 +13,7 @@ _LEADS = "verb|keyword:tag|keyword:prefix"
 _IN_A_REMARK = "remark|actor|mood:be|mood:too|mood:far|mood:bit|mood:so|degree|beside|link|a|dir"
 _IN_A_REMARK += "|keyword:ground|speaker|mood:more|mood:less|visible|level|keyword:mutual|mood:do"
 _IN_A_REMARK += "|keyword:current|ask:whether|field"
+_IN_A_REMARK += "|mood:not|verb:face|keyword:outliner|mood:unchanged"
 
 
 @dataclass
@@ -33,32 +34,49 @@ class Segment:
             return True
         return self.has("mood:not|mood:keep|mood:stays|mood:else|mood:unchanged")
 
-    def is_remark(self, *, leading: bool) -> bool:
+    def is_remark(self, following: "Segment | None", *, leading: bool) -> bool:
         """A reason or an observation, which no edit depends on.
 
         It may hold unknown words only where its form shows what it is: after "because", "so" or
-        "too", or as "it is ..." ahead of the edit.
+        "too", before "so", or as a statement about something.
         """
         first, second = self.terms[0], at(self.terms, 1)
         if first.fits("mood:because"):
             return not self.has("verb:delete|correct")
-        purpose = first.fits("mood:so")
-        describes = first.fits("actor:pronoun|actor:named") and second.fits("mood:be")
-        allowed = _IN_A_REMARK + "|mood:not|verb:face" * (purpose or describes)
-        if not all(
-            term.fits(allowed) or term.fits("keyword:outliner") or (purpose and term.key == "get")
-            for term in self.terms
-        ):
+        if first.fits("mood:so") and self._is_purpose():
+            return True
+        stated = first.definite or first.fits("actor:pronoun|actor:named|remark|speaker")
+        if following and following.joint.key == "so" and leading and stated:
+            return (
+                not self.has("num|vec|mood:not|mood:keep|mood:stays|mood:except|want|literal")
+                or self._is_plain()
+            )
+        if self.has("mood:not") and not second.fits("mood:be"):
             return False
-        if any(word in COLOURS for term in self.terms for word in term.key.split()):
+        if not self._is_plain() or first.fits("mood:so"):
             return False
-        if purpose:
-            return self.has("remark") or not self.has("beside|keyword:ground|field|level")
-        if self.has("actor:unknown"):
-            complains = any(a.fits("mood:too") and b.fits("actor") for a, b in pairwise(self.terms))
-            explained = describes and (self.has("remark") or (leading and not self.has("a")))
-            return complains or explained or first.key == "nobody uses"
-        return self.has("remark|mood:too|mood:far") or (describes and self.has("degree|visible"))
+        about_actor = first.fits("actor:pronoun|actor:named")
+        describes = stated and (second.fits("mood:be") or (about_actor and second.fits("remark")))
+        judges = self.has("remark|mood:too|mood:far") or (describes and self.has("degree|visible"))
+        if not self.has("actor:unknown"):
+            return judges
+        complains = any(a.fits("mood:too") and b.fits("actor") for a, b in pairwise(self.terms))
+        observes = leading and following is not None and about_actor
+        return (
+            complains
+            or ((describes or (first.fits("remark") and (leading or " " in first.key))) and judges)
+            or (describes and observes and not self.has("a"))
+        )
+
+    def _is_plain(self) -> bool:
+        colours = any(word in COLOURS for term in self.terms for word in term.key.split())
+        return not colours and all(term.fits(_IN_A_REMARK) for term in self.terms)
+
+    def _is_purpose(self) -> bool:
+        """ "So it clears the gap" is a purpose; "so it is on the ground" is an edit."""
+        rest = Segment(terms=[t for t in self.terms if t.key not in ("get", "gap", "gaps")])
+        aims = self.has("beside|keyword:ground|field|level|visible") and not self.has("remark")
+        return rest._is_plain() and not aims
 
     def subject(self) -> Mention | None:
         """The actor that a remark or a limit is about, if it names one."""
@@ -72,7 +90,7 @@ class Segment:
 
 def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
     if term.fits("actor:pronoun") and following.fits("mood:be"):  # "up 50 it's clipping"
-        return segment.has("num") and not segment.has("mood:so|mood:because")
+        return segment.has("num|vec") and not segment.has("mood:so|mood:because")
     if term.fits("mood:same") and following.fits("field"):  # "twice as tall same width"
         return segment.has("num") and segment.has("degree|field")
     last = at(segment.terms, len(segment.terms) - 1)

@@ -1,9 +1,10 @@
-"""Settles the words that have two senses, by their neighbours, and joins signs and vectors."""
+"""Settles the words that have two senses, by their neighbours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from planner.grammar.terms import Term, at
+from planner.grammar.triples import join_numbers
 
 _AS_NOUN = {
     "scale": ("field", "scale"),
@@ -70,7 +71,7 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
             return [term.retagged(*_AS_NOUN[term.key])]
     made = (
         term.key in ("make", "have")
-        and after.fits("ref")
+        and after.fits("ref|name|noun")
         and at(terms, i + 2).key in ("go", "come", "move", "rotate", "turn")
     )
     if made or (term.key in ("go", "come", "get") and after.fits("verb") and not after.form):
@@ -133,7 +134,9 @@ def _direction(terms: list[Term], i: int) -> list[Term] | None:
 
 def _mood(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
-    if term.key == "so" and (i == 0 or after.fits("verb|want|keyword:tag")):
+    if term.key == "same" and term.definite and at(terms, i - 1).fits("verb:delete|verb:move"):
+        return [Term("ref", "it", "it")] if after.fits(f"{_ENDS}|dir|num") else None
+    if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
         return [term.retagged("stop", "then")]
     if term.value == "too" and at(terms, i - 1).fits(f"ref|{_NAMING}|literal|num|dir"):
         return [term.retagged("mood", "also")] if after.fits(_ENDS) else None
@@ -168,7 +171,8 @@ def _axis(terms: list[Term], i: int) -> list[Term] | None:
     sized = at(terms, i + 2).fits("field:scale|degree") or (
         i > 1 and terms[i - 1].key in ("it", "this") and terms[i - 2].fits("verb:scale")
     )
-    if term.key == "x" and after.fits("num:bare") and sized:
+    copied = any(t.fits("verb:copy") for t in terms[max(i - 2, 0) : i]) and 1 < after.number <= 10
+    if term.key == "x" and after.fits("num:bare") and (sized or copied):
         terms[i + 1] = after.retagged("num", "x")
         return []
     return None
@@ -177,6 +181,8 @@ def _axis(terms: list[Term], i: int) -> list[Term] | None:
 def _link(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     valued = before.fits("axis|angle|field|keyword") or before.key in _AS_NOUN
+    if term.key == "s" and after.fits("mood:bit|mood:too|remark"):
+        return [term.retagged("mood", "be")]
     if term.key == "equal" and not after.fits("num|sign|link:to"):
         return [term.retagged("keyword", "even")]
     if term.key == ":" and not valued and not after.fits("literal"):
@@ -209,6 +215,34 @@ def _praise(terms: list[Term], i: int) -> list[Term] | None:
     return [] if ordered and after.fits(_ENDS) and not before.fits("ref|mood:be") else None
 
 
+def _shape(terms: list[Term], i: int) -> list[Term] | None:
+    is_pillar = terms[i].key == "columns" and terms[i].definite
+    return [replace(terms[i], tag="noun", value="", form="plural")] if is_pillar else None
+
+
+def _degree(terms: list[Term], i: int) -> list[Term] | None:
+    is_way = terms[i].value[1:] == "z" and at(terms, i - 1).key == "more"  # "more low"
+    return [terms[i].retagged("dir", terms[i].value)] if is_way else None
+
+
+def _where(terms: list[Term], i: int) -> list[Term] | None:
+    """ "Put it where the table is" asks nothing."""
+    placing = any(
+        t.fits("verb:put|verb:move|verb:add|verb:create") for t in _clause_before(terms, i)
+    )
+    end = next((j for j in range(i + 2, i + 4) if at(terms, j).key == "is"), None)
+    if (
+        terms[i].key != "where"
+        or not placing
+        or end is None
+        or any(t.fits("ask") for t in terms[:i])
+    ):
+        return None
+    terms[end] = Term("link", "of")
+    lead = [] if at(terms, i - 1).fits("link:to|link:at") else [Term("link", "at")]
+    return [*lead, terms[i].retagged("field", "location"), Term("link", "of")]
+
+
 def _level(terms: list[Term], i: int) -> list[Term] | None:
     opens = at(terms, i - 1).fits("nothing|stop|want") and not terms[i].definite
     if opens and at(terms, i + 1).fits("ref") and terms[i].key == "level":
@@ -217,7 +251,7 @@ def _level(terms: list[Term], i: int) -> list[Term] | None:
 
 
 def _sign(terms: list[Term], i: int) -> list[Term] | None:
-    if terms[i].value == "+" and at(terms, i + 1).fits("verb|angle|dir|keyword:tag"):
+    if terms[i].value == "+" and at(terms, i + 1).fits("verb|angle|dir|keyword:tag|field|noun"):
         return [terms[i].retagged("stop", "and")]
     if terms[i].key == "minus" and at(terms, i + 1).fits(_NAMING):
         return [terms[i].retagged("mood", "except")]
@@ -237,53 +271,14 @@ _SENSES: dict[str, Sense] = {
     "link": _link,
     "num": _number,
     "level": _level,
+    "shape": _shape,
+    "degree": _degree,
+    "ask": _where,
     "praise": _praise,
     "word": _slash,
     "keyword": _keyword,
     "axis": _axis,
 }
-
-
-def _signed(terms: list[Term]) -> Iterator[Term]:
-    i = 0
-    while i < len(terms):
-        term, after = terms[i], at(terms, i + 1)
-        if term.tag == "sign" and after.fits("num|axis"):
-            number = (after.number if after.tag == "num" else 1) * float(term.value + "1")
-            text = term.text + " " * term.text.isalpha() + after.text
-            term, i = replace(after, number=number, signed=True, text=text), i + 1
-        yield term
-        i += 1
-
-
-def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
-    parts, end = [terms[i]], i + 1
-    while len(parts) < 3:
-        end += at(terms, end).fits("stop:comma") or at(terms, end).key in ("by", ";", "/", "|")
-        if not at(terms, end).fits("num:bare|num:cm|num:x|num:deg"):
-            return None
-        parts, end = [*parts, terms[end]], end + 1
-    units = [part.value for part in parts]
-    if len({part.value for part in parts if part.number}) > 1 and units not in (
-        ["bare", "bare", "cm"],
-        ["x", "x", "bare"],
-    ):
-        return None
-    shared = parts[2].size if units == ["bare", "bare", "cm"] else 1
-    triple = (parts[0].number * shared, parts[1].number * shared, parts[2].number)
-    unit = next((unit for unit in ("cm", "deg") if unit in units), "bare")
-    return Term("vec", unit, ", ".join(part.text for part in parts), triple=triple), end
-
-
-def _vectors(terms: list[Term]) -> Iterator[Term]:
-    i = 0
-    while i < len(terms):
-        # In "crates 1, 2, 3" the numbers name actors.
-        listed = at(terms, i - 1).form == "plural" or "_" in at(terms, i - 1).text
-        naming = listed and 0 < terms[i].number < 10
-        found = _vector(terms, i) if terms[i].tag == "num" and not naming else None
-        term, i = found or (terms[i], i + 1)
-        yield term
 
 
 def settle(terms: list[Term]) -> list[Term]:
@@ -292,4 +287,4 @@ def settle(terms: list[Term]) -> list[Term]:
     for i, term in enumerate(terms):
         sense = _SENSES[term.tag](terms, i) if term.tag in _SENSES else None
         settled += [term] if sense is None else sense
-    return list(_vectors(list(_signed(settled))))
+    return join_numbers(settled)

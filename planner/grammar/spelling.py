@@ -13,7 +13,7 @@ REPAIRABLE = frozenset(
     word
     for word in (
         *(p[0] for p, m in PHRASES.items() if len(p) == 1 and m.tag in _TAGS and m.form != "past"),
-        *(*CARDINALS, *MULTIPLES, *UNITS, "please", "except", "hundred", "axis", "half"),
+        *(*CARDINALS, *MULTIPLES, *UNITS, "please", "again", "except", "hundred", "axis", "half"),
     )
     if len(word) >= _SHORTEST
 )

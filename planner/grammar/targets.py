@@ -175,9 +175,8 @@ class Site:
 
     def _named(self, name: Name, mention: Mention) -> list[Actor]:
         level, selection = self.scene.level, self.scene.selection
-        many = name.plural or bool(
-            mention.refs & {"all", "both", "them", "rest"} or mention.extreme
-        )
+        quantified = mention.refs & {"all", "both", "them", "rest"} or mention.extreme
+        many = name.plural or bool(quantified and len(mention.names) == 1)
         if (
             (labelled := level.find(name.text))
             and not many

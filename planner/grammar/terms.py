@@ -76,7 +76,8 @@ def _phrase(words: Sequence[Word], i: int, labels: Collection[str]) -> tuple[Ter
                 return Term("name"), end
     for end in range(min(i + REACH.get(word.key, 0), len(words)), i, -1):
         if meaning := PHRASES.get(tuple(w.key for w in words[i:end])):
-            return Term(meaning.tag, meaning.value, form=meaning.form), end
+            value = word.key if meaning.tag == "noun" else meaning.value  # as repaired
+            return Term(meaning.tag, value, form=meaning.form), end
     named = word.kind == "word" and _IDENTIFIER.search(word.text)
     return Term("name") if named else Term("word", word.key), i + 1
 

@@ -209,6 +209,8 @@ def _take_asset(clause: Clause) -> tuple[Name, str]:
     ) or clause.has("verb:set|verb:replace|verb:swap") else None  # fmt: skip
     if not phrase and clause.has("verb:swap|verb:replace"):
         phrase = clause.take(f"link:for a? {_NAMED}")
+    if not phrase and clause.has(f"{kind} actor:unknown"):
+        phrase = clause.take(f"{kind} actor:unknown")
     phrase = phrase or clause.take(f"{_NAMED} link:as? {kind}", f"{kind} {_NAMED}")
     if phrase:
         clause.terms += [term for term in phrase if term.fits(kind)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from planner.grammar.clause import LENGTH, Clause, Mismatch
@@ -222,9 +223,10 @@ def _asks_for_copies(clause: Clause, verb: str) -> bool:
     if clause.has("link:at") and any(head and head.tag == "class" for head in heads):
         return False  # "another point light at ..." is a new actor
     more = clause.has("num:bare mood:more actor|link:of")
-    return more or (
-        clause.has("mood:another actor|num|link:of") and (bool(verb) or clause.has("want"))
+    another = clause.has("mood:another actor|link:of") or any(
+        a.fits("mood:another") and b.key == "one" for a, b in pairwise(clause.terms)
     )
+    return more or (another and (bool(verb) or clause.has("want")))
 
 
 def _as_offset(term: Term) -> Term:
@@ -276,12 +278,9 @@ class Remove(Plain):
 def read_delete(clause: Clause) -> Sequence[Wish]:
     if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:
         clause.terms[0] = clause.terms[0].retagged("verb", "delete")
-    if clause.has("verb:move|verb:put actor link:out|link:of") and clause.terms[0].key in (
-        "take",
-        "throw",
-        "toss",
-        "chuck",
-    ):
+    if clause.has("verb:move|verb:put|verb:clear actor link:out|link:of") and clause.terms[
+        0
+    ].key in ("take", "throw", "toss", "chuck", "clear"):
         clause.take("verb")
     else:
         clause.need("verb:delete")

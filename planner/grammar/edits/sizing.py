@@ -85,6 +85,8 @@ def _values(items: list[Term], wording: Wording, verb: str, of_scale: bool) -> t
 
 def _take_verb(clause: Clause) -> str:
     verb = clause.verb(_VERBS)
+    if verb == "put" and clause.has("link:at"):  # "put it back at a scale of 1"
+        verb = "set"
     if verb == "move" and clause.take("link:off link:of?"):  # "take 20% off the size"
         verb = "decrease"
     if clause.has("mood:so field:scale mood:be"):  # "so the scale is 0.6"

@@ -13,6 +13,11 @@ ON_THE_BENCH = {
         "hike it up one fifty",
         "mvoe it up 150",
         "dz 150",
+        "give it another 150 cm on Z",
+        "lift it 150 to clear the gap",
+        "the shot's a bit low. Raise it 150",
+        "that corner is murky, so ease it up 150",
+        "have Bench go 150 up",
         "take z from 0 to 150",
         "up 150, it's clipping the sill",
         "up 150 its blocking the path",
@@ -84,6 +89,10 @@ NO_CHANGE = [
     "lower it // by 15, and Table too, thanks a million",
     "delete the fence and move Bench up 50",
     "copy its location",
+    "make it half the size, sorry, wrong actor",
+    "the ticket reads: move it up 50",
+    "sparkle it, so move it up 50",
+    "no moving it, so up 50 is out",
     "movie up 50",
 ]
 

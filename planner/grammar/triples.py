@@ -1,0 +1,52 @@
+"""Joins a sign to its number, and three numbers into a vector."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from planner.grammar.terms import Term, at
+
+
+def _signed(terms: list[Term]) -> Iterator[Term]:
+    i = 0
+    while i < len(terms):
+        term, after = terms[i], at(terms, i + 1)
+        if term.tag == "sign" and after.fits("num|axis"):
+            number = (after.number if after.tag == "num" else 1) * float(term.value + "1")
+            text = term.text + " " * term.text.isalpha() + after.text
+            term, i = replace(after, number=number, signed=True, text=text), i + 1
+        yield term
+        i += 1
+
+
+def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
+    parts, end = [terms[i]], i + 1
+    while len(parts) < 3:
+        end += at(terms, end).fits("stop:comma") or at(terms, end).key in ("by", ";", "/", "|")
+        if not at(terms, end).fits("num:bare|num:cm|num:x|num:deg"):
+            return None
+        parts, end = [*parts, terms[end]], end + 1
+    units = [part.value for part in parts]
+    if len({part.value for part in parts if part.number}) > 1 and units not in (
+        ["bare", "bare", "cm"],
+        ["x", "x", "bare"],
+    ):
+        return None
+    shared = parts[2].size if units == ["bare", "bare", "cm"] else 1
+    triple = (parts[0].number * shared, parts[1].number * shared, parts[2].number)
+    unit = next((unit for unit in ("cm", "deg") if unit in units), "bare")
+    return Term("vec", unit, ", ".join(part.text for part in parts), triple=triple), end
+
+
+def _vectors(terms: list[Term]) -> Iterator[Term]:
+    i = 0
+    while i < len(terms):
+        # In "crates 1, 2, 3" the numbers name actors.
+        listed = at(terms, i - 1).form == "plural" or "_" in at(terms, i - 1).text
+        naming = listed and 0 < terms[i].number < 10
+        found = _vector(terms, i) if terms[i].tag == "num" and not naming else None
+        term, i = found or (terms[i], i + 1)
+        yield term
+
+
+def join_numbers(terms: list[Term]) -> list[Term]:
+    return list(_vectors(list(_signed(terms))))
