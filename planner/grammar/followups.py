@@ -158,6 +158,10 @@ class Followups:
             return True
         if fragment.has("num|vec") and fragment.has(_WAYS) and not fragment.same:
             meant = first.correction == "meant" or any(term.key == "that" for term in terms)
+            if corrects and not said and not any(term.tag == "verb" for term in terms):
+                # After a turn, "no, 45 left" is no move.
+                olds = self.earlier.said if self.earlier else []
+                meant |= any(old.wishes[0].aspect == "rotation" for old in olds)
             return not ((corrects and said) or meant)
         another_actor = said and fragment.has("actor") and len(fragment.values) > 1
         return not (corrects or fragment.repeats or fragment.continues or another_actor)

@@ -194,8 +194,11 @@ class _Gatherer:
         underscored = compound or len(terms) < end - i
         nothing_selected = not self._roster.scene.selection
         common = terms[-1].fits(_THING) and (len(terms) == 1 or nothing_selected)
+        text = ("_" if underscored else " ").join(term.text for term in terms)
+        if first.fits("class") and len(terms) == 1 and " " in text:  # labelled like its class
+            text, common = first.value, first.definite
         name = Name(
-            text=("_" if underscored else " ").join(term.text for term in terms),
+            text=text,
             words=words,
             likely=not plural and (capitals or underscored or common),
             loose=first.definite and not capitals,

@@ -33,6 +33,8 @@ def is_question(terms: Sequence[Term]) -> bool:
 def _is_described(terms: Sequence[Term], i: int) -> bool:
     """ "I want it moved" asks for an edit; "moved it" and "it was moved" do not."""
     term, before = terms[i], terms[:i]
+    if term.key in ("put", "set") and at(terms, i - 1).key in ("that", "this", "it"):
+        return at(terms, i + 1).fits("actor")  # "that put it 30 up"
     if term.form == "ing":
         return not any(t.fits("want|verb|mood:not|keyword:copies|mood:keep") for t in before)
     if term.form != "past" and term.key not in _PAST_FORMS:

@@ -100,7 +100,7 @@ class _Planner(Site):
                 and "anchor" in wish.command.model_fields
                 and not limit.is_partial
             ):
-                wish = replace(wish, anchor=limit.mention)
+                wish = replace(wish, anchor=limit.mention, pinned=True)
         before, start = self.level.copy() if limits else self.level, len(self.commands)
         for command in wish.commands(actors, self):
             self.run(command)

@@ -43,6 +43,8 @@ class Segment:
         first, second = self.terms[0], at(self.terms, 1)
         if first.fits("mood:because"):
             return not self.has("verb:delete|correct")
+        if self.joint.fits("stop:and") and not leading:
+            return False  # "double the fog and you can't see" is a warning
         if first.fits("mood:so") and self._is_purpose():
             return True
         stated = first.definite or first.fits("actor:pronoun|actor:named|remark|speaker")

@@ -115,7 +115,12 @@ def _correction(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     # "No delete it" is a negation in many speakers' English; "no, delete it" is a correction.
     opens = at(terms, i - 1).fits("nothing|stop|want") or at(terms, i + 2).fits(_ENDS)
-    if term.key == "no" and after.fits("verb|keyword:tag") and after.value != "undo" and opens:
+    if (
+        term.key == "no"
+        and after.fits("verb|keyword:tag")
+        and after.value not in ("undo", "make")
+        and opens
+    ):
         return [term.retagged("mood", "not")]
     if term.key == "no" and (after.fits("field|angle|feature") or after.form == "ing"):
         return [term.retagged("mood", "not")]

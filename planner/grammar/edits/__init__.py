@@ -15,6 +15,7 @@ from planner.grammar.edits import (
     turning,
 )
 from planner.grammar.edits.base import Reader, Wish
+from planner.grammar.readings import ask
 from planner.grammar.terms import Term
 
 # The first reader that accounts for every term wins, so the more particular ones come first.
@@ -57,11 +58,21 @@ def _without_start(terms: Sequence[Term]) -> Sequence[Term]:
     return terms
 
 
+def _only_states_values(terms: Sequence[Term]) -> bool:
+    """A paste from Unreal, with no word of what it is for."""
+    bare = all(term.fits("axis|angle|link:eq|num|stop|keyword:current") for term in terms)
+    pasted = sum(term.fits("link:eq") for term in terms) >= 3
+    reported = terms[0].fits("keyword:current") and not any(term.tag == "verb" for term in terms)
+    return (bare and pasted) or reported
+
+
 def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
     """Empty if no reader knows the clause. Raises Stop if one does, but something is missing."""
     terms = _without_start(terms)
     if Clause(terms).has("link:than num"):  # "more than 50" is no amount
         return ()
+    if _only_states_values(terms):
+        raise ask('What should I do with those values? Say "move to", "set scale to" or the like.')
     for reader in _READERS:
         try:
             return reader(Clause(terms))

@@ -14,7 +14,7 @@ from planner.grammar.targets import Site, without
 from planner.scene import layout
 from planner.scene.actors import Actor
 from planner.scene.commands import Command
-from planner.scene.vectors import Vec
+from planner.scene.vectors import Axis, Vec
 
 _NAMED = "actor:named"
 _GLUE = "link:out|link:to|link:at|link:as|link:into|mood:so|mood:be|keyword:even|frame:world"
@@ -29,11 +29,15 @@ class Arrange(Wish):
     command: type[layout.Layout]
     parameters: dict[str, Any]
     anchor: Mention | None = None
+    pinned: bool = False  # the anchor only stays put: the others keep to their sides of it
     flat: bool = False  # heights stay as they are
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         values = dict(self.parameters)
         anchor = site.one(self.anchor, actors) if self.anchor else None
+        if anchor and self.pinned and self.command is layout.Space:
+            yield from _spaced_around(anchor, actors, values["axis"], abs(values["gap"]))
+            return
         if anchor and self.command is layout.Ring:
             values["center"], actors = location_of(anchor), without(actors, [anchor])
         elif anchor and self.command is layout.Grid:
@@ -59,6 +63,13 @@ class Arrange(Wish):
             return replace(self, parameters=self.parameters | {"axes": kept})
         flattens = self.command in (layout.Ring, layout.Grid, layout.Swap) and "z" in axes
         return replace(self, flat=True) if flattens else self
+
+
+def _spaced_around(anchor: Actor, actors: list[Actor], axis: Axis, gap: float) -> Iterable[Command]:
+    row = sorted([anchor, *without(actors, [anchor])], key=lambda actor: location_of(actor)[axis])
+    for n, actor in enumerate(row, -row.index(anchor)):
+        place = location_of(anchor)[axis] + gap * n
+        yield layout.PlaceAt.model_validate({"actor_names": (actor.name,), axis: place})
 
 
 def _columns(shape: tuple[int, int], count: int) -> int:

@@ -21,7 +21,7 @@ from planner.scene.vectors import ANGLES, ZERO, Rot
 
 MOST_SPAWNS, MOST_COPIES = 200, 20
 _ROW = "shape:row|keyword:gap|link:per|link:going|mood:more|keyword:even|actor:pronoun|link:out"
-_ROW += "|keyword:previous|link:than|link:over|link:toward|frame:world"
+_ROW += "|link:than|link:over|link:toward|frame:world"
 
 
 def _whole(term: Term, most: int, what: str) -> int:
@@ -244,7 +244,9 @@ def read_copy(clause: Clause) -> Sequence[Wish]:
     count, total = _take_count(clause)
     clause.take("verb:move|verb:put")
     clause.terms = [_as_offset(term) for term in clause.terms]
-    clause.take("link:from keyword:original|keyword:previous")
+    clause.take("link:from|link:than keyword:original|keyword:previous")
+    if clause.has("dir keyword:previous"):
+        clause.take("keyword:previous")
     at = take_point(clause, "link:at|link:to")
     target = clause.target(receives=clause.has("keyword:copies link:from actor"))
     clause.terms = [term for term in clause.terms if term.key != "one" or term.number != 1]

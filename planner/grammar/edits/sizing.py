@@ -109,7 +109,8 @@ def read_resize(clause: Clause) -> Sequence[Wish]:
         "axis:xyz field:scale? num:bare"
     )
     target = clause.target()
-    restores = bool(clause.every("keyword:default|keyword:original")) and not clause.has("num")
+    scaled = any(term.tag == "num" and term.number != 1 for term in clause.terms)
+    restores = not scaled and bool(clause.every("keyword:default|keyword:original"))
     wording = take_wording(clause, verb, degree)
     if target and "its" in target.refs and not clause.has("num:bare") and verb != "set":
         wording = wording._replace(compared=wording.to or wording.compared)

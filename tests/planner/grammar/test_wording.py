@@ -43,7 +43,8 @@ ON_THE_BENCH = {
     ],
     "rotate yaw 180": ["spin it round", "do a 180 with the bench", "rotate one eighty"],
     "rotate yaw -90": [
-        "(Pitch=0.000000,Yaw=-90.000000,Roll=0.000000)",
+        "rotate 90 right // no, 90 left instead",
+        "rotation (Pitch=0.000000,Yaw=-90.000000,Roll=0.000000)",
         "take 90 degrees off the yaw",
     ],
     "set scale to 1.2": ["make it twenty percent bigger than it is now", "multiply scale by 1.2"],
@@ -59,6 +60,9 @@ ON_THE_CRATES = {
     "move these up 50": ["Crate_02 is ugly but raise them all 50", "crates 1 to 3 up by 50"],
     "stack these on Crate_01, 90 apart": [
         "pile the other two onto Crate_01, each crate is 90 high"
+    ],
+    "move Crate_01 to x 250 and move Crate_03 to x 450": [
+        "space them 100 apart on x, keep Crate_02 where it is"
     ],
     "set x to 620": ["align to the largest X", "give them the same X as Crate_03"],
 }
@@ -89,6 +93,12 @@ NO_CHANGE = [
     "lower it // by 15, and Table too, thanks a million",
     "delete the fence and move Bench up 50",
     "copy its location",
+    "double the size and you cant see anything",
+    "(X=2.000000,Y=2.000000,Z=2.000000)",
+    "current: (Pitch=0,Yaw=45,Roll=0)",
+    "twice as tall as the default",
+    "that put it 30 up",
+    "2 copies along +x with the last one 6m away",
     "make it half the size, sorry, wrong actor",
     "the ticket reads: move it up 50",
     "sparkle it, so move it up 50",
