@@ -27,7 +27,7 @@ def _could_be(term: Term, *, introduced: bool = False) -> bool:
     return not term.fits(_NOT_IN_LOWER_CASE) and not term.key.endswith("ly")
 
 
-def _span(terms: list[Term], i: int) -> range:
+def _span(terms: list[Term], i: int, *, past_exceptions: bool = False) -> range:
     """From after the keyword to the end of its clause. A list of actors does not end it."""
     end = i + 1
     while end < len(terms):
@@ -35,7 +35,9 @@ def _span(terms: list[Term], i: int) -> range:
         listed = before.fits("name|noun") and (after.fits("name|noun") or after.definite)
         if term.fits("stop") and not listed:
             break
-        if term.fits("mood:asks|mood:except|mood:not|mood:so|mood:because|correct"):
+        if term.fits("mood:asks|mood:not|mood:so|mood:because|correct"):
+            break
+        if term.fits("mood:except") and not past_exceptions:
             break
         end += 1
     while end > i + 1 and terms[end - 1].fits("filler|mood:too|mood:also|link:instead"):
@@ -79,7 +81,7 @@ def _after(terms: list[Term], span: range) -> Iterator[int]:
 def _candidates(terms: list[Term], i: int) -> Iterator[int]:
     keyword, span = terms[i], _span(terms, i)
     if keyword.fits("keyword:tag|keyword:prefix|verb:untag"):
-        yield from _introduced(terms, span, _INTRODUCERS)
+        yield from _introduced(terms, _span(terms, i, past_exceptions=True), _INTRODUCERS)
         yield from _before(terms, i)
         yield from _after(terms, span)
         yield from _introduced(terms, span, "link:to")

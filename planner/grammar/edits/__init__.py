@@ -31,6 +31,7 @@ _READERS: tuple[Reader, ...] = (
     arranging.read_snap,
     arranging.read_grid,
     arranging.read_stack,
+    arranging.read_row,
     arranging.read_spread,
     arranging.read_align,
     arranging.read_swap,

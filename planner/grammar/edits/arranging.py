@@ -148,6 +148,25 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     return [Arrange(target, layout.Align, {"axis": axis}, anchor, aspect="location")]
 
 
+def read_row(clause: Clause) -> Sequence[Wish]:
+    """Unlike spacing, a row also brings the actors into line with its start."""
+    if not clause.has(LENGTH) or not clause.has("keyword:gap|link:per"):
+        raise Mismatch
+    if not clause.every("shape:row|verb:align"):
+        raise Mismatch
+    origin = _whole_point(take_point(clause, "link:at|link:from|keyword:first"))
+    anchor = _take_anchor(clause, f"{_FROM} {_NAMED}")
+    gap = clause.need(LENGTH).number
+    axis, sign = _take_axis(clause)
+    target = clause.target()
+    clause.finish(f"{_GLUE}|verb:arrange|verb:spread|keyword:gap|keyword:first|link:per")
+    if axis not in ("x", "y") or (origin is None and anchor is None):
+        raise ask("Where should the row start, and should it run along X or Y?")
+    spacing = dict.fromkeys(("spacing_x", "spacing_y"), gap * sign)
+    values = {"shape": (0, 1) if axis == "x" else (1, 0), "origin": origin, **spacing}
+    return [Arrange(target, layout.Grid, values, anchor, aspect="location")]
+
+
 def read_spread(clause: Clause) -> Sequence[Wish]:
     spreads = clause.every("verb:spread")
     if clause.has("shape:rows|shape:grid|shape:ring") or not (
@@ -162,9 +181,7 @@ def read_spread(clause: Clause) -> Sequence[Wish]:
         raise ask("The two outermost stay where they are. Should I distribute the rest?")
     axis, sign = _take_axis(clause)
     target = clause.target()
-    clause.finish(
-        f"{_GLUE}|keyword:gap|link:per|mood:same|shape:row" + "|keyword:ends" * (gap is None)
-    )
+    clause.finish(f"{_GLUE}|keyword:gap|link:per|mood:same" + "|keyword:ends" * (gap is None))
     if not axis:
         raise ask("Along which axis: X, Y or Z?")
     if gap is None:

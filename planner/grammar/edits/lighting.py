@@ -134,6 +134,11 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
         and all(t.number < 10 for t in clause.terms)
     )
     dials |= verb != "scale" and clause.has("num:%|num:part")
+    small = any(term.fits("num:bare") and abs(term.number) < 10 for term in clause.terms)
+    if subject and small and verb in ("raise", "lower", "drop") and not (dials or aspects):
+        raise ask(
+            "Should it move, or should its strength change? Give a unit, or name the setting."
+        )
     aspect = aspects.pop() if aspects else hinted or (subject if dials or not moves else "")
     if subject == "density" and aspect == "intensity":
         aspect = "density"

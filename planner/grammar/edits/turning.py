@@ -225,6 +225,8 @@ def read_turn(clause: Clause) -> Sequence[Wish]:
     verb = _take_verb(clause)
     if not _is_about_turning(clause, verb):
         raise Mismatch
+    if verb == "set" and not clause.has("angle|axis|field:rotation"):
+        raise Mismatch
 
     mode, target = _mode(clause, verb), clause.target()
     if verb in ("turn", "flip") and (part := clause.one("num:part")):

@@ -64,6 +64,10 @@ ON_THE_CRATES = {
     "move Crate_01 to x 250 and move Crate_03 to x 450": [
         "space them 100 apart on x, keep Crate_02 where it is"
     ],
+    "move Crate_02 to 500,100,0 and move Crate_03 to 800,100,0": [
+        "put them in a row along X, 300 apart, starting at Crate_01"
+    ],
+    "tag Crate_02 and Crate_03 Loot": ["tag all except Crate_01 as Loot"],
     "set x to 620": ["align to the largest X", "give them the same X as Crate_03"],
 }
 NO_CHANGE = [
@@ -93,6 +97,8 @@ NO_CHANGE = [
     "lower it // by 15, and Table too, thanks a million",
     "delete the fence and move Bench up 50",
     "copy its location",
+    "lower the sun by 2",
+    "set the sun to 45 degrees",
     "double the size and you cant see anything",
     "(X=2.000000,Y=2.000000,Z=2.000000)",
     "current: (Pitch=0,Yaw=45,Roll=0)",
