@@ -8,6 +8,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from planner import permissions
 from planner.providers import (
     ProviderError,
     ProviderName,
@@ -59,6 +60,7 @@ def provider_status(request: Request) -> Response:
 @sensitive_variables()
 def set_key(request: Request) -> Response:
     """Save a provider's API key."""
+    permissions.require(permissions.CHANGE_KEYS, request.user)
     body = shapes.NewKey.model_validate(request.data)
     with _failing_as(APIException):
         keys.save(body.provider, body.api_key)
@@ -69,6 +71,7 @@ def set_key(request: Request) -> Response:
 @api_view(["POST"])
 def delete_key(request: Request) -> Response:
     """Remove a provider's saved API key, if there is one."""
+    permissions.require(permissions.CHANGE_KEYS, request.user)
     body = shapes.KeyOwner.model_validate(request.data)
     with _failing_as(APIException):
         keys.delete(body.provider)
@@ -119,6 +122,7 @@ def list_models(request: Request) -> Response:
 @api_view(["POST"])
 def save_preferences(request: Request) -> Response:
     """Replace the preferred models of all providers."""
+    permissions.require(permissions.CHANGE_PREFERRED_MODELS, request.user)
     count = preferences.replace(shapes.Preferences.model_validate(request.data).models)
     return Response(
         shapes.SavedPreferences(saved_count=count, preferred_models=preferences.listed())
