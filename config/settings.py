@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_htmx",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -88,6 +89,19 @@ TEMPLATES = [
             ]
         },
     }
+]
+# The dashboard's pages. `count` names a partial that is fetched again on news of `topic`.
+NAVIGATION = [
+    {"label": "Workspace", "icon": "map", "url": "workspace"},
+    {
+        "label": "Approvals",
+        "icon": "inbox",
+        "url": "approvals",
+        "count": "waiting-count",
+        "topic": "sessions",
+    },
+    {"label": "Activity", "icon": "chart", "url": "activity"},
+    {"label": "Settings", "icon": "sliders", "url": "settings"},
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]

@@ -1,10 +1,11 @@
 from django.contrib import admin
 from django.contrib.auth.views import LoginView
-from django.urls import URLPattern, include, path
+from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from config.api import schema
+from sessions_app.live import LiveConsumer
 
 handler400 = "config.api.refusals.bad_request"
 handler403 = "config.api.refusals.forbidden"
@@ -19,7 +20,6 @@ urlpatterns = [
     path("login", LoginView.as_view(template_name="config/login.html"), name="login"),
     path("admin/", admin.site.urls),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
-    path("", RedirectView.as_view(pattern_name="docs")),
 ]
 
-websocket_urlpatterns: list[URLPattern] = []
+websocket_urlpatterns = [path("ws/live", LiveConsumer.as_asgi())]

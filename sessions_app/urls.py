@@ -4,4 +4,5 @@ urlpatterns = [
     path("", include("sessions_app.chats.urls")),
     path("", include("sessions_app.gate.urls")),
     path("", include("sessions_app.logs.urls")),
+    path("", include("sessions_app.pages.urls")),
 ]

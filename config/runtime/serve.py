@@ -74,6 +74,7 @@ def _banner(host: str, port: int) -> str:
         f"  Data      {settings.DATA_DIR}\n"
         f"  Provider  {describe_state()}\n"
         f"  Access    {access}\n"
+        f"  Dashboard {url}/\n"
         f"  API docs  {url}/v1/docs\n"
         "Press Ctrl-C to stop."
     )

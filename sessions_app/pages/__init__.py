@@ -1,0 +1,1 @@
+"""The dashboard. Its views call the same functions as the API."""

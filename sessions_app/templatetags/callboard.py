@@ -1,0 +1,54 @@
+"""What every page uses: the navigation, icons and Markdown."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import nh3
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    icon: str
+    url: str
+    current: bool
+    count_url: str | None
+    topic: str | None
+
+
+@register.simple_tag(takes_context=True)
+def navigation(context: template.RequestContext) -> list[Link]:
+    path, links = context.request.path, []
+    for page in settings.NAVIGATION:
+        url = reverse(page["url"])
+        current = path == url or path.startswith(url + "/")
+        count_url = reverse(page["count"]) if "count" in page else None
+        links.append(Link(page["label"], page["icon"], url, current, count_url, page.get("topic")))
+    return links
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """One of the symbols in static/icons.svg. It is decoration, so give the meaning in words."""
+    markup = '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>'
+    return format_html(markup, static("icons.svg"), name)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    """HTML in the text stays text. Images are left out, since loading one would call its host."""
+    return mark_safe(nh3.clean(_renderer().render(text), url_schemes={"http", "https"}))
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")

@@ -1,0 +1,64 @@
+// What every page has: the theme, toasts, local times and live updates.
+
+import { keepConnected } from "./socket.js";
+
+const TOAST_MS = { info: 4000, danger: 12000 };
+const root = document.documentElement;
+
+export const csrfToken = document.querySelector("meta[name=csrf-token]").content;
+
+export function toast(text, tone = "info") {
+  const toasts = document.getElementById("toasts");
+  if (toasts.lastChild?.textContent === text) return;
+  const note = Object.assign(document.createElement("div"), { className: `toast ${tone}` });
+  note.textContent = text;
+  note.onclick = () => note.remove();
+  toasts.append(note);
+  setTimeout(() => note.remove(), TOAST_MS[tone] ?? TOAST_MS.info);
+}
+
+function localiseTimes() {
+  for (const element of document.querySelectorAll("time[datetime]:not([title])")) {
+    const moment = new Date(element.dateTime);
+    const today = moment.toDateString() === new Date().toDateString();
+    const timeStyle = "seconds" in element.dataset ? "medium" : "short";
+    element.textContent = moment.toLocaleString([], { timeStyle, dateStyle: today ? undefined : "medium" });
+    element.title = moment.toLocaleString();
+  }
+}
+
+function announce(topic) {
+  document.body.dispatchEvent(new Event(`live-${topic}`));
+}
+
+document.getElementById("theme").onclick = () => {
+  const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const dark = (root.dataset.theme ?? preferred) === "dark";
+  localStorage.callboardTheme = root.dataset.theme = dark ? "light" : "dark";
+};
+
+document.addEventListener("htmx:configRequest", (event) => {
+  event.detail.headers["X-CSRFToken"] = csrfToken;
+});
+document.addEventListener("toast", (event) => toast(event.detail.text, event.detail.tone));
+document.addEventListener("htmx:afterSwap", localiseTimes);
+document.addEventListener("htmx:responseError", (event) => {
+  toast(`The server answered ${event.detail.xhr.status}. Reload the page and try again.`, "danger");
+});
+document.addEventListener("htmx:sendError", (event) => {
+  if (event.detail.requestConfig.verb !== "get") toast("Callboard cannot be reached. Try again.", "danger");
+});
+localiseTimes();
+
+// The first message is always "resync": things may have changed since the page was drawn.
+keepConnected("/ws/live", {
+  onMessage: ({ topic }) => announce(topic),
+  onOpen: () => {
+    document.getElementById("connection").hidden = true;
+    root.dataset.live = "on";
+  },
+  onClose: () => {
+    document.getElementById("connection").hidden = false;
+    root.dataset.live = "off";
+  },
+});
