@@ -3,7 +3,8 @@
 import logging
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import wraps
@@ -14,12 +15,13 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import DatabaseError
 from django.http import HttpRequest, RawPostDataException
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.providers import Choice, choose
+from planner.scene.wire import explain
 from sessions_app.logs.sample import SAMPLE_BYTES, sample
 from sessions_app.logs.store import Kind, log_store
 from sessions_app.redaction import redact_within
@@ -65,6 +67,19 @@ def logged(kind: Kind) -> Callable[[_View], _View]:
         return cast(_View, logged_view)
 
     return decorate
+
+
+@contextmanager
+def logged_call(kind: Kind, request: HttpRequest) -> Iterator[None]:
+    """`@logged` for the work of a plain Django view, which refuses by raising."""
+    call = request.META[_CALL] = _Call(time.perf_counter(), _body_start(request))
+    try:
+        yield
+    except Exception as error:
+        reason = explain(error) if isinstance(error, ValidationError) else str(error)
+        _record(kind, request, call, error=reason or type(error).__name__)
+        raise
+    _record(kind, request, call, error=None)
 
 
 def request_id(request: Request | HttpRequest) -> str:
