@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from django import template
 
 from planner.scene.preview import Change, Difference
+from planner.scene.vectors import ONE, UNROTATED
 from sessions_app.pages.map_marks import Kind, kind_of
 from sessions_app.pages.map_sketch import SIGNS, sketch
 
@@ -21,8 +22,8 @@ _LISTED = 100
 # Deletions come first, so that a long list cannot hide them.
 _ORDER: tuple[Kind, ...] = ("deleted", "new", "moved", "turned", "changed")
 _UNREMARKABLE = {
-    ("rotation", "(0, 0, 0)"),
-    ("scale", "(1, 1, 1)"),
+    ("rotation", str(UNROTATED)),
+    ("scale", str(ONE)),
     ("tags", "none"),
     ("folder", "root"),
 }
@@ -77,7 +78,7 @@ def plan_sketch(overview: "Overview") -> dict[str, object]:
     return {"sketch": sketch(changes), "tally": _tally(changes), "total": len(changes)}
 
 
-@register.inclusion_tag("map/level_map.html", takes_context=True)
-def level_map(context: template.Context, editor: "Editor") -> dict[str, object]:
+@register.inclusion_tag("map/level_map.html")
+def level_map(editor: "Editor") -> dict[str, object]:
     """The interactive map. It fills its parent, and fetches the level by itself."""
-    return {"editor": editor, "signs": SIGNS, "csrf_token": context.get("csrf_token")}
+    return {"editor": editor, "signs": SIGNS}
