@@ -1,0 +1,114 @@
+"""A session's status, steps and buttons, for whichever page shows one."""
+
+from dataclasses import dataclass
+
+from django import template
+
+from sessions_app.gate import machine
+from sessions_app.gate.machine import Run, State, Status
+from sessions_app.gate.models import Session
+from sessions_app.gate.overview import Overview
+from sessions_app.pages import deciding
+from sessions_app.pages.deciding import Shown
+
+register = template.Library()
+
+_TONE_ICONS = {"ok": "check", "warn": "clock", "danger": "alert", "info": "play", "muted": "minus"}
+_RISK_MARKS = {"low": ("muted", "shield"), "medium": ("warn", "info"), "high": ("danger", "alert")}
+
+
+@dataclass(frozen=True)
+class Mark:
+    label: str
+    tone: str
+    icon: str
+
+
+_STATE_MARKS = {
+    State.CLAIMED: Mark("Running", "info", "play"),
+    State.SUCCEEDED: Mark("Done", "ok", "check"),
+    State.FAILED: Mark("Failed", "danger", "alert"),
+    State.UNKNOWN: Mark("Outcome unknown", "warn", "alert"),
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a person can do about a session as it stands."""
+
+    session: Session
+    run: Run
+
+    @classmethod
+    def of(cls, overview: Overview) -> "Offer":
+        return cls(overview.session, overview.run)
+
+    @property
+    def next(self) -> Shown | None:
+        return self._shown(deciding.asked(self.run))
+
+    @property
+    def all(self) -> Shown | None:
+        return self._shown(deciding.approvable(self.run))
+
+    @property
+    def again(self) -> Shown | None:
+        return self._shown(deciding.unanswered(self.run))
+
+    @property
+    def at_checkpoint(self) -> bool:
+        current = self.run.current
+        return bool(self.all and current is not None and self.run.steps[current].checkpoint)
+
+    @property
+    def can_reject(self) -> bool:
+        verdict = machine.verdict(self.run)
+        if verdict.ended or verdict.index is None:
+            return False
+        return self.run.steps[verdict.index].state is not State.CLAIMED
+
+    @property
+    def needs_resume(self) -> bool:
+        """The stock plugin does not ask again until its user tells it to."""
+        return self.session.editor_id is None and self.session.status == Status.READY
+
+    def _shown(self, indexes: tuple[int, ...]) -> Shown | None:
+        session = self.session
+        return Shown(session.id, session.revision, self.run.iteration, indexes) if indexes else None
+
+
+@register.inclusion_tag("sessions/badge.html")
+def session_status(overview: Overview) -> dict[str, Mark]:
+    return {"mark": Mark(overview.status_label, overview.tone, _TONE_ICONS[overview.tone])}
+
+
+@register.inclusion_tag("sessions/badge.html")
+def risk_badge(risk: str) -> dict[str, Mark]:
+    return {"mark": Mark(f"{risk.capitalize()} risk", *_RISK_MARKS[risk])}
+
+
+@register.inclusion_tag("sessions/steps.html")
+def session_steps(overview: Overview) -> dict[str, object]:
+    run = overview.run
+    verdict = machine.verdict(run)
+    marks = (_mark(step, verdict, index) for index, step in enumerate(run.steps))
+    return {"steps": list(zip(overview.steps, marks, strict=True)), "ended": verdict.ended}
+
+
+@register.inclusion_tag("sessions/controls.html")
+def session_controls(overview: Overview) -> dict[str, object]:
+    return {"overview": overview, "session": overview.session, "offer": Offer.of(overview)}
+
+
+def _mark(step: machine.Step, verdict: machine.Verdict, index: int) -> Mark:
+    if step.rejected:
+        return Mark("Rejected", "muted", "close")
+    if step.state is not State.PENDING:
+        return _STATE_MARKS[step.state]
+    if verdict.ended:
+        return _STATE_MARKS[State.FAILED] if step.attempts else Mark("Not run", "muted", "minus")
+    if step.cleared:
+        return Mark("Approved", "info", "check")
+    if index == verdict.index:
+        return Mark("Needs approval", "warn", "clock")
+    return Mark("Waits its turn", "muted", "more")
