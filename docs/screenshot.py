@@ -1,0 +1,47 @@
+"""Makes docs/images/workspace.png from a real process: `python -m docs.screenshot`."""
+
+import os
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from tests.process import Callboard
+
+IMAGE = Path(__file__).parent / "images" / "workspace.png"
+EARLIER_CHATS = ("Make the sun half as bright", "Put the pillars in the Ruins folder")
+APPLIED = "Tag all the barrels Explosive"
+PENDING = "Arrange the crates in a circle of radius 6 m, then delete Rock_Large"
+
+
+def ask(page: Page, prompt: str) -> None:
+    page.get_by_label("Your request").fill(prompt)
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-preview-session]")).to_be_visible()
+
+
+def apply(page: Page, prompt: str) -> None:
+    ask(page, prompt)
+    plan = page.locator("#plan")
+    plan.get_by_role("button", name="Approve").first.click()
+    expect(plan.get_by_role("button", name="Undo")).to_be_visible()
+
+
+def main() -> None:
+    expect.set_options(timeout=30_000)
+    chromium = os.environ.get("CALLBOARD_TEST_CHROMIUM") or shutil.which("chromium")
+    with TemporaryDirectory() as data, Callboard(data) as server, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 1440, "height": 900}, color_scheme="dark", device_scale_factor=1.5
+        )
+        for prompt in (*EARLIER_CHATS, APPLIED):
+            page.goto(server.url)
+            apply(page, prompt)
+        ask(page, PENDING)
+        page.wait_for_timeout(1500)  # the map fetches the plan, then draws it
+        page.screenshot(path=IMAGE)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+// The Workspace: the composer, and redraws that leave the reader where they were.
+
+const SEARCH_PAUSE_MS = 200;
+const NEAR_THE_END_PX = 80;
+
+const byId = (id) => document.getElementById(id);
+const place = byId("place");
+const composer = byId("composer");
+const prompt = byId("prompt");
+const sending = byId("sending");
+const scroller = byId("thread-scroll");
+
+const refresh = () => place.dispatchEvent(new Event("refresh"));
+const placeNow = () => new URLSearchParams(new FormData(place)).toString();
+const scrollToEnd = () => (scroller.scrollTop = byId("thread").querySelector(".welcome") && sending.hidden ? 0 : scroller.scrollHeight);
+
+// Sending
+
+let clock;
+
+function setBusy(busy) {
+  const started = Date.now();
+  sending.hidden = !busy;
+  sending.querySelector(".said").textContent = busy ? prompt.value : "";
+  prompt.readOnly = byId("send").disabled = busy;
+  byId("elapsed").textContent = "";
+  clearInterval(clock);
+  if (!busy) return;
+  clock = setInterval(() => (byId("elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`), 1000);
+  byId("spoken").textContent = "Planning. Escape cancels.";
+  scrollToEnd();
+}
+
+prompt.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !sending.hidden) byId("cancel").click();
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (prompt.value.trim()) composer.requestSubmit();
+});
+
+composer.addEventListener("htmx:configRequest", ({ detail }) => {
+  // Not randomUUID, which a studio's plain-HTTP address would lack.
+  byId("ticket").value = detail.parameters.ticket = crypto.getRandomValues(new Uint32Array(3)).join("");
+});
+composer.addEventListener("htmx:beforeSend", () => setBusy(true));
+composer.addEventListener("htmx:afterRequest", ({ detail }) => {
+  setBusy(false);
+  const chat = detail.xhr.getResponseHeader("Callboard-Chat");
+  if (!chat) return; // refused or unreachable: the words stay, to be sent again
+  if (!detail.xhr.getResponseHeader("Callboard-Cancelled")) prompt.value = "";
+  place.elements.session.value = place.elements.before.value = "";
+  place.elements.chat.value = chat;
+  scrollToEnd();
+  refresh(); // the editor may have finished before this tab knew its chat
+});
+
+// Redrawing
+
+const drawn = new Map();
+let askedFor;
+
+place.addEventListener("htmx:beforeSend", () => (askedFor = placeNow()));
+place.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (askedFor !== placeNow()) detail.shouldSwap = false; // a newer request is queued
+});
+
+function remember(region) {
+  const key = (details) => details.id || details.firstElementChild.textContent;
+  const open = new Set([...region.querySelectorAll("details[open]")].map(key));
+  const scrolled = [...region.querySelectorAll("[data-scrolls]")].map((box) => [box.id, box.scrollTop]);
+  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
+  return () => {
+    for (const details of region.querySelectorAll("details")) details.open ||= open.has(key(details));
+    for (const [id, top] of scrolled) byId(id)?.scrollTo({ top });
+    if (focused) ((focused.id && byId(focused.id)) || scroller).focus({ preventScroll: true });
+    if (region.id !== "thread") return;
+    if (atEnd) scrollToEnd();
+    byId("spoken").textContent = [...region.querySelectorAll("[data-spoken]")].at(-1)?.textContent ?? "";
+  };
+}
+
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  const region = detail.target;
+  const markup = detail.fragment.innerHTML;
+  const inDialog = region.querySelector("dialog[open]:not(:has(.htmx-request))");
+  if (inDialog || drawn.get(region) === markup) {
+    detail.shouldSwap = false;
+    return;
+  }
+  drawn.set(region, markup);
+  queueMicrotask(remember(region));
+});
+
+// The chat list, dialogs and examples
+
+let pause;
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[data-filter]")) return;
+  place.elements.page.value = 1;
+  clearTimeout(pause);
+  pause = setTimeout(refresh, SEARCH_PAUSE_MS);
+});
+place.addEventListener("submit", (event) => event.preventDefault());
+
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (detail.successful && !detail.xhr.getResponseHeader("Callboard-Refused")) target.closest("dialog")?.close();
+});
+
+function showChats(open) {
+  byId("chats").classList.toggle("open", open);
+  byId("show-chats").ariaExpanded = open;
+  if (open) byId("chats").querySelector("a").focus();
+}
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || !byId("chats").matches(".open")) return;
+  showChats(false);
+  byId("show-chats").focus();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!target.closest("#chats")) showChats(button?.id === "show-chats" && !byId("chats").matches(".open"));
+  if (!button) return;
+  const { example, opens } = button.dataset;
+  if (opens) {
+    byId(opens).showModal();
+    byId(opens).querySelector("input")?.select();
+  } else if ("closes" in button.dataset) {
+    button.form.reset();
+    button.closest("dialog").close();
+  } else if ("place" in button.dataset) {
+    place.elements[button.name].value = button.value;
+    refresh();
+  } else if (example && sending.hidden) {
+    prompt.value = example;
+    composer.requestSubmit();
+  }
+});
+
+scrollToEnd();
