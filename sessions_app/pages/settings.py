@@ -1,0 +1,203 @@
+"""The Settings page: providers, their keys, the preferred models and the limits in force."""
+
+from dataclasses import asdict
+from typing import Any, Literal
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from django.views.decorators.http import require_POST, require_safe
+
+from planner import permissions
+from planner.providers import (
+    ProviderError,
+    ProviderName,
+    choose,
+    keys,
+    preferences,
+    probes,
+    shapes,
+    status,
+)
+from planner.providers.names import NO_MODEL, RULES_ONLY
+from planner.providers.quirks import PROVIDERS
+from sessions_app.gate import policy, review
+from sessions_app.pages.errors import page, toast
+
+_MAX_LISTED_MODELS = 500
+_TITLES = {ProviderName.LOCAL: "Local server"}
+_LIMITS = {
+    "max_create_count": ("Actors that a plan may create", "Cut down"),
+    "max_duplicate_count": ("Copies in one action", "Cut down"),
+    "max_target_names": ("Actors that a plan may name", "Cut down"),
+    "max_delete_by_name_count": ("Actors that a plan may delete", "Denied"),
+    "max_session_change_units": ("Change units in a plan", "Denied"),
+    "selection_target_estimate": ("Assumed size of an unknown selection", ""),
+}
+
+
+class _PreferenceChange(shapes.Preference):
+    """Names a model, not a position, so that a page that is out of date changes the right one."""
+
+    change: Literal["add", "remove", "up", "down"]
+
+
+@require_safe
+@page
+def overview(request: HttpRequest) -> HttpResponse:
+    context = _state(request) | {
+        "planning_order": settings.AGENT_PLANNING_ORDER,
+        "provider_timeout": f"{settings.AGENT_PROVIDER_TIMEOUT:g}",
+        "limits": [
+            (*_LIMITS[name], value, policy.setting_for(name))
+            for name, value in asdict(review.limits()).items()
+        ],
+    }
+    return render(request, "settings/page.html", context)
+
+
+@require_POST
+@sensitive_post_parameters()
+@page
+@sensitive_variables()
+def save_key(request: HttpRequest) -> HttpResponse:
+    permissions.require(permissions.CHANGE_KEYS, request.user)
+    body = shapes.NewKey.model_validate(_posted(request, "provider", "apiKey"))
+    try:
+        keys.save(body.provider, body.api_key)
+    except ProviderError as error:
+        raise ValidationError(str(error)) from None
+    return _key_changed(request, body.provider, "The key is saved.")
+
+
+@require_POST
+@page
+def delete_key(request: HttpRequest) -> HttpResponse:
+    permissions.require(permissions.CHANGE_KEYS, request.user)
+    provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
+    try:
+        keys.delete(provider)
+    except ProviderError as error:
+        raise ValidationError(str(error)) from None
+    return _key_changed(request, provider, "No key is saved now.")
+
+
+@require_POST
+@page
+def try_provider(request: HttpRequest) -> HttpResponse:
+    provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
+    try:
+        context = {"success": probes.try_out(choose(provider, None))}
+    except ProviderError as error:
+        context = {"failure": str(error)}
+    return render(request, "settings/result.html", context)
+
+
+@require_POST
+@page
+def list_models(request: HttpRequest) -> HttpResponse:
+    provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
+    try:
+        models = probes.list_models(provider)
+    except ProviderError as error:
+        return render(request, "settings/result.html", {"failure": str(error)})
+    context = {
+        "provider": provider,
+        "models": models[:_MAX_LISTED_MODELS],
+        "count": len(models),
+        "may_prefer": request.user.has_perm(permissions.CHANGE_PREFERRED_MODELS),
+    }
+    return render(request, "settings/models.html", context)
+
+
+@require_POST
+@page
+def change_preference(request: HttpRequest) -> HttpResponse:
+    permissions.require(permissions.CHANGE_PREFERRED_MODELS, request.user)
+    body = _PreferenceChange.model_validate(_posted(request, "provider", "model", "change"))
+    if body.model in (RULES_ONLY, NO_MODEL):
+        raise ValidationError(f"{body.model} is not a model. To use none, remove them all.")
+    with transaction.atomic():
+        preferences.replace(shapes.Preferences(models=_changed(_preferred(), body)).models)
+    done = {"add": "is a preferred model", "remove": "is no longer preferred"}.get(body.change)
+    return _refreshed(
+        request, "settings/preferences_changed.html", done and f"{body.model} {done}."
+    )
+
+
+def _changed(models: list[shapes.Preference], body: _PreferenceChange) -> list[shapes.Preference]:
+    model = shapes.Preference(provider=body.provider, model=body.model)
+    if body.change == "add":
+        return models if model in models else [*models, model]
+    others = [other for other in models if other != model]
+    if body.change == "remove" or model not in models:
+        return others
+    place = max(0, models.index(model) + (1 if body.change == "down" else -1))
+    return [*others[:place], model, *others[place:]]
+
+
+def _posted(request: HttpRequest, *names: str) -> dict[str, str]:
+    return {name: value for name, value in request.POST.dict().items() if name in names}
+
+
+def _key_changed(request: HttpRequest, provider: ProviderName, done: str) -> HttpResponse:
+    message = f"{done} {status.of_key(provider).message or ''}".strip()
+    return _refreshed(request, "settings/provider.html", message, provider=_provider(provider))
+
+
+def _refreshed(
+    request: HttpRequest, template: str, message: str | None, **context: object
+) -> HttpResponse:
+    if "HX-Request" not in request.headers:
+        return redirect("settings")
+    response = render(request, template, _state(request) | context)
+    if message:
+        toast(response, message)
+    return response
+
+
+def _state(request: HttpRequest) -> dict[str, Any]:
+    preferred = _preferred()
+    defaults = {each.provider: each for each in reversed(preferred)}
+    return {
+        "providers": [_provider(name) for name in ProviderName],
+        "preferred": preferred,
+        "defaults": list(defaults.values()),
+        "may_change_keys": request.user.has_perm(permissions.CHANGE_KEYS),
+        "may_prefer": request.user.has_perm(permissions.CHANGE_PREFERRED_MODELS),
+    }
+
+
+def _provider(name: ProviderName) -> dict[str, object]:
+    """All that a template may know of a provider. The key itself is not here."""
+    provider = PROVIDERS[name]
+    return {
+        "name": name.value,
+        "title": _TITLES.get(name, provider.title),
+        "is_default": name == settings.AGENT_PROVIDER,
+        "address": provider.address(),
+        "address_setting": provider.setting_name("BASE_URL"),
+        "needs_key": provider.needs_key,
+        "has_key": keys.read(name) is not None,
+        "key_setting": keys.variable(name),
+        "key_is_overridden": keys.from_environment(name) is not None,
+        "choice": choose(name, None),
+    }
+
+
+def _preferred() -> list[shapes.Preference]:
+    return [each for each in preferences.listed() if each.model != RULES_ONLY]
+
+
+urlpatterns = [
+    path("settings", overview, name="settings"),
+    path("settings/keys/save", save_key, name="save-key"),
+    path("settings/keys/delete", delete_key, name="delete-key"),
+    path("settings/providers/test", try_provider, name="test-provider"),
+    path("settings/providers/models", list_models, name="list-models"),
+    path("settings/preferred-models", change_preference, name="change-preference"),
+]
