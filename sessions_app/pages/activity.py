@@ -46,7 +46,7 @@ class _Filters(forms.Form):
         month="Last 30 days",
     )
     log = _one_of("Log", "Both logs", task="Task", session="Session")
-    outcome = _one_of("Outcome", "Any outcome", ok="Answered", error="Error")
+    outcome = _one_of("Outcome", "Any", ok="Answered", error="Error")
     planner = _one_of("Planned by", "Anyone", rules="Rules", model="A model")
     route = forms.CharField(label="Route", required=False, widget=forms.Select)
 
