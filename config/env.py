@@ -114,6 +114,7 @@ class Environment(BaseModel):
     AGENT_MAX_JSON_DEPTH: Annotated[int, Field(ge=1, le=100)] = 32
     AGENT_MAX_PROMPT_LENGTH: _Count = 16_000
     AGENT_MAX_LEVEL_ACTORS: _Count = 20_000
+    AGENT_CLAIM_TIMEOUT: _Count = 120
 
 
 def read_environment(

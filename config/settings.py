@@ -171,7 +171,9 @@ CELERY_RESULT_EXPIRES = 60
 CELERY_TASK_DEFAULT_QUEUE = "work"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {}
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
+    "sweep sessions": {"task": "sessions_app.tasks.sweep", "schedule": 2},
+}
 CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSafeChannelLayer"}}
 
 # Threads start on demand. A view waits for each provider call, so views must outnumber those.

@@ -26,6 +26,8 @@ class TaskRequest(Wire):
     chat_id: UUID | None = None
     commands: tuple[Text, ...] | None = None
     """What the editor can run. The default is the ten common commands."""
+    editor_id: Text | None = None
+    """A registered editor. The request is then read against its whole level."""
 
     @field_validator("prompt")
     @classmethod

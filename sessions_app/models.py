@@ -1,6 +1,16 @@
 """Each subpackage owns its models; Django finds them here."""
 
 from sessions_app.chats.models import Chat, Entry
+from sessions_app.editors.models import Editor, EditorActor
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
 
-__all__ = ["Chat", "Entry", "Event", "Session", "SessionAction", "StoredPlan"]
+__all__ = [
+    "Chat",
+    "Editor",
+    "EditorActor",
+    "Entry",
+    "Event",
+    "Session",
+    "SessionAction",
+    "StoredPlan",
+]

@@ -1,14 +1,14 @@
 """The sample level, as a registered editor or the stock plugin would show it."""
 
 import json
-from pathlib import Path
+from importlib.resources import files
 
 from planner.scene.commands import COMMANDS, COMMON, Tier, names_in
 from planner.scene.context import Context
 from planner.scene.level_file import LevelFile
 from planner.scene.scene import Scene
 
-LEVEL_JSON = json.loads((Path(__file__).parent / "data" / "level.json").read_text("utf-8"))
+LEVEL_JSON = json.loads(files("sessions_app.editors").joinpath("sandbox_level.json").read_bytes())
 WITH_LIGHTING = names_in(Tier.COMMON, Tier.LIGHTING)
 
 

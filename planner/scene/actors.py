@@ -1,9 +1,10 @@
 """Actors and their components. A value of None is unknown: the stock plugin sends only some."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, StringConstraints, with_config
+from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter, with_config
 from pydantic.alias_generators import to_camel
 
 from planner.scene.vectors import ONE, UNROTATED, ZERO, ListedRot, ListedVec
@@ -101,3 +102,14 @@ class Actor:
 
     def has_tag(self, tag: str) -> bool:
         return tag.casefold() in (own.casefold() for own in self.tags or ())
+
+
+_ACTORS = TypeAdapter(tuple[Actor, ...])
+
+
+def stored_actors(actors: Iterable[Actor]) -> list[dict[str, Any]]:
+    return list(_ACTORS.dump_python(tuple(actors), mode="json", exclude_none=True))
+
+
+def loaded_actors(stored: object) -> tuple[Actor, ...]:
+    return _ACTORS.validate_python(stored)

@@ -93,7 +93,8 @@ def preview(actions: Sequence[Action], level: Level) -> list[Change]:
     """Each actor that the actions would change, add or delete."""
     before = level.copy()
     if not level.complete:
-        for actor in level.resolve(addressed(actions)):
+        returning = {name for action in actions for name in action.params.restored()}
+        for actor in level.resolve(name for name in addressed(actions) if name not in returning):
             before.put(actor)
     return compare(before, applied(actions, before))
 

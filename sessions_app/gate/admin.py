@@ -25,7 +25,7 @@ class _ReadOnly:
         return False
 
 
-class _Record(_ReadOnly, admin.ModelAdmin[Any]):
+class RecordAdmin(_ReadOnly, admin.ModelAdmin[Any]):
     owner_field = "owner"
     show_full_result_count = False
 
@@ -45,7 +45,7 @@ class _EventInline(_ReadOnly, admin.TabularInline[Any, Session]):
 
 
 @admin.register(StoredPlan)
-class PlanAdmin(_Record):
+class PlanAdmin(RecordAdmin):
     list_display = ["created_at", "prompt", "summary", "planned_by", "outcome", "owner"]
     list_filter = ["outcome", "mode"]
     search_fields = ["prompt", "summary", "planned_by", "owner__username"]
@@ -53,7 +53,7 @@ class PlanAdmin(_Record):
 
 
 @admin.register(Session)
-class SessionAdmin(_Record):
+class SessionAdmin(RecordAdmin):
     list_display = ["created_at", "plan", "status", "owner"]
     list_filter = ["status"]
     search_fields = ["id", "plan__prompt", "plan__summary", "owner__username"]
@@ -84,7 +84,7 @@ class SessionAdmin(_Record):
 
 
 @admin.register(SessionAction)
-class ActionAdmin(_Record):
+class ActionAdmin(RecordAdmin):
     owner_field = "session__owner"
     list_display = ["session", "index", "command", "risk", "state", "approved", "attempts"]
     list_filter = ["state", "risk"]
@@ -93,7 +93,7 @@ class ActionAdmin(_Record):
 
 
 @admin.register(Event)
-class EventAdmin(_Record):
+class EventAdmin(RecordAdmin):
     owner_field = "session__owner"
     list_display = ["created_at", "session", "action_index", "kind", "by", "text"]
     list_filter = ["kind"]

@@ -76,7 +76,7 @@ def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> st
 
 def _failure(run: Run, verdict: Verdict) -> str:
     if run.denial:
-        return f"Nothing ran. {_REASON} {run.denial}"
+        return f"{'Stopped' if run.current else 'Nothing ran'}. {_REASON} {run.denial}"
     if any(step.rejected for step in run.steps):
         return _CANCELLED
     if isinstance(verdict.stop, ManualStop) or verdict.index is None:

@@ -7,6 +7,7 @@ from typing import Any, cast, overload
 
 from planner.scene.scene import Turn
 from sessions_app.chats.models import Chat, Entry
+from sessions_app.editors.models import Editor
 from sessions_app.gate.models import StoredPlan
 
 PLAN_ROUTE = "/v1/task/plan"
@@ -18,13 +19,15 @@ _TROUBLE = re.compile(r"\b(fail|error|cancel|reject|skip)", re.IGNORECASE)
 class History(Sequence[Turn]):
     """Newest first. Most requests never look back, so nothing is read until one does."""
 
-    def __init__(self, chat: Chat) -> None:
-        self._chat = chat
+    def __init__(self, chat: Chat, editor: Editor | None = None) -> None:
+        self._chat, self._editor = chat, editor
         self._turns: dict[int, Turn] = {}
 
     @cached_property
     def _plans(self) -> list[StoredPlan]:
-        return list(self._chat.plans.defer("outline").order_by("-id")[:_REMEMBERED])
+        # What was done in one editor's level says nothing of another's.
+        plans = self._chat.plans.filter(editor=self._editor)
+        return list(plans.defer("outline").order_by("-id")[:_REMEMBERED])
 
     def __len__(self) -> int:
         return len(self._plans)

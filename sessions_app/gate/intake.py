@@ -5,21 +5,26 @@ from dataclasses import asdict, dataclass
 from typing import cast
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from planner import planning
 from planner.intent import TaskRequest, read_intent
 from planner.providers import Choice
+from planner.scene.actors import stored_actors
+from planner.scene.level import CannotApply
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
+from sessions_app.editors import registry
+from sessions_app.editors.models import Editor
 from sessions_app.gate import machine, policy
 from sessions_app.gate.history import PLAN_ROUTE, History
 from sessions_app.gate.ledger import Ledger
 from sessions_app.gate.machine import Run, Status, Step
-from sessions_app.gate.models import Session, SessionAction, StoredPlan, stored_actors
+from sessions_app.gate.models import Session, SessionAction, StoredPlan
 from sessions_app.gate.review import Reviewed, review
 from sessions_app.gate.wire import PlanAnswer, SessionAnswer, StartRequest
 
@@ -31,11 +36,12 @@ class Proposal:
     """A request with its reviewed plan, not yet stored."""
 
     task: TaskRequest
-    choice: Choice
     scene: Scene
     reviewed: Reviewed
-    chat: Chat | None
-    by: User
+    by: Caller
+    chat: Chat | None = None
+    editor: Editor | None = None
+    choice: Choice | None = None
 
 
 def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
@@ -64,7 +70,9 @@ def start(
     return open_session(proposal, START_ROUTE, max_retries=task.max_retries)
 
 
-def open_session(proposal: Proposal, route: str, *, max_retries: int = 2) -> SessionAnswer:
+def open_session(
+    proposal: Proposal, route: str, *, max_retries: int = 2, undoes: Session | None = None
+) -> SessionAnswer:
     reviewed, mode = proposal.reviewed, proposal.task.mode
     steps = (
         Step(a.risk, approved=not policy.needs_approval(a, mode)) for a in reviewed.plan.actions
@@ -80,9 +88,13 @@ def open_session(proposal: Proposal, route: str, *, max_retries: int = 2) -> Ses
         )
     )
     with transaction.atomic():
+        stored = _store(proposal, route)
         session = Session.objects.create(
-            owner=proposal.by,
-            plan=_store(proposal, route),
+            owner=cast(User, proposal.by),
+            plan=stored,
+            editor=proposal.editor,
+            undoes=undoes,
+            expected=stored.before if proposal.editor else [],
             status=machine.verdict(run).status,
             max_retries=run.max_retries,
             manual_stop=run.manual_stop,
@@ -118,30 +130,51 @@ def _consider(
 ) -> Proposal:
     """A provider may be called here, so no transaction is open."""
     chat = chats.find(task.chat_id, by) if task.chat_id else None
-    intent = read_intent(task, history=History(chat) if chat else ())
+    editor = registry.find(task.editor_id, by) if task.editor_id else None
+    if editor:
+        _check_the_map(task, editor)
+        commands = set(editor.commands).intersection(task.commands or editor.commands)
+        task = task.model_copy(update={"commands": tuple(commands)})
+    try:
+        level = registry.level_of(editor) if editor else None
+        intent = read_intent(task, level, History(chat, editor) if chat else ())
+    except CannotApply as reason:
+        raise ValidationError(f"The selection does not fit the editor's level. {reason}") from None
     planned = planning.make_plan(intent, choice, cancelled)
+    if cancelled and cancelled():
+        planned = planning.answer("Cancelled. I changed nothing.")
     reviewed = review(planned, intent.scene, can_wait=can_wait)
-    return Proposal(task, choice, intent.scene, reviewed, chat, cast(User, by))
+    return Proposal(task, intent.scene, reviewed, by, chat, editor, choice)
+
+
+def _check_the_map(task: TaskRequest, editor: Editor) -> None:
+    asked = task.context.hint("map_name")
+    if asked and editor.map_name and asked != editor.map_name:
+        raise ValidationError(
+            f"The request is for {asked}, but {editor} has {editor.map_name} open."
+        )
 
 
 def _store(proposal: Proposal, route: str) -> StoredPlan:
     task, scene, plan = proposal.task, proposal.scene, proposal.reviewed.plan
-    if proposal.chat:
+    if chat := proposal.chat:
+        choice = proposal.choice
         chats.record_prompt(
-            proposal.chat,
+            chat,
             route=route,
             prompt=task.prompt,
             mode=task.mode,
-            provider=proposal.choice.provider,
-            model=proposal.choice.label,
+            provider=choice.provider if choice else chat.provider,
+            model=choice.label if choice else chat.model,
             context=task.context.dump(),
         )
     outline = plan.dump()
     selection = [actor.name for actor in scene.selection]
     unseen = route == PLAN_ROUTE and plan.actions
     return StoredPlan.objects.create(
-        owner=proposal.by,
-        chat=proposal.chat,
+        owner=cast(User, proposal.by),
+        chat=chat,
+        editor=proposal.editor,
         route=route,
         prompt=task.prompt,
         mode=task.mode,

@@ -46,10 +46,13 @@ class Ledger:
     def decision(self) -> Decision:
         return decision_of(self.session, self.actions, self.run)
 
-    def advance(self, run: Run, text: str = "") -> Decision:
-        """Store `run` as the session's new state. `text` goes into the record with it."""
+    def advance(self, run: Run, text: str = "", *, always: bool = False) -> Decision:
+        """Store `run` as the session's new state. `text` goes into the record with it.
+
+        `always` is for a change that the machine does not see, such as a new preview.
+        """
         old, self.run = self.run, run
-        if run == old:
+        if run == old and not always:
             return self.decision()
         events = []
         for action, was, now in zip(self.actions, old.steps, run.steps, strict=True):
@@ -89,7 +92,9 @@ class Ledger:
     def _store(self, status: Status) -> None:
         session, plan = self.session, self.session.plan
         session.status, session.updated_at = status, timezone.now()
-        session.save(update_fields=["status", "revision", "updated_at"])
+        if not any(step.state is State.CLAIMED for step in self.run.steps):
+            session.claimed_until = None
+        session.save(update_fields=["status", "revision", "claimed_until", "updated_at"])
         if (outcome := _outcome(self.run)) != plan.outcome:
             plan.outcome = outcome
             plan.save(update_fields=["outcome"])

@@ -1,30 +1,19 @@
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-from pydantic import TypeAdapter
 
 from planner.modes import Mode
-from planner.scene.actors import Actor
+from planner.scene.actors import loaded_actors
 from planner.scene.commands import Risk
 from planner.scene.level import Level
 from planner.scene.plan import Action, Plan
 from sessions_app.chats.models import Chat
+from sessions_app.editors.models import Editor
 from sessions_app.gate.machine import State, Status, Step
-
-_ACTORS = TypeAdapter(tuple[Actor, ...])
-
-
-def stored_actors(actors: Iterable[Actor]) -> list[dict[str, Any]]:
-    return list(_ACTORS.dump_python(tuple(actors), mode="json", exclude_none=True))
-
-
-def loaded_actors(stored: object) -> tuple[Actor, ...]:
-    return _ACTORS.validate_python(stored)
 
 
 def _choices(values: Iterable[str]) -> list[tuple[str, str]]:
@@ -43,6 +32,9 @@ class StoredPlan(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="plans")
     chat = models.ForeignKey(
         Chat, models.SET_NULL, null=True, blank=True, related_name="plans", db_index=False
+    )
+    editor = models.ForeignKey(
+        Editor, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
     route = models.CharField(max_length=120)
     prompt = models.TextField()
@@ -88,6 +80,20 @@ class Session(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="sessions")
     plan = models.OneToOneField(StoredPlan, models.CASCADE, related_name="session")
+    editor = models.ForeignKey(
+        Editor,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="sessions",
+        db_index=False,
+        help_text="Empty for the stock plugin, which does not register.",
+    )
+    undoes = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="undone_by"
+    )
+    expected = models.JSONField(default=list, help_text="Its actors, as it last saw them.")
+    claimed_until = models.DateTimeField(null=True, blank=True, db_index=True)
     status = models.CharField(
         max_length=17, choices=_choices(Status), help_text="Follows from its actions."
     )
@@ -100,7 +106,10 @@ class Session(models.Model):
 
     class Meta:
         db_table = "sessions"
-        indexes = [models.Index(fields=["status", "-created_at"], name="sessions_by_status")]
+        indexes = [
+            models.Index(fields=["status", "-created_at"], name="sessions_by_status"),
+            models.Index(fields=["editor", "status"], name="sessions_by_editor"),
+        ]
         permissions = [("decide_session", "Can see, approve and reject everyone's sessions")]
 
     def __str__(self) -> str:

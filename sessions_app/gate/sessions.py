@@ -8,7 +8,7 @@ from rest_framework.exceptions import APIException
 from planner.providers import redact
 from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
-from sessions_app.gate import machine
+from sessions_app.gate import freshness, machine
 from sessions_app.gate.ledger import Ledger, opened
 from sessions_app.gate.wire import Decision, Result
 
@@ -25,7 +25,7 @@ class Conflict(APIException):
 def resume(session_id: UUID, *, by: Caller, chat_id: UUID | None = None) -> Decision:
     with opened(session_id, by=by, route=RESUME_ROUTE) as ledger:
         _adopt(ledger, chat_id)
-        return ledger.decision()
+        return freshness.refresh(ledger)
 
 
 def approve(
@@ -63,18 +63,22 @@ def report(
     with opened(session_id, by=by, route=NEXT_ROUTE) as ledger:
         _adopt(ledger, chat_id)
         if result is None:
-            return ledger.decision()
-        if ledger.session.owner_id != by.pk:
+            return freshness.refresh(ledger)
+        editor = ledger.session.editor
+        if by.pk != (editor.owner_id if editor else ledger.session.owner_id):
             raise PermissionDenied("Only the session's own editor reports its results.")
-        return record(ledger, result)
+        run = reported(ledger.run, result)
+        if editor and result.ok and run != ledger.run:
+            freshness.assume(ledger, result.action_index)
+        ledger.advance(run)
+        return freshness.refresh(ledger)
 
 
-def record(ledger: Ledger, result: Result) -> Decision:
+def reported(run: machine.Run, result: Result) -> machine.Run:
     message = redact(result.message or "")[:_MAX_EDITOR_MESSAGE]
-    run = machine.report(
-        ledger.run, result.action_index, ok=result.ok, message=message, attempt=result.attempt
+    return machine.report(
+        run, result.action_index, ok=result.ok, message=message, attempt=result.attempt
     )
-    return ledger.advance(run)
 
 
 def _approve(ledger: Ledger, run: machine.Run, revision: int | None) -> Decision:
@@ -84,7 +88,8 @@ def _approve(ledger: Ledger, run: machine.Run, revision: int | None) -> Decision
             f"The preview has changed since revision {revision}."
             f" Look at revision {ledger.session.revision} and decide again."
         )
-    return ledger.advance(run)
+    decision = ledger.advance(run)
+    return freshness.refresh(ledger) if ledger.session.editor_id else decision
 
 
 def _adopt(ledger: Ledger, chat_id: UUID | None) -> None:

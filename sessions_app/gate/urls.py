@@ -8,4 +8,5 @@ urlpatterns = [
     path("v1/session/next", views.report),
     path("v1/session/approve", views.approve),
     path("v1/session/resume", views.resume),
+    path("v1/session/undo", views.undo),
 ]

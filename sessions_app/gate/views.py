@@ -6,6 +6,7 @@ from rest_framework.response import Response
 from planner.intent import TaskRequest
 from planner.providers import choose
 from sessions_app.gate import intake, sessions
+from sessions_app.gate.undo import undo as undo_session
 from sessions_app.gate.wire import (
     Approval,
     Decision,
@@ -14,6 +15,7 @@ from sessions_app.gate.wire import (
     SessionAnswer,
     SessionRequest,
     StartRequest,
+    UndoRequest,
 )
 from sessions_app.logs import logged, note
 
@@ -78,6 +80,17 @@ def resume(request: Request) -> Response:
     body = SessionRequest.model_validate(request.data)
     decision = sessions.resume(body.session_id, by=request.user, chat_id=body.chat_id)
     return _answer(request, body, decision)
+
+
+@logged("session")
+@extend_schema(request=UndoRequest, responses=SessionAnswer)
+@api_view(["POST"])
+def undo(request: Request) -> Response:
+    """Begin a session that reverts a whole earlier one."""
+    body = UndoRequest.model_validate(request.data)
+    answer = undo_session(body.session_id, by=request.user, mode=body.mode)
+    note(request, request=body, decision=answer.decision)
+    return Response(answer)
 
 
 def _answer(request: Request, body: SessionRequest, decision: Decision) -> Response:

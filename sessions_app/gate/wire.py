@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import Field
 
 from planner.intent import TaskRequest
+from planner.modes import Mode
 from planner.scene.plan import Action, Check, Plan, StopCondition
 from planner.scene.wire import Flag, Integer, Wire
 from sessions_app.gate.machine import State, Status
@@ -40,6 +41,12 @@ class Approval(SessionRequest):
     approved: Flag
     revision: Integer | None = None
     """The revision that was looked at. If the preview has changed since, the answer is 409."""
+
+
+class UndoRequest(Wire):
+    session_id: UUID
+    mode: Mode | None = None
+    """The default is the mode of the session to undo."""
 
 
 class Iteration(Wire):

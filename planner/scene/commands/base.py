@@ -67,6 +67,10 @@ class Command(Strict):
         """How many actors it adds to the level."""
         return 0
 
+    def restored(self) -> tuple[str, ...]:
+        """The deleted actors that it brings back."""
+        return ()
+
     def names(self) -> tuple[str, ...]:
         """The existing actors that it addresses."""
         return ()

@@ -198,6 +198,9 @@ class Restore(Command):
     def units(self, targets: int) -> int:
         return len(self.actors)
 
+    def restored(self) -> tuple[str, ...]:
+        return tuple(actor.name for actor in self.actors)
+
     def apply(self, level: Level) -> None:
         if taken := next((actor for actor in self.actors if level.get(actor.name)), None):
             raise CannotApply(f"The level already has an actor named {taken.name}.")
@@ -205,7 +208,7 @@ class Restore(Command):
             level.put(actor)
 
     def inverse(self, before: Level) -> list[Command]:
-        return [Delete(actor_names=tuple(actor.name for actor in self.actors))]
+        return [Delete(actor_names=self.restored())]
 
     def sentence(self, subject: str) -> str:
         count = len(self.actors)

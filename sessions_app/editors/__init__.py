@@ -1,0 +1,1 @@
+"""Editors that register their level with Callboard, and the built-in sandbox."""

@@ -1,0 +1,19 @@
+from django.contrib import admin
+
+from sessions_app.editors.models import Editor, EditorActor
+from sessions_app.gate.admin import RecordAdmin
+
+
+@admin.register(Editor)
+class EditorAdmin(RecordAdmin):
+    list_display = ["id", "project", "map_name", "owner", "updated_at"]
+    list_select_related = ["owner"]
+    search_fields = ["id", "project", "map_name", "owner__username"]
+
+
+@admin.register(EditorActor)
+class EditorActorAdmin(RecordAdmin):
+    owner_field = "editor__owner"
+    list_display = ["key", "editor"]
+    list_filter = ["editor"]
+    search_fields = ["key", "data__label"]

@@ -1,0 +1,59 @@
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+SANDBOX = "sandbox"
+
+
+class Editor(models.Model):
+    """Something that runs actions, and the level that it has open."""
+
+    id = models.CharField(primary_key=True, max_length=100)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="editors",
+        help_text="The sandbox has none: everyone shares it.",
+    )
+    project = models.TextField()
+    commands = models.JSONField(default=list)
+    map_name = models.TextField(blank=True)
+    level_name = models.TextField(blank=True)
+    assets = models.JSONField(default=dict)
+    # Random rather than counted, so that a change that is rolled back leaves no number to reuse.
+    revision = models.UUIDField(default=uuid4, help_text="New with each change to the level.")
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "editors"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.id
+
+    @property
+    def is_sandbox(self) -> bool:
+        return self.id == SANDBOX
+
+
+class EditorActor(models.Model):
+    """A row for each actor, so that an edit costs the same in a level of any size."""
+
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="actors", db_index=False)
+    key = models.TextField(help_text="The actor's unique name, in lower case.")
+    data = models.JSONField(
+        null=True, help_text="Empty once deleted. The row keeps its place for an undo."
+    )
+
+    class Meta:
+        db_table = "editor_actors"
+        verbose_name = "actor"
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("editor", "key", name="one_actor_a_name")]
+
+    def __str__(self) -> str:
+        return self.key

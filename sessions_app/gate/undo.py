@@ -1,0 +1,100 @@
+"""Reverts a whole request, as a new session through the gate."""
+
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+
+from planner import planning
+from planner.intent import TaskRequest, runnable
+from planner.modes import Mode
+from planner.scene.actors import loaded_actors
+from planner.scene.commands import Irreversible
+from planner.scene.level import CannotApply, Level
+from planner.scene.plan import Action
+from planner.scene.preview import Change, applied, compare, invert
+from planner.scene.scene import Scene
+from planner.validation import Invalid
+from sessions_app.chats.service import Caller
+from sessions_app.editors import registry
+from sessions_app.gate import intake, machine
+from sessions_app.gate.ledger import Ledger, opened
+from sessions_app.gate.machine import State, Status
+from sessions_app.gate.models import Session, StoredPlan
+from sessions_app.gate.review import review
+from sessions_app.gate.sessions import Conflict
+from sessions_app.gate.wire import SessionAnswer
+
+UNDO_ROUTE = "/v1/session/undo"
+_OWN_UNDO = "Use the editor's own undo (Ctrl+Z)."
+
+
+def undo(session_id: UUID, *, by: Caller, mode: Mode | None = None) -> SessionAnswer:
+    """Asking again while an undo is under way gives that same undo."""
+    with opened(session_id, by=by, route=UNDO_ROUTE) as ledger:
+        session, plan = ledger.session, ledger.session.plan
+        if earlier := _earlier_undo(session):
+            with opened(earlier.id, by=None, route=UNDO_ROUTE) as open_undo:
+                return SessionAnswer(decision=open_undo.decision())
+        actions = _what_ran(ledger)
+        editor = registry.locked(session.editor_id) if session.editor_id else None
+        try:
+            if editor:
+                scene = Scene(registry.level_of(editor), commands=frozenset(editor.commands))
+                _check_for_later_edits(session, scene.level)
+            else:
+                scene = Scene(applied(actions, plan.level_before()), commands=runnable(None))
+            inverse = invert(actions, plan.level_before(), scene.commands, plan.created_actors)
+            planned = planning.propose(list(map(Action.of, inverse)), scene, planned_by="undo")
+        except Irreversible as reason:
+            raise ValidationError(f"This cannot be undone here: {reason}. {_OWN_UNDO}") from None
+        except (Invalid, CannotApply) as reason:
+            raise Conflict(f"This can no longer be undone. {reason}") from None
+        task = TaskRequest.model_construct(prompt=f"Undo: {plan.summary}", mode=mode or plan.mode)
+        proposal = intake.Proposal(
+            task=task,
+            scene=scene,
+            reviewed=review(planned, scene, can_wait=False),  # half an undo is no undo
+            by=by,
+            chat=plan.chat,
+            editor=editor,
+        )
+        return intake.open_session(proposal, UNDO_ROUTE, undoes=session)
+
+
+def _earlier_undo(session: Session) -> Session | None:
+    for earlier in session.undone_by.select_related("plan"):
+        if earlier.status in (Status.READY, Status.WAITING):
+            return earlier
+        if earlier.plan.outcome != StoredPlan.Outcome.NOT_APPLIED:
+            raise Conflict(f"This has already been undone, by session {earlier.id}.")
+    return None
+
+
+def _what_ran(ledger: Ledger) -> list[Action]:
+    steps = ledger.run.steps
+    if not machine.verdict(ledger.run).ended or any(s.state is State.CLAIMED for s in steps):
+        raise Conflict("The session has not ended. Let it finish or reject it, then undo it.")
+    ran = [index for index, step in enumerate(steps) if step.state is State.SUCCEEDED]
+    if not ran:
+        raise ValidationError("The session changed nothing, so there is nothing to undo.")
+    return [ledger.session.plan.action(index) for index in ran]
+
+
+def _check_for_later_edits(session: Session, level: Level) -> None:
+    """A later edit conflicts if it changed a value that this session set."""
+    if session.plan.map_name != (level.map_name or ""):
+        raise CannotApply(f"It was made in {session.plan.map_name}, but {level.map_name} is open.")
+    for change in compare(session.plan.level_before(), Level(loaded_actors(session.expected))):
+        now, title = level.get(change.actor.name), change.actor.title
+        if change.after is None:
+            if now:
+                raise CannotApply(f"{title} is in the level again.")
+            continue
+        if now is None:
+            raise CannotApply(f"{title} has been deleted since.")
+        later = [difference.field for difference in Change(change.after, now).differences()]
+        ours = {difference.field for difference in change.differences()}
+        if clash := [field for field in later if field in ours or change.before is None]:
+            raise CannotApply(
+                f"A later edit changed the {', '.join(clash)} of {title}. Undo that one first."
+            )
