@@ -13,7 +13,7 @@ _FARTHEST = 1e9
 
 
 class Mark(NamedTuple):
-    """One actor. As a JSON array it is a tenth of its size in a level file."""
+    """One actor. As a JSON array it is a fraction of its size in a level file."""
 
     name: str
     label: str

@@ -113,8 +113,8 @@ def _strokes(frame: _Frame, kind: Kind, old: Mark | None, new: Mark | None) -> l
     strokes = [frame.outline(old, "is-deleted" if kind == "deleted" else "")] if old else []
     if new and (old is None or new[2:] != old[2:]):
         strokes.append(frame.outline(new, f"is-ghost is-{kind}"))
-    if kind == "moved" and old and new:
-        return [*strokes, _arrow(frame.place(old), frame.place(new))]
+    if kind == "moved" and old and new and math.dist(frame.place(old), frame.place(new)) > 2:
+        return [*strokes, _arrow(frame.place(old), frame.place(new), max(frame.size(new)) / 2 + 2)]
     mark = new or old
     assert mark is not None
     x, y = frame.place(mark)
@@ -133,12 +133,15 @@ SIGNS: dict[Kind, str] = {
 }
 
 
-def _arrow(start: _Point, end: _Point) -> Stroke:
+def _arrow(start: _Point, end: _Point, edge: float) -> Stroke:
+    """It stops at the ghost's edge where there is room, so that its head stands clear."""
+    length = math.dist(start, end)
+    short = edge if length > edge + 12 else 0
     angle = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
     return Stroke(
         "sign is-moved",
-        f"M{-math.dist(start, end):.1f} 0H0M-6-4L0 0L-6 4",
-        f"translate({end[0]:.1f} {end[1]:.1f}) rotate({angle:.1f})",
+        f"M{short - length:.1f} 0H0M-6-4L0 0L-6 4",
+        f"translate({end[0]:.1f} {end[1]:.1f}) rotate({angle:.1f}) translate({-short:.1f})",
     )
 
 

@@ -1,7 +1,7 @@
 """Tags that show a level, and what a plan does to it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from django import template
@@ -21,6 +21,8 @@ _SHOWN = 8
 _LISTED = 100
 # Deletions come first, so that a long list cannot hide them.
 _ORDER: tuple[Kind, ...] = ("deleted", "new", "moved", "turned", "changed")
+# The only mesh of a plain mesh actor, whose name tells people nothing.
+_ROOT_MESH = "StaticMeshComponent0 "
 _UNREMARKABLE = {
     ("rotation", str(UNROTATED)),
     ("scale", str(ONE)),
@@ -49,6 +51,7 @@ def _entry(change: Change) -> _Entry:
             and not row.field.endswith(" visibility")
             and (row.field, row.after) not in _UNREMARKABLE
         ]
+    differences = [replace(row, field=row.field.removeprefix(_ROOT_MESH)) for row in differences]
     return _Entry(change.actor.title, kind, SIGNS[kind], differences)
 
 

@@ -1,7 +1,7 @@
 // Draws one view: its actors, the selection and the pending plan.
 
 import { boxOf, labels } from "./labels.js";
-import { path } from "./svg.js";
+import { path, svg } from "./svg.js";
 
 // Past these counts, shapes merge into a few paths of plain blocks, and only the chosen have names.
 const MOST_DETAILED = 500;
@@ -38,8 +38,13 @@ function brackets({ x, y, rx, ry }) {
   return corner(1, 1) + corner(1, -1) + corner(-1, 1) + corner(-1, -1);
 }
 
-function arrow(from, to) {
-  const heading = Math.atan2(to.y - from.y, to.x - from.x);
+/** It stops at the ghost's edge where there is room, so that its head stands clear. */
+function arrow(from, ghost) {
+  const heading = Math.atan2(ghost.y - from.y, ghost.x - from.x);
+  const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
+  const edge = Math.min(ghost.rx / Math.abs(cos), ghost.ry / Math.abs(sin)) + 2;
+  const short = Math.hypot(ghost.x - from.x, ghost.y - from.y) > edge + 12 ? edge : 0;
+  const to = { x: ghost.x - short * cos, y: ghost.y - short * sin };
   const barb = (turn) => `${to.x - 7 * Math.cos(heading + turn)} ${to.y - 7 * Math.sin(heading + turn)}`;
   return `M${from.x} ${from.y}L${to.x} ${to.y}M${barb(0.5)}L${to.x} ${to.y}L${barb(-0.5)}`;
 }
@@ -71,7 +76,8 @@ function change({ kind, before, after, reshaped }, signs, obstacles) {
     const angle = kind === "moved" ? 90 * Math.sign(before.mark.z - after.mark.z) : 0;
     const scale = kind === "deleted" ? Math.min(Math.max(shape.rx, shape.ry, 6) / 6, 3) : 0.85;
     drawn.push(path(`sign is-${kind}`, signs[kind], { transform: `translate(${x} ${y}) rotate(${angle}) scale(${scale})` }));
-    obstacles.push(boxOf({ x, y, rx: 6, ry: 6 }));
+    if (angle) drawn.push(svg("text", { class: "axis is-moved", x: x + 5, y: y + 4 }, "Z"));
+    obstacles.push(boxOf({ x, y, rx: angle ? 12 : 6, ry: 6 }));
   }
   if (shape.mark.glyph.tone !== "ground") obstacles.push(boxOf(shape));
   return drawn;

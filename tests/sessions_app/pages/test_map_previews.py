@@ -1,0 +1,75 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from django.template import Context, Template
+
+from planner.scene.actors import Actor, Component
+from planner.scene.preview import Change
+from planner.scene.vectors import Rot, Vec
+from sessions_app.pages.map_glyphs import glyph_of
+from sessions_app.pages.map_marks import mark_of
+from tests.level import sample_level
+
+CRATE = sample_level().find("Crate_01")[0]
+
+
+def shown(tag, *changes, editor="sandbox"):
+    overview = SimpleNamespace(changes=changes, session=SimpleNamespace(pk=1, editor_id=editor))
+    return Template(f"{{% load previews %}}{{% {tag} it %}}").render(Context({"it": overview}))
+
+
+def edited(**values):
+    return Change(CRATE, replace(CRATE, **values))
+
+
+@pytest.mark.parametrize(
+    ("mesh", "glyph"),
+    [("SM_Tree_Pine", "pine"), ("SM_FloorLamp", "lamp"), ("CUBE", "cube"), ("SM_Street", "mesh")],
+)
+def test_the_last_known_word_of_a_mesh_chooses_its_glyph(mesh, glyph):
+    assert glyph_of(Actor("A", components=(Component("M", mesh=f"/Game/{mesh}.{mesh}"),))) == glyph
+
+
+def test_a_mirrored_actor_keeps_its_footprint():
+    mark = mark_of(replace(CRATE, scale=Vec(-2, 1, 1), rotation=Rot(0, -90, 0)))
+    assert (mark.length, mark.width, mark.yaw) == (200, 100, 270)
+
+
+def test_the_table_gives_each_value_before_and_after():
+    table = shown("change_table", edited(location=Vec(200, 100, 50)))
+    assert table.index("<td>(200, 100, 0)") < table.index("<td>(200, 100, 50)")
+    assert "Rotation" not in table
+
+
+def test_a_value_that_the_editor_never_sent_is_called_unknown():
+    change = Change(Actor("Rock"), Actor("Rock", folder="Props"))
+    assert "unknown" in shown("change_table", change, editor=None)
+
+
+def test_an_actor_known_only_by_name_is_listed_but_not_drawn():
+    doomed = Change(Actor("Rock"), None)
+    assert "Rock" in shown("change_table", doomed, editor=None)
+    assert not shown("plan_sketch", doomed, editor=None).strip()
+
+
+def test_hundreds_of_changes_are_counted_and_cannot_hide_a_deletion():
+    changes = [*[edited(folder="Cover")] * 600, Change(Actor("Statue"), None)]
+    table = shown("change_table", *changes)
+    assert table.count("<tbody") == 100
+    assert "Statue" in table.partition("<details")[0]
+    assert "Not listed: 501 changed." in table
+    assert "150 of 601" in shown("plan_sketch", *changes)
+
+
+@pytest.mark.parametrize(
+    ("location", "view"),
+    [(Vec(200, 100, 300), "the side"), (Vec(500, 100, 0), "above"), (Vec(1e300, 0, 0), "above")],
+)
+def test_a_move_is_sketched_from_where_it_can_be_seen(location, view):
+    assert f"Sketch from {view}: 1 moved" in shown("plan_sketch", edited(location=location))
+
+
+@pytest.mark.parametrize("tag", ["change_table", "plan_sketch"])
+def test_markup_in_a_label_stays_text(tag):
+    assert "&lt;img src=x&gt;" in shown(tag, Change(replace(CRATE, label="<img src=x>"), None))
