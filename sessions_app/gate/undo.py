@@ -49,7 +49,9 @@ def undo(session_id: UUID, *, by: Caller, mode: Mode | None = None) -> SessionAn
             raise ValidationError(f"This cannot be undone here: {reason}. {_OWN_UNDO}") from None
         except (Invalid, CannotApply) as reason:
             raise Conflict(f"This can no longer be undone. {reason}") from None
-        task = TaskRequest.model_construct(prompt=f"Undo: {plan.summary}", mode=mode or plan.mode)
+        task = TaskRequest.model_construct(
+            prompt=f"Undo: {plan.summary}", mode=Mode(mode or plan.mode)
+        )
         proposal = intake.Proposal(
             task=task,
             scene=scene,
