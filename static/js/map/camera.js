@@ -47,7 +47,7 @@ export class Camera {
     const [back, front] = range(marks.flatMap((m) => [m.x - m.reachX, m.x + m.reachX]), strays);
     const [left, right] = range(marks.flatMap((m) => [m.y - m.reachY, m.y + m.reachY]), strays);
     const [low, high] = range(marks.flatMap((m) => [m.middle - m.height / 2, m.middle + m.height / 2]), strays);
-    const fitting = (pixels, length) => Math.max(pixels - 2 * MARGIN, 60) / Math.max(length, span);
+    const fitting = (pixels, length) => Math.max(pixels - 2 * MARGIN, pixels * 0.8, 1) / Math.max(length, span);
     this.x = (back + front) / 2;
     this.y = (left + right) / 2;
     this.zoom = clamp(Math.min(fitting(this.width, right - left), fitting(this.height, front - back)), ZOOM.least, ZOOM.most);
