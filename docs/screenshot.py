@@ -12,7 +12,7 @@ from tests.process import Callboard
 IMAGE = Path(__file__).parent / "images" / "workspace.png"
 EARLIER_CHATS = ("Make the sun half as bright", "Put the pillars in the Ruins folder")
 APPLIED = "Tag all the barrels Explosive"
-PENDING = "Arrange the crates in a circle of radius 6 m, then delete Rock_Large"
+PENDING = "Move the barrels 8 m forward and delete Rock_Large"
 
 
 def ask(page: Page, prompt: str) -> None:
@@ -24,7 +24,7 @@ def ask(page: Page, prompt: str) -> None:
 def apply(page: Page, prompt: str) -> None:
     ask(page, prompt)
     plan = page.locator("#plan")
-    plan.get_by_role("button", name="Approve").first.click()
+    plan.get_by_role("button", name="Approve").last.click()
     expect(plan.get_by_role("button", name="Undo")).to_be_visible()
 
 
@@ -39,7 +39,8 @@ def main() -> None:
             page.goto(server.url)
             apply(page, prompt)
         ask(page, PENDING)
-        page.wait_for_timeout(1500)  # the map fetches the plan, then draws it
+        expect(page.get_by_label("What the plan does")).to_be_visible()
+        expect(page.locator(".toast")).to_have_count(0)
         page.screenshot(path=IMAGE)
 
 

@@ -19,6 +19,7 @@ from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.chats.wire import ChatChange
 from sessions_app.editors import registry
+from sessions_app.editors.models import Editor
 from sessions_app.gate.overview import Overview
 from sessions_app.pages import workspace_asking, workspace_thread
 from sessions_app.pages.errors import page
@@ -31,14 +32,18 @@ _LISTED_EDITORS = 50
 class Example:
     topic: str
     prompt: str
+    needs: tuple[str, ...] = ()
+    """It is offered only while the level has these actors."""
 
 
+_BARRELS = ("Barrel_01", "Barrel_02")
 EXAMPLES = (
-    Example("Arrange", "Arrange the crates in a circle of radius 6 m"),
-    Example("Move", "Move the Statue 8 m forward and turn it 90"),
-    Example("Create", "Create 3 point lights at -800, 300, 300 every 5 m along X"),
-    Example("Organise", "Tag all the barrels Explosive"),
-    Example("Delete", "Delete all the barrels"),
+    Example("Move", "Move all the barrels 8 m forward", _BARRELS),
+    Example("Arrange", "Put the crates in a circle of radius 9 m", ("Crate_01", "Crate_02")),
+    Example("Copy", "Duplicate Tree_Oak 3 times, 7 m apart on X", ("Tree_Oak",)),
+    Example("Create", "Add a point light at 1400, -900, 300"),
+    Example("Organise", "Tag all the barrels Explosive", _BARRELS),
+    Example("Delete", "Delete Rock_Large", ("Rock_Large",)),
 )
 
 
@@ -132,8 +137,13 @@ def _context(request: HttpRequest, place: _Place) -> dict[str, Any]:
         "chats": Paginator(found, PAGE_CHATS).get_page(place.page),
         "thread": thread,
         "shown": _shown(thread.cards, place.session),
-        "examples": EXAMPLES if editor.is_sandbox else (),
+        "examples": _examples(editor) if editor.is_sandbox and not thread.items else [],
     }
+
+
+def _examples(editor: Editor) -> list[Example]:
+    level = registry.level_of(editor)
+    return [example for example in EXAMPLES if all(map(level.find, example.needs))]
 
 
 def _shown(cards: list[Overview], wanted: UUID | None) -> Overview | None:

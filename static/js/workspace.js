@@ -12,7 +12,11 @@ const scroller = byId("thread-scroll");
 
 const refresh = () => place.dispatchEvent(new Event("refresh"));
 const placeNow = () => new URLSearchParams(new FormData(place)).toString();
-const scrollToEnd = () => (scroller.scrollTop = byId("thread").querySelector(".welcome") && sending.hidden ? 0 : scroller.scrollHeight);
+
+function scrollToEnd() {
+  const welcoming = sending.hidden && scroller.querySelector(".welcome");
+  scroller.scrollTop = welcoming ? 0 : scroller.scrollHeight;
+}
 
 // Sending
 
@@ -124,6 +128,8 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!target.closest("#chats")) showChats(button?.id === "show-chats" && !byId("chats").matches(".open"));
   if (!button) return;
+  // A decision may start an undo, whose plan should then take the place of the one picked.
+  if (button.closest(".session-controls")) place.elements.session.value = "";
   const { example, opens } = button.dataset;
   if (opens) {
     byId(opens).showModal();

@@ -8,12 +8,13 @@ from django.test.utils import CaptureQueriesContext
 from planner.models import PreferredModel
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
+from sessions_app.editors import registry
 from sessions_app.gate import sessions
 from sessions_app.gate.models import Session
 from sessions_app.logs import log_store
 from sessions_app.pages import workspace_thread
 from sessions_app.pages.workspace import EXAMPLES, PAGE_CHATS
-from tests.level import name_of
+from tests.level import name_of, plugin_context
 
 
 @pytest.fixture
@@ -34,6 +35,21 @@ def test_each_example_gives_a_plan_that_waits_and_changes_something(tab, example
     shown = send(tab, example.prompt).context["shown"]
     assert shown.session.status == "awaiting_approval"
     assert shown.changes
+
+
+def test_an_example_is_not_offered_once_its_actors_are_gone(tab, owner):
+    assert tab.get("/").context["examples"] == list(EXAMPLES)
+    registry.change_level(registry.find("sandbox", owner), [], removed=[name_of("Tree_Oak")])
+    assert set(EXAMPLES) - set(tab.get("/").context["examples"]) == {EXAMPLES[2]}
+
+
+def test_a_plugins_plan_reads_as_a_prompt_and_its_reply(tab, api, owner):
+    chat = chats.create(by=owner)
+    body = {"prompt": "up 50", "chatId": str(chat.pk), "context": plugin_context("Bench")}
+    api.post("/v1/task/plan", body)
+    asked, reply = workspace_thread.read(chat).items
+    assert (asked.text, asked.from_user, reply.from_user) == ("up 50", True, False)
+    assert "Bench" in reply.text
 
 
 def test_a_first_prompt_makes_a_chat_and_the_address_names_it(tab):

@@ -108,3 +108,15 @@ def test_cancel_hangs_up_on_a_model_and_keeps_the_words(open_page, tmp_path):
         expect(page.get_by_label("Your request")).to_have_value("make the courtyard feel abandoned")
         assert stub.hung_up.wait(10)
         page.close()
+
+
+def test_a_search_narrows_the_list_and_opens_a_chat_on_a_phone(open_page, site):
+    for title in ("Lighthouse stairs", "Quay crates"):
+        site.http.post("/v1/chats", json={"title": title})
+    page = open_page("/", viewport={"width": 390, "height": 800})
+    page.get_by_role("button", name="Chats").click()
+    page.get_by_label("Search chats").fill("lighthouse")
+    expect(page.locator("#chat-list a")).to_have_count(1)
+    expect(page.get_by_label("Search chats")).to_be_focused()
+    page.locator("#chat-list a").click()
+    expect(page.locator("h1")).to_have_text("Lighthouse stairs")
