@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import path
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
@@ -176,12 +176,12 @@ def _listed(request: HttpRequest, name: str) -> list[str]:
     return values
 
 
-def _button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def _button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """A refusal refreshes the page too, since the usual cause is that it was out of date."""
     guarded = page(view)
 
     @require_POST
-    def pressed(request: HttpRequest, **kwargs: UUID) -> HttpResponse:
+    def pressed(request: HttpRequest, **kwargs: UUID) -> HttpResponseBase:
         return trigger_client_event(guarded(request, **kwargs), "live-sessions", {"target": "body"})
 
     return pressed

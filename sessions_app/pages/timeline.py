@@ -80,7 +80,7 @@ def _opening(overview: Overview) -> list[Moment]:
 
 def _ruling(session: Session) -> Iterator[Moment]:
     at, actions = session.created_at, session.actions.all()
-    if session.denial:
+    if session.denial and not actions:
         yield Moment(at, "The policy refused the plan", "shield", "danger", (session.denial,))
     elif held := [action for action in actions if action.reason]:
         title = f"The policy held {_steps([action.index for action in held])} for approval"
@@ -108,7 +108,8 @@ def _ending(overview: Overview) -> Iterator[Moment]:
     session = overview.session
     if session.status in (Status.COMPLETED, Status.FAILED):
         icon = "check" if session.status == Status.COMPLETED else "minus"
-        yield Moment(session.updated_at, overview.status_label, icon, overview.tone)
+        why = (session.denial,) if session.denial and overview.steps else ()
+        yield Moment(session.updated_at, overview.status_label, icon, overview.tone, why)
 
 
 def _steps(indexes: list[int]) -> str:

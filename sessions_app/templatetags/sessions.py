@@ -70,7 +70,8 @@ class Offer:
     @property
     def needs_resume(self) -> bool:
         """The stock plugin does not ask again until its user tells it to."""
-        return self.session.editor_id is None and self.session.status == Status.READY
+        session = self.session
+        return session.status == Status.READY and not (session.editor_id or session.undoes_id)
 
     def _shown(self, indexes: tuple[int, ...]) -> Shown | None:
         session = self.session
