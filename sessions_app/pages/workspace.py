@@ -40,7 +40,7 @@ _BARRELS = ("Barrel_01", "Barrel_02")
 EXAMPLES = (
     Example("Move", "Move all the barrels 8 m forward", _BARRELS),
     Example("Arrange", "Put the crates in a circle of radius 9 m", ("Crate_01", "Crate_02")),
-    Example("Copy", "Duplicate Tree_Oak 3 times, 7 m apart on X", ("Tree_Oak",)),
+    Example("Copy", "Copy Tree_Oak 3 times, 7 m apart on X", ("Tree_Oak",)),
     Example("Create", "Add a point light at 1400, -900, 300"),
     Example("Organise", "Tag all the barrels Explosive", _BARRELS),
     Example("Delete", "Delete Rock_Large", ("Rock_Large",)),
