@@ -76,8 +76,8 @@ def _middle(actors: Sequence[Actor]) -> Vec:
 
 
 def _nearest(value: float, step: float) -> float:
-    """Halves round away from zero, so that a symmetrical layout stays symmetrical."""
-    return math.copysign(math.floor(abs(value) / step + 0.5) * step, value)
+    """Halves round up, as in the editor's own grid snapping."""
+    return math.floor(value / step + 0.5) * step
 
 
 class PlaceAt(Layout):
