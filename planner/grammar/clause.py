@@ -132,6 +132,8 @@ class Clause:
             if is_place and not receives and not at(self.terms, index + 1).fits("link:owns"):
                 raise Mismatch
             mention = self.terms.pop(index).mention
+            if mention and mention.names and not receives and self.has(f"{_PLACES} actor:pronoun"):
+                raise Mismatch  # in "turn Table around it", "it" is another actor
             self.terms = [term for term in self.terms if not _repeats(term)]
         if mention and scope:
             mention = replace(mention, refs=mention.refs | {"selection"})

@@ -9,7 +9,7 @@ from planner.grammar.terms import Term, at
 
 _KINDS = ("num|vec", "dir|axis|spin|angle|keyword:opposite", "actor")
 _GLUE = "verb:make|verb:set|verb:repeat|link:to|link:as|link:at|link:around|mood:same|mood:again"
-_GLUE += "|mood:more|mood:another|mood:less|keyword:previous|remark|mood:bit|stop|mood:too"
+_GLUE += "|mood:more|mood:another|mood:less|keyword:previous|mood:bit|stop|mood:too"
 MOST_REPEATS = 10
 
 
@@ -27,11 +27,19 @@ class Fragment:
         return any(term.fits(choices) for term in self.values)
 
 
+def _refuse_unclear(values: Sequence[Term], *, repeats: bool, needs_amount: bool) -> None:
+    if needs_amount and not any(term.tag == "num" for term in values):
+        raise ask("By how much?")
+    if repeats and [term.key for term in values] == ["back"]:
+        raise ask('Is that back along -X, or back to where it was? Say "-X", or "undo".')
+
+
 def read_fragment(terms: Sequence[Term]) -> Fragment | None:
     clause = Clause(terms)
     if clause.has("mood:same axis|angle link:as"):
         return None
     repeats = clause.has("mood:same|mood:again|mood:also|verb:repeat|mood:do")
+    repeats |= any(term.fits("num:x") and "more" in term.key for term in terms)
     same = clause.has("mood:same|verb:repeat")
     less = clause.has("mood:less")
     continues = -1 if less else int(clause.has("mood:more|mood:another"))
@@ -53,8 +61,7 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
         return None
     if continues and any(term.tag == "actor" or term.key == "one" for term in values):
         return None  # "two more of these" asks for copies
-    if (vague or continues) and not times and not any(term.tag == "num" for term in values):
-        raise ask("By how much?")
+    _refuse_unclear(values, repeats=repeats, needs_amount=bool(vague or continues) and not times)
     if any(term.fits("actor:unknown") for term in values) and repeats:
         return None
     if not values and not repeats and not times:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from planner.grammar.clause import Clause
+from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.edits import Wish
+from planner.grammar.edits.arranging import Arrange
 from planner.grammar.mentions import Mention
 from planner.grammar.terms import Term
 from planner.scene.commands import Command, ModifyActor
+from planner.scene.layout import Distribute
 from planner.scene.vectors import ANGLES
 
 _ASPECTS = {
@@ -49,8 +52,13 @@ class Limit:
     ways: frozenset[str]  # such as "-z"
     amounts: frozenset[float]
     follows_edit: bool
+    kept: str = ""  # "ends" or "original": what only one kind of edit leaves in place
 
     def concerns(self, wish: Wish) -> bool:
+        if self.kept == "ends":
+            return not (isinstance(wish, Arrange) and wish.command is Distribute)
+        if self.kept == "original":
+            return wish.aspect != "copy"
         if self.aspects:
             return wish.aspect in self.aspects
         return wish.aspect in ("location", "rotation", "scale") if self.axes or self.ways else True
@@ -87,7 +95,8 @@ class Limit:
 def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit | None:
     """None where it rules out nothing that we would do. Raises Mismatch if it is not understood."""
     clause = Clause(terms)
-    harmless = clause.every("keyword:ends|keyword:original|feature|mood:else")
+    kept = {term.value for term in clause.every("keyword:ends|keyword:original")}
+    harmless = clause.every("feature|mood:else")
     contrast = clause.has("mood:not")
     named = clause.every("verb|field|keyword:tag|keyword:folder|keyword:prefix|keyword:copies")
     aspects = {_ASPECT_OF[term.value] for term in named if term.value in _ASPECT_OF}
@@ -102,6 +111,15 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     clause.every("num")
     mention = clause.target(receives=True)
     clause.finish(_GLUE)
+    if not contrast and any(term.fits("keyword:copies") for term in named):
+        raise Mismatch  # "leaving a copy" asks for one
+    nothing: frozenset[Any] = frozenset()
+    if "ends" in kept or (kept and not axes and not any(t.tag == "field" for t in named)):
+        return Limit(text, None, nothing, nothing, nothing, nothing, follows_edit, min(kept))
+    lacks = contrast and not any(term.fits("verb|mood:touch") for term in terms)
+    if lacks and (any(t.tag == "feature" for t in harmless) or aspects & {"tag", "material"}):
+        # A new actor cannot be made without its shadows or its tags.
+        aspects, harmless = aspects | {"copy", "create"}, []
     if (mention and "rest" in mention.refs) or (harmless and not (mention and mention.names)):
         return None
     if not follows_edit and any(term.tag == "literal" for term in terms):

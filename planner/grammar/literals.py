@@ -9,8 +9,9 @@ from planner.grammar.readings import give_up
 from planner.grammar.terms import Term, at
 
 _NEVER = "nothing|stop|ref|link|a|want|speaker|keyword:tag|keyword:folder|keyword:prefix|mood|ask"
-_NEVER += "|anything|keyword:named|keyword:outliner|sign|correct|keyword:front|field:label"
+_NEVER += "|keyword:named|keyword:outliner|sign|correct|keyword:front|field:label"
 _NOT_IN_LOWER_CASE = "filler|praise|hedge|verb|num|dir|keyword:new|keyword:root|keyword:current"
+_NOT_IN_LOWER_CASE += "|anything|vague"
 _KEYWORDS = "keyword:tag|keyword:prefix|keyword:folder|keyword:outliner|keyword:front"
 _KEYWORDS += "|verb:untag|verb:file|verb:rename"
 _MOST_KEYWORDS = 24
@@ -57,7 +58,8 @@ def _introduced(terms: list[Term], span: range, by: str) -> Iterator[int]:
 def _before(terms: list[Term], i: int) -> Iterator[int]:
     """As in "the Hero tag"."""
     value, lead = at(terms, i - 1), at(terms, i - 2)
-    if _could_be(value) and (value.definite or lead.fits("a|link|verb|keyword:new")):
+    files = terms[i].value == "folder" and value.fits("anything")  # "the props folder"
+    if (files or _could_be(value)) and (value.definite or lead.fits("a|link|verb|keyword:new")):
         yield i - 1
 
 

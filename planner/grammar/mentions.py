@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from planner.grammar.lexicon import COLOURS
 from planner.grammar.roster import Roster, Words, parts
-from planner.grammar.terms import Term, at, spoken
+from planner.grammar.terms import Term, at, extent, joined
 
 _EXACT = "name|text|path"
 _THING = "noun|class|solid"
@@ -271,7 +271,7 @@ class _Gatherer:
             and (other := self.mention(i + 1))
         ):
             mention, i = replace(mention, also=other[0]), other[1]
-        return (replace(mention, text=spoken(self._terms[start:i])), i) if i > start else None
+        return (replace(mention, text=joined(self._terms[start:i])), i) if i > start else None
 
 
 def gather(terms: list[Term], roster: Roster) -> list[Term]:
@@ -286,7 +286,14 @@ def gather(terms: list[Term], roster: Roster) -> list[Term]:
         known = not all(term.fits("word") for term in terms[i:end])
         value = "pronoun" if mention.is_pronoun else "named" if known else "unknown"
         gathered.append(
-            replace(terms[i], tag="actor", value=value, text=mention.text, mention=mention)
+            replace(
+                terms[i],
+                tag="actor",
+                value=value,
+                text=mention.text,
+                mention=mention,
+                typed=extent(terms[i:end]),
+            )
         )
         i = end
     return gathered

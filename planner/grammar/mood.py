@@ -18,6 +18,20 @@ def _openers(terms: Sequence[Term]) -> list[int]:
     return [i for i in range(len(terms)) if at(terms, i - 1).fits("nothing|stop|correct|mood:asks")]
 
 
+def _asks_what_is_possible(terms: Sequence[Term]) -> bool:
+    """ "Can you delete actors?" is about us; "can you delete these?" is about the level."""
+    if any(
+        term.key in ("things", "actors", "objects", "stuff") and not term.definite for term in terms
+    ):
+        return True
+    words = [term for term in terms if not term.fits("want|mood:asks|stop")]
+    possible = any("possible" in term.key for term in terms if term.tag == "want")
+    asked = any(term.fits("mood:asks") for term in terms)
+    if not asked or not words or not words[0].fits("verb:delete|verb:copy|verb:hide"):
+        return False
+    return len(words) == 1 or (possible and words[0].value == "delete")
+
+
 def is_question(terms: Sequence[Term]) -> bool:
     for i in _openers(terms):
         term = terms[i]
@@ -27,6 +41,8 @@ def is_question(terms: Sequence[Term]) -> bool:
     if any(term.fits("ask:wh") for term in terms):
         return True
     polite = any(term.fits("want:polite|want:mind") or term.key == "please" for term in terms)
+    if polite and _asks_what_is_possible(terms):
+        return True
     return not polite and any(term.fits("mood:asks") for term in terms)
 
 
@@ -35,6 +51,8 @@ def _is_described(terms: Sequence[Term], i: int) -> bool:
     term, before = terms[i], terms[:i]
     if term.key in ("put", "set") and at(terms, i - 1).key in ("that", "this", "it"):
         return at(terms, i + 1).fits("actor")  # "that put it 30 up"
+    if term.key in ("moves", "lives") and at(terms, i - 1).key == "it":
+        return True
     if term.form == "ing":
         return not any(t.fits("want|verb|mood:not|keyword:copies|mood:keep") for t in before)
     if term.form != "past" and term.key not in _PAST_FORMS:

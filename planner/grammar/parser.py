@@ -21,6 +21,7 @@ from planner.grammar.senses import settle
 from planner.grammar.terms import Term, spoken, to_terms
 from planner.grammar.words import split_words
 from planner.scene.scene import Turn
+from planner.scene.wording import listed
 
 MOST_SEGMENTS = 24
 _LONGEST_RUN = 6
@@ -114,6 +115,10 @@ class Parser:
                 raise decline(TAKEN_BACK)
             if segment.is_remark(following, leading=not edits):
                 carried.topic = segment.subject() or carried.topic
+                carried.unsure |= segment.is_about_a_stranger
+                self._request.remarked += segment.named_actors()
+                self._request.has_remark = True
+                self._request.qualified |= bool(edits)
                 carried.overshot |= segment.has("mood:far")
                 self._request.reasons += [spoken(segment.terms)] * segment.has("actor:unknown")
             elif segment.restricts:
@@ -163,11 +168,11 @@ class Parser:
         raise doubt or self._puzzle(first.terms)
 
     def _puzzle(self, terms: Sequence[Term]) -> Stop:
-        strange = [t for t in terms if t.fits("actor:unknown|feature|doubtful")]
+        strange = [f'"{t.text}"' for t in terms if t.fits("actor:unknown|feature|doubtful")][:3]
         known = "; ".join(f'"{spoken(said.terms)}"' for said in self._request.said[:3])
         lead = f"I understood {known}, but not" if known else "I did not understand"
         detail = (
-            f' I have no edit for "{spoken(strange)}".' if 0 < len(strange) < len(terms) else ""
+            f" I have no edit for {listed(strange)[:80]}." if 0 < len(strange) < len(terms) else ""
         )
         return give_up(f'{lead} "{spoken(terms)}", so I changed nothing.{detail}')
 
@@ -194,6 +199,10 @@ class Parser:
             verbs = [t for t in said[-1].terms if t.fits(_CARRIED_OVER)][:1]
             terms = [*verbs, *terms]
             wishes = read_clause(terms) if verbs else ()
+        if wishes and first.unsure and wishes[0].aspect in ("delete", "visibility"):
+            target = wishes[0].target
+            if target is None or target.looks_back:
+                raise ask('Do you mean the whole actor? If so, name it, or say "the selection".')
         if wishes:
             self._add(Said(terms, wishes, first.topic), first.correction)
         return bool(wishes)
@@ -212,7 +221,9 @@ class Parser:
                 new = replace(new, topic=new.topic or old.topic or named)
             elif correction or instead:
                 raise ask(f'Is that instead of "{spoken(old.terms)}", or as well?')
-        elif (instead or correction == "hard") and self._request == Request():
+        elif (instead or correction == "hard") and not (
+            said or self._request.limits or self._request.undoes
+        ):
             earlier = self._chat.earlier
             alike = earlier and earlier.said and earlier.said[-1].wishes[0].aspect == aspect
             if earlier and instead:
@@ -228,7 +239,11 @@ def _in_place_of(old: Said, new: Said) -> Said:
     amounts = [sum(term.tag == "num" for term in said.terms) for said in (old, new)]
     if amounts[0] < 2 or amounts[1] >= amounts[0] or was.aspect != now.aspect:
         return new
-    if isinstance(was, Move) and isinstance(now, Move) and now.by.keys() <= was.by.keys():
+    if (
+        isinstance(was, Move)
+        and isinstance(now, Move)
+        and all(by * was.by.get(axis, 0) > 0 for axis, by in now.by.items())
+    ):
         return replace(new, wishes=[replace(now, by=was.by | now.by)])
     raise ask(f'Which part of "{spoken(old.terms)}" does that replace?')
 

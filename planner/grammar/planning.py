@@ -6,12 +6,15 @@ from dataclasses import replace
 from planner.grammar.edits import Wish
 from planner.grammar.edits.arranging import Arrange
 from planner.grammar.edits.moving import Move
+from planner.grammar.edits.populating import Copy
 from planner.grammar.edits.sizing import Resize
+from planner.grammar.edits.spawning import WHERE, Spawn
 from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.limits import Limit
 from planner.grammar.mentions import Mention
 from planner.grammar.readings import Edit, Stop, ask, decline
 from planner.grammar.request import Request
+from planner.grammar.roster import matching
 from planner.grammar.targets import Site, titles, without
 from planner.scene.actors import Actor
 from planner.scene.commands import Delete, Irreversible
@@ -83,12 +86,16 @@ class _Planner(Site):
 
     def _grant(self, wish: Wish) -> None:
         limits = [(limit, covered) for limit, covered in self._limits if limit.concerns(wish)]
+        remarked = self._request.has_remark if isinstance(wish, Spawn) else self._request.qualified
+        if remarked and isinstance(wish, Copy | Spawn) and not wish.is_placed:
+            raise ask(WHERE)  # the remark may have said where
         actors: list[Actor] = []
         if wish.needs_actors:
             actors = self.find(wish.target)
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)
             self._refuse_overlap(wish, actors)
+            self._refuse_singling_out(wish, actors)
             self.subject = actors
         for limit, covered in limits:
             wish = wish.sparing(limit.axes) if limit.axes else wish
@@ -115,6 +122,18 @@ class _Planner(Site):
             if names < covered and _axes(earlier) & _axes(wish):
                 raise ask(f"For {titles(actors)}, is that instead of the first change, or as well?")
         self._granted.append((wish, names))
+
+    def _refuse_singling_out(self, wish: Wish, actors: list[Actor]) -> None:
+        """In "delete them, Crate_02 looks better", the remark may spare one of them."""
+        target = wish.target or Mention()
+        if not target.is_pronoun or isinstance(wish, Arrange):
+            return
+        if target.refs & {"all", "both"} and not self._request.qualified:
+            return
+        for name in (name for mention in self._request.remarked for name in mention.names):
+            some = matching(name.words, actors)
+            if 0 < len(some) < len(actors):
+                raise ask(f"Does that include {titles(some)}? Please name the actors to change.")
 
     def _check(self, limit: Limit, covered: list[Actor] | None, start: int, before: Level) -> None:
         """Whatever the readers made of it, no command may do what was ruled out."""
@@ -163,7 +182,8 @@ def _axes(wish: Wish) -> set[tuple[str, str]]:
 def _about(wish: Wish, topic: Mention | None) -> Wish:
     """After "Bench is floating", "it" is Bench."""
     target = wish.target or Mention(looks_back=True)
-    if topic is None or not target.looks_back or wish.aspect == "create":
+    both = topic and len(topic.names) == 2 and target.refs == {"both"} and not target.names
+    if topic is None or not (target.looks_back or both) or wish.aspect == "create":
         return wish
     several = len(topic.names) > 1 or any(name.plural for name in topic.names)
     if target.refs & {"them", "all", "both"} and topic.names and not several:

@@ -26,5 +26,8 @@ class Said:
 class Request:
     said: list[Said] = field(default_factory=list)
     limits: list[Limit] = field(default_factory=list)
+    remarked: list[Mention] = field(default_factory=list)  # the actors that remarks name
+    has_remark: bool = False
+    qualified: bool = False  # a remark follows an edit
     undoes: Turn | None = None
     reasons: list[str] = field(default_factory=list)  # remarks whose words we do not all know

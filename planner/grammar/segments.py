@@ -14,6 +14,9 @@ _IN_A_REMARK = "remark|actor|mood:be|mood:too|mood:far|mood:bit|mood:so|degree|b
 _IN_A_REMARK += "|keyword:ground|speaker|mood:more|mood:less|visible|level|keyword:mutual|mood:do"
 _IN_A_REMARK += "|keyword:current|ask:whether|field"
 _IN_A_REMARK += "|mood:not|verb:face|keyword:outliner|mood:unchanged"
+_SUBJECTS = ("i", "we", "nobody", "theres", "player", "players", "ai")
+# These govern the verb after them: "it won't move up 50" is no order to move.
+_GOVERNS = ("cant", "cannot", "wont", "stops", "keeps", "need", "player", "players", "ai", "be")
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Segment:
     correction: str = ""  # how firmly it takes back what came before
     topic: Mention | None = None  # what a remark before it was about
     overshot: bool = False  # it follows "too far"
+    unsure: bool = False  # it follows a remark about something that may be no actor
 
     def has(self, choices: str) -> bool:
         return any(term.fits(choices) for term in self.terms)
@@ -42,7 +46,7 @@ class Segment:
         """
         first, second = self.terms[0], at(self.terms, 1)
         if first.fits("mood:because"):
-            return not self.has("verb:delete|correct")
+            return self._is_only_a_reason()
         if self.joint.fits("stop:and") and not leading:
             return False  # "double the fog and you can't see" is a warning
         if first.fits("mood:so") and self._is_purpose():
@@ -57,6 +61,8 @@ class Segment:
             return False
         if not self._is_plain() or first.fits("mood:so"):
             return False
+        if not leading and not self._stands_apart():
+            return False
         about_actor = first.fits("actor:pronoun|actor:named")
         describes = stated and (second.fits("mood:be") or (about_actor and second.fits("remark")))
         judges = self.has("remark|mood:too|mood:far") or (describes and self.has("degree|visible"))
@@ -69,6 +75,48 @@ class Segment:
             or ((describes or (first.fits("remark") and (leading or " " in first.key))) and judges)
             or (describes and observes and not self.has("a"))
         )
+
+    def _is_only_a_reason(self) -> bool:
+        """After "because" any words may come, but for those that ask for or rule out something."""
+        if self.has("correct|mood:keep|mood:stays|mood:except|mood:unchanged|mood:also|literal"):
+            return False
+        if self.has("want") and self.has("verb|degree|visible|dir|field|feature|actor:named"):
+            return False
+        return not any(
+            (term.tag == "verb" and term.value != "face" and term.form != "ing")
+            or (term.fits("num|vec") and not self.has("mood:too"))
+            or (term.fits("mood:not") and "want" in term.key)
+            or term.key in COLOURS
+            for term in self.terms
+        )
+
+    def _stands_apart(self) -> bool:
+        """After an edit, "near the table" or "the ugly ones" is part of it, and "too much" is
+        a second thought. Only a complaint or a whole statement is a remark there."""
+        first, second, last = self.terms[0], at(self.terms, 1), self.terms[-1]
+        if last.fits("mood:too|mood:far") or (
+            first.key in ("thats", "that") and last.key == "wrong"
+        ):
+            return False
+        if first.fits("mood:too") or first.key in (
+            "out of the way",
+            "not needed",
+            "no longer needed",
+        ):
+            return True
+        if first.fits("remark") and not first.definite and first.key.split()[0] in _SUBJECTS:
+            return True
+        return self.has("mood:be|speaker") or (first.fits("actor|remark") and second.fits("remark"))
+
+    @property
+    def is_about_a_stranger(self) -> bool:
+        """As in "the material is ugly": a later "it" may not mean an actor at all."""
+        first = self.terms[0]
+        subject = first.definite or first.fits("actor:unknown|field|feature|keyword")
+        return subject and not first.fits("actor:named|actor:pronoun")
+
+    def named_actors(self) -> list[Mention]:
+        return [term.mention for term in self.terms if term.mention and term.value == "named"]
 
     def _is_plain(self) -> bool:
         colours = any(word in COLOURS for term in self.terms for word in term.key.split())
@@ -83,6 +131,8 @@ class Segment:
     def subject(self) -> Mention | None:
         """The actor that a remark or a limit is about, if it names one."""
         actors = [term for term in self.terms if term.fits("actor:pronoun|actor:named")]
+        if actors and actors[0].mention and "one" in actors[0].mention.refs:
+            return actors[0].mention
         if not actors or actors[0].value == "pronoun" or self.terms[0].fits("mood:so|mood:because"):
             return None
         if len(actors) > 1 and not at(self.terms, 1).fits("mood:be"):
@@ -106,7 +156,11 @@ def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
     if last.fits("mood:or|mood:not|want|link|a|speaker|remark|verb") and not last.fits(
         "link:around"
     ):
-        return last.fits("remark") and not segment.has("mood:so")
+        return (
+            last.fits("remark")
+            and last.key.split()[-1] not in _GOVERNS
+            and not segment.has("mood:so")
+        )
     return len(segment.terms) > 1 and segment.has(f"{_LEADS}|mood:keep|mood:too|num")
 
 

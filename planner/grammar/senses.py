@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from planner.grammar.fillers import without_fillers
+from planner.grammar.spelling import repair
 from planner.grammar.terms import Term, at
 from planner.grammar.triples import join_numbers
 
@@ -53,7 +55,7 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
         and (before.fits("num|mood:bit") or any(t.fits("verb|want:be") for t in earlier))
     ):
         return [term.retagged("dir", "-z")]
-    if term.key in _AS_NOUN:
+    if (key := repair(term.key)) in _AS_NOUN:
         setter = any(t.fits(_TAKES_A_FIELD) for t in earlier) and not has_object
         counted = any(t.fits("num") for t in earlier)
         is_noun = (
@@ -63,12 +65,12 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
             or after.fits("link:eq|link:of|want:be")
         )
         if before.fits("num|ref:all|axis") and not has_object:
-            is_noun |= before.fits("ref|axis") or _AS_NOUN[term.key][0] == "keyword"
+            is_noun |= before.fits("ref|axis") or _AS_NOUN[key][0] == "keyword"
             is_noun |= (
                 before.fits("num:deg") and len(earlier) < 4 and after.fits("spin|dir|" + _ENDS)
             )
         if is_noun or (setter and (not counted or after.fits(f"link:to|{_ENDS}"))):
-            return [term.retagged(*_AS_NOUN[term.key])]
+            return [term.retagged(*_AS_NOUN[key])]
     made = (
         term.key in ("make", "have")
         and after.fits("ref|name|noun")
@@ -86,7 +88,12 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
 def _ref(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     owned = after.fits(f"field|axis|angle|frame|keyword|{_NAMING}") or after.key in _AS_NOUN
-    if term.value == "its" and (term.key == "theyre" or not (owned or after.fits("dir"))):
+    if term.value != "its":
+        return None
+    # "Its scale to 2" asks for something; "it's up 50" and "its scale 2" only say how it is.
+    asks = any(t.fits("want|link:to|link:by|mood:be|mood:stays") for t in terms[i : i + 5])
+    states = at(terms, i - 1).fits("nothing|stop:end") and (after.fits("dir") or not asks)
+    if states or term.key in ("theyre", "hes", "shes") or not (owned or after.fits("dir")):
         pronoun = "them" if term.key.startswith("the") else "it"
         return [replace(term, value=pronoun, text=pronoun), Term("mood", "be")]
     return None
@@ -137,10 +144,33 @@ def _direction(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _takes_outcome(terms: list[Term], i: int) -> bool:
+    """In "raise it so that Z is 180" or "so it is 25% taller", what follows "so" is the amount."""
+    if any(t.fits("num") for t in terms[:i]) or not at(terms, i - 1).fits(
+        f"ref|axis|verb|{_NAMING}"
+    ):
+        return False
+    j = i + 1 + at(terms, i + 1).fits("ref:its")
+    subject = at(terms, j)
+    if at(terms, j + 1).key not in ("is", "are") or not at(terms, j + 2).fits("num|sign"):
+        return False
+    if subject.fits("axis|angle") or subject.key == "scale":
+        terms[j] = subject.retagged("field", "scale") if subject.tag == "verb" else subject
+        terms[j + 1] = terms[j + 1].retagged("link", "to")
+        return True
+    compared = at(terms, j + 3).fits("degree|link:as") and at(terms, j + 2).fits("num:%|num:x")
+    if compared and subject.key in ("it", "they"):
+        del terms[j : j + 2]
+        return True
+    return False
+
+
 def _mood(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     if term.key == "same" and term.definite and at(terms, i - 1).fits("verb:delete|verb:move"):
         return [Term("ref", "it", "it")] if after.fits(f"{_ENDS}|dir|num") else None
+    if term.value == "so" and _takes_outcome(terms, i):
+        return []
     if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
         return [term.retagged("stop", "then")]
     if term.value == "too" and at(terms, i - 1).fits(f"ref|{_NAMING}|literal|num|dir"):
@@ -287,7 +317,7 @@ _SENSES: dict[str, Sense] = {
 
 
 def settle(terms: list[Term]) -> list[Term]:
-    terms = [term for term in terms if term.tag != "filler"]
+    terms = without_fillers(terms)
     settled: list[Term] = []
     for i, term in enumerate(terms):
         sense = _SENSES[term.tag](terms, i) if term.tag in _SENSES else None

@@ -6,7 +6,7 @@ from planner.grammar.edits.dressing import Dress
 from planner.grammar.edits.lighting import SETTINGS, bearers
 from planner.grammar.lexicon import TIMES_OF_DAY, WEATHERS
 from planner.grammar.mentions import Mention, Name
-from planner.grammar.readings import Edit, NoEdit, Reading
+from planner.grammar.readings import Edit, NoEdit, Reading, give_up
 from planner.grammar.roster import parts
 from planner.grammar.targets import Site
 from planner.grammar.terms import Term
@@ -15,6 +15,11 @@ from planner.scene.vectors import show, tidy
 
 # The style is described in any words; a number, a limit or a second verb is something else.
 _STYLE = "actor|link|a|want|level|field:lighting|field:material|stop:end|degree|frame:world|mood:be"
+_NO_LOOK = (
+    "Which time of day or weather should the lighting suit? Say, for example, "
+    '"tune the lighting for an overcast dusk", and I will suggest sun, fog and exposure values. '
+    "A weaker sun and thicker fog feel harsher; a strong sun and thin fog feel safe."
+)
 
 
 def _first(text: str | None, table: dict[str, list[float]]) -> str | None:
@@ -26,7 +31,7 @@ def _lighting(said: str, site: Site) -> Reading | None:
     time = _first(said, TIMES_OF_DAY) or _first(context.hint("time_of_day"), TIMES_OF_DAY)
     weather = _first(said, WEATHERS) or _first(context.hint("weather"), WEATHERS)
     if not time and not weather:
-        return None
+        raise give_up(_NO_LOOK)  # a model, if there is one, may know the mood
     sun, fog, exposure = TIMES_OF_DAY[time or "day"]
     dimming, thickening, stops = WEATHERS[weather] if weather else (1, 1, 0)
     values = dict(

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from planner.grammar.amounts import Reader
 from planner.grammar.lexicon import PHRASES, REACH
 from planner.grammar.spelling import repair
-from planner.grammar.words import Word
+from planner.grammar.words import Excerpt, Word
 
 if TYPE_CHECKING:
     from planner.grammar.mentions import Mention
@@ -34,6 +34,7 @@ class Term:
     capital: bool = False  # it has a capital that the sentence does not explain
     triple: tuple[float, ...] = ()
     mention: Mention | None = None
+    typed: Excerpt | None = field(default=None, compare=False, repr=False)
 
     def fits(self, choices: str) -> bool:
         """Whether it is one of "tag|tag:value|..."."""
@@ -60,9 +61,23 @@ def at(terms: Sequence[Term], index: int) -> Term:
     return terms[index] if 0 <= index < len(terms) else NOTHING
 
 
+def extent(parts: Sequence[Term | Word]) -> Excerpt | None:
+    """The stretch of the prompt that they cover, if they all come from one prompt."""
+    known = [part.typed for part in parts if part.typed]
+    if not known or any(typed.prompt is not known[0].prompt for typed in known):
+        return None
+    return Excerpt(known[0].prompt, min(t.start for t in known), max(t.end for t in known))
+
+
+def joined(terms: Sequence[Term]) -> str:
+    """The terms' own text, without the words that were passed over."""
+    return " ".join(" ".join(term.text for term in terms).split()).replace(" ,", ",")
+
+
 def spoken(terms: Sequence[Term]) -> str:
     """The terms as they were typed, short enough to quote in a reply."""
-    text = " ".join(" ".join(term.text for term in terms).split()).replace(" ,", ",")
+    typed = extent(terms)
+    text = " ".join(typed.prompt[typed.start : typed.end].split()) if typed else joined(terms)
     return text if len(text) <= 80 else text[:77] + "..."
 
 
@@ -99,7 +114,7 @@ def _read(words: Sequence[Word], labels: Collection[str]) -> Iterator[Term]:
             term = _dash(words, i)
         opens = i == 0 or words[i - 1].key in (".", "!", "?") or words[i - 1].text == "\n"
         capital = has_lower_case and text[:1].isupper() and not opens
-        yield replace(term, text=text, capital=capital)
+        yield replace(term, text=text, capital=capital, typed=extent(words[i:end]))
         i = end
 
 
@@ -122,9 +137,13 @@ def to_terms(words: Sequence[Word], labels: Collection[str], names: Collection[s
         for word in words
     ]
     terms: list[Term] = []
-    definite = False
+    article: Term | None = None
     for term in _read(repaired, labels):
-        if term.tag != "the":
-            terms.append(replace(term, definite=True) if definite else term)
-        definite = term.tag == "the" or (definite and term.tag == "filler")
+        if term.tag == "the":
+            article = term
+        elif article:
+            terms.append(replace(term, definite=True, typed=extent([article, term])))
+            article = article if term.tag == "filler" else None
+        else:
+            terms.append(term)
     return terms

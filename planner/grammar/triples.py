@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from planner.grammar.terms import Term, at
+from planner.grammar.terms import Term, at, extent
 
 
 def _signed(terms: list[Term]) -> Iterator[Term]:
@@ -13,7 +13,8 @@ def _signed(terms: list[Term]) -> Iterator[Term]:
         if term.tag == "sign" and after.fits("num|axis"):
             number = (after.number if after.tag == "num" else 1) * float(term.value + "1")
             text = term.text + " " * term.text.isalpha() + after.text
-            term, i = replace(after, number=number, signed=True, text=text), i + 1
+            typed = extent([term, after])
+            term, i = replace(after, number=number, signed=True, text=text, typed=typed), i + 1
         yield term
         i += 1
 
@@ -34,7 +35,9 @@ def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
     shared = parts[2].size if units == ["bare", "bare", "cm"] else 1
     triple = (parts[0].number * shared, parts[1].number * shared, parts[2].number)
     unit = next((unit for unit in ("cm", "deg") if unit in units), "bare")
-    return Term("vec", unit, ", ".join(part.text for part in parts), triple=triple), end
+    return Term(
+        "vec", unit, ", ".join(part.text for part in parts), triple=triple, typed=extent(parts)
+    ), end
 
 
 def _vectors(terms: list[Term]) -> Iterator[Term]:

@@ -28,7 +28,7 @@ _TOKEN = re.compile(
       | (?:[\w/.]{1,60}')?(?P<path>/\w[\w/-]*(?:\.\w+)?)(?<![\d/]/\d)'?
       | (?P<numeral>\d+/\d+|(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:[eE][-+]\d{1,2})?)
       | (?P<word>\#[\da-fA-F]{6}\b|[^\W\d]\w*(?:(?:[-/']|(?<=[a-z])\.(?=[A-Z]+_))[^\W\d]\w*)*)
-      | (?P<mark>->|=>|==|[-+*]=|\.{2,}|\S|\n)""",
+      | (?P<mark>~~|//|->|=>|==|[-+*]=|\.{2,}|\S|\n)""",
     re.VERBOSE,
 )
 # "x100", "up50" and the "x2" of "2x2": a short word run into its number.
@@ -36,9 +36,17 @@ _RUN_TOGETHER = re.compile(
     r"(?<![^\W\d])(?<!_)(x|y|z|m|ft|up|down|left|right|yaw|pitch|roll|by)(?=\d)", re.IGNORECASE
 )
 _THOUSANDS = re.compile(r"[1-9]\d?,\d{3}(?:\.\d+)?")
-_BRACKETS = frozenset("()[]{}<>~")
+_BRACKETS = frozenset("()[]{}~")
 
 Kind = Literal["word", "numeral", "quote", "path", "mark"]
+
+
+class Excerpt(NamedTuple):
+    """Where in the prompt something was typed."""
+
+    prompt: str
+    start: int
+    end: int
 
 
 class Word(NamedTuple):
@@ -46,6 +54,7 @@ class Word(NamedTuple):
     text: str  # as typed
     key: str  # as looked up: lower case, without apostrophes; a numeral as Python reads it
     joined: bool = False  # no space before it
+    typed: Excerpt | None = None
 
 
 def _numerals(text: str, joined: bool) -> Iterator[Word]:
@@ -83,29 +92,35 @@ def _letters(text: str, joined: bool) -> Iterator[Word]:
         yield Word("word", text, key, joined)
 
 
+def _words_in(match: re.Match[str]) -> Iterator[Word]:
+    text = match.string
+    kind = match.lastgroup or "mark"
+    found = match[kind]
+    joined = match.start() > 0 and not text[match.start() - 1].isspace()
+    if kind in ("double", "single"):
+        yield Word("quote", found.strip(), "")
+    elif kind == "path":
+        yield Word("path", found, "")
+    elif kind == "numeral":
+        # In "1,5,-2" or "-2,1,5" the commas separate; only a numeral on its own has decimals.
+        listed = text[match.end() : match.end() + 2] == ",-" or (
+            text[max(match.start() - 2, 0) : match.start()] == ",-"
+        )
+        pieces = re.split("(,)", found) if listed else [found]
+        for piece in pieces:
+            yield from [Word("mark", ",", ",")] if piece == "," else _numerals(piece, joined)
+    elif kind == "word":
+        yield from _letters(found, joined)
+    elif found == "\n" or found.startswith("..."):
+        yield Word("mark", found, ",")
+    else:
+        yield Word("mark", found, found, joined)
+
+
 def _scan(text: str) -> Iterator[Word]:
     for match in _TOKEN.finditer(text):
-        kind = match.lastgroup or "mark"
-        found = match[kind]
-        joined = match.start() > 0 and not text[match.start() - 1].isspace()
-        if kind in ("double", "single"):
-            yield Word("quote", found.strip(), "")
-        elif kind == "path":
-            yield Word("path", found, "")
-        elif kind == "numeral":
-            # In "1,5,-2" or "-2,1,5" the commas separate; only a numeral on its own has decimals.
-            listed = text[match.end() : match.end() + 2] == ",-" or (
-                text[max(match.start() - 2, 0) : match.start()] == ",-"
-            )
-            pieces = re.split("(,)", found) if listed else [found]
-            for piece in pieces:
-                yield from [Word("mark", ",", ",")] if piece == "," else _numerals(piece, joined)
-        elif kind == "word":
-            yield from _letters(found, joined)
-        elif found == "\n" or found.startswith("..."):
-            yield Word("mark", found, ",")
-        else:
-            yield Word("mark", found, found, joined)
+        typed = Excerpt(text, *match.span())
+        yield from (Word(*word[:4], typed) for word in _words_in(match))
 
 
 def split_words(prompt: str) -> list[Word] | None:
@@ -118,4 +133,6 @@ def split_words(prompt: str) -> list[Word] | None:
     words = list(islice(_scan("".join(pieces)), MAX_WORDS + 1))
     if len(words) > MAX_WORDS:
         return None
-    return [word for word in words if word.key not in _BRACKETS]
+    # On its own, ">" quotes someone or compares; it is no bracket.
+    brackets = _BRACKETS | ({"<", ">"} if "<" in text and ">" in text else set())
+    return [word for word in words if word.key not in brackets]

@@ -1,5 +1,6 @@
 """Stage four: a clause becomes typed edits. Each reader knows one kind, in any word order."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,6 +13,7 @@ from planner.grammar.edits import (
     moving,
     populating,
     sizing,
+    spawning,
     turning,
 )
 from planner.grammar.edits.base import Reader, Wish
@@ -26,7 +28,7 @@ _READERS: tuple[Reader, ...] = (
     filing.read_rename,
     populating.read_delete,
     populating.read_copy,
-    populating.read_spawn,
+    spawning.read_spawn,
     arranging.read_ring,
     arranging.read_snap,
     arranging.read_grid,
@@ -49,6 +51,12 @@ _READERS: tuple[Reader, ...] = (
     lighting.read_tint,
     dressing.read_dress,
 )
+# "More than 50", "by up to 50", "from the left".
+_NO_AMOUNT_OR_WAY = ("link:than num", "link:by dir link:to num", "link:from dir")
+_VAGUE_VERBS = ("adjust", "tweak", "change", "modify", "alter")
+_IN_CENTIMETRES = ("location", "copy", "create")
+_COMMA_GROUP = re.compile(r"(?<![\d.])[1-9]\d?,\d{3}")
+_POINT_GROUP = re.compile(r"[-+]?[1-9]\.\d00")
 
 
 def _without_start(terms: Sequence[Term]) -> Sequence[Term]:
@@ -61,24 +69,49 @@ def _without_start(terms: Sequence[Term]) -> Sequence[Term]:
 
 def _only_states_values(terms: Sequence[Term]) -> bool:
     """A paste from Unreal, with no word of what it is for."""
-    bare = all(term.fits("axis|angle|link:eq|num|stop|keyword:current") for term in terms)
+    bare = all(term.fits("axis|angle|link:eq|num|stop|keyword:current|actor") for term in terms)
     pasted = sum(term.fits("link:eq") for term in terms) >= 3
-    reported = terms[0].fits("keyword:current") and not any(term.tag == "verb" for term in terms)
-    return (bare and pasted) or reported
+    present = terms[0].fits("keyword:current") or any(term.key == "currently" for term in terms)
+    reported = present and not any(term.fits("verb|want") for term in terms)
+    located = all(term.fits("actor:pronoun|link:at|vec") for term in terms)
+    return (bare and pasted) or reported or (located and Clause(terms).has("link:at vec"))
+
+
+def _refuse_doubtful_numbers(terms: Sequence[Term], aspect: str) -> None:
+    """ "1,500" is a fair distance, but as a scale or an angle it may well be one and a half."""
+    amounts = [term for term in terms if term.fits("num|vec")]
+    for term in amounts:
+        comma = _COMMA_GROUP.search(term.text) if aspect not in _IN_CENTIMETRES else None
+        if comma and aspect == "intensity" and comma[0].endswith("000"):
+            continue
+        alone = aspect == "location" and len(amounts) == 1 and term.fits("num:bare")
+        if found := comma or (alone and _POINT_GROUP.fullmatch(term.text)):
+            raise ask(f"Is {found[0]} in the thousands, or a decimal? Please write it another way.")
+
+
+def _refuse_vague_change(terms: Sequence[Term]) -> None:
+    """ "Adjust z -20" may give the new value or the difference."""
+    clause = Clause(terms)
+    told = clause.has("link:to|link:by|link:eq|link:at|dir|spin|degree|mood:more|mood:less|num:x")
+    if terms[0].key in _VAGUE_VERBS and clause.has("num") and not told:
+        raise ask('Is that the new value, or a change? Say "to" or "by".')
 
 
 def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
     """Empty if no reader knows the clause. Raises Stop if one does, but something is missing."""
     terms = _without_start(terms)
-    if Clause(terms).has("link:than num"):  # "more than 50" is no amount
+    if any(map(Clause(terms).has, _NO_AMOUNT_OR_WAY)):
         return ()
     if _only_states_values(terms):
         raise ask('What should I do with those values? Say "move to", "set scale to" or the like.')
     for reader in _READERS:
         try:
-            return reader(Clause(terms))
+            wishes = reader(Clause(terms))
         except Mismatch:
             continue
+        _refuse_doubtful_numbers(terms, wishes[0].aspect)
+        _refuse_vague_change(terms)
+        return wishes
     return ()
 
 

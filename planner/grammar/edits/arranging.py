@@ -31,6 +31,7 @@ class Arrange(Wish):
     anchor: Mention | None = None
     pinned: bool = False  # the anchor only stays put: the others keep to their sides of it
     flat: bool = False  # heights stay as they are
+    rounds: bool = False  # "round" was said, not "snap"
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         values = dict(self.parameters)
@@ -46,16 +47,12 @@ class Arrange(Wish):
             values["anchor"], actors = anchor.name, [anchor, *without(actors, [anchor])]
             if len(actors) == 1:
                 raise ask(f"Which actors should be arranged by {anchor.title}?")
+        if self.rounds:
+            _refuse_ties(actors, values["axes"], values["step"])
         if self.command is layout.Grid:
             values["columns"] = _columns(values.pop("shape"), len(actors))
         command = self.command.model_validate({"actor_names": names(actors), **values})
-        if not self.flat:
-            yield command
-            return
-        for step in command.expand(site.level):
-            by = getattr(step, "delta_location", None)
-            if by and by.having(z=0):
-                yield step.model_copy(update={"delta_location": by.having(z=0)})
+        yield from _flattened(command, site) if self.flat else [command]
 
     def sparing(self, axes: frozenset[str]) -> Wish:
         if self.command is layout.Snap:
@@ -65,11 +62,27 @@ class Arrange(Wish):
         return replace(self, flat=True) if flattens else self
 
 
+def _flattened(command: layout.Layout, site: Site) -> Iterable[Command]:
+    for step in command.expand(site.level):
+        by = getattr(step, "delta_location", None)
+        if by and by.having(z=0):
+            yield step.model_copy(update={"delta_location": by.having(z=0)})
+
+
 def _spaced_around(anchor: Actor, actors: list[Actor], axis: Axis, gap: float) -> Iterable[Command]:
     row = sorted([anchor, *without(actors, [anchor])], key=lambda actor: location_of(actor)[axis])
     for n, actor in enumerate(row, -row.index(anchor)):
         place = location_of(anchor)[axis] + gap * n
         yield layout.PlaceAt.model_validate({"actor_names": (actor.name,), axis: place})
+
+
+def _refuse_ties(actors: list[Actor], axes: Sequence[Axis], step: float) -> None:
+    """The editor snaps -150 to -100, where most people round it to -200."""
+    for actor in actors:
+        if any(
+            location_of(actor)[a] < 0 and location_of(actor)[a] % step == step / 2 for a in axes
+        ):
+            raise ask(f'{actor.title} is exactly halfway. Say "snap", and halves will go up.')
 
 
 def _columns(shape: tuple[int, int], count: int) -> int:
@@ -283,6 +296,7 @@ def read_grid(clause: Clause) -> Sequence[Wish]:
 
 
 def read_snap(clause: Clause) -> Sequence[Wish]:
+    rounds = any(term.key == "round" for term in clause.terms)
     verb = clause.verb("snap align put move")
     gridded = clause.has("link:to|link:on|link:with a? keyword:nearest? num? shape:grid")
     if (
@@ -300,7 +314,8 @@ def read_snap(clause: Clause) -> Sequence[Wish]:
     if step is None or step.number < 0.001:
         raise ask("What grid size should they snap to?")
     axes = tuple(axis for axis in "xyz" if axis in (said or "xyz"))
-    return [Arrange(target, layout.Snap, {"step": step.number, "axes": axes}, aspect="location")]
+    values = {"step": step.number, "axes": axes}
+    return [Arrange(target, layout.Snap, values, rounds=rounds, aspect="location")]
 
 
 def read_swap(clause: Clause) -> Sequence[Wish]:

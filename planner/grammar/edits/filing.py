@@ -24,6 +24,8 @@ def read_tag(clause: Clause) -> Sequence[Wish]:
     clause.finish(f"{_GLUE}|keyword:tag" + "|link:from|link:off" * removes)
     # In "tag Crate_01" the name is the actor's.
     names_actor = not verb and not target and any(re.search(r"_\d+$", tag.text) for tag in tags)
+    if not verb and not target and tags and tags[0].definite:
+        raise ask(f'What should I do with the tag "{tags[0].text}"?')
     if not tags or names_actor:
         raise ask("Which tag? Put it in quotes if it has several words.")
     command = RemoveTag if removes else AddTag
@@ -33,6 +35,8 @@ def read_tag(clause: Clause) -> Sequence[Wish]:
 def read_folder(clause: Clause) -> Sequence[Wish]:
     verb = clause.verb("move put file set add drop give make create")
     said = clause.every("keyword:folder|keyword:outliner")
+    if any(term.key in ("out of", "from") for term in clause.terms):
+        raise Mismatch  # the folder that it leaves
     folder = clause.one("literal")
     clause.take("verb:move|verb:put actor:pronoun remark")  # "belongs in X, move it there"
     if folder is None and (verb in ("move", "put", "file", "drop")):

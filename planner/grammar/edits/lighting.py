@@ -148,6 +148,8 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
 
 
 def read_adjust(clause: Clause) -> Sequence[Wish]:
+    if clause.terms[0].key == "move" and not clause.has(f"{_FIELDS}|num:lux|num:stop"):
+        raise Mismatch
     verb = clause.verb(_VERBS)
     degree, said_be = clause.one(_DEGREES), clause.has("want:be")
     target = clause.target()

@@ -16,6 +16,7 @@ from planner.scene.layout import MoveLocal, PlaceAt
 
 _VERBS = "move put raise lower drop set make increase decrease bump add fix reset give"
 _DRIFTS = {"floating": "-z", "hovering": "-z", "floats": "-z", "sunk": "+z", "buried": "+z"}
+_ALOFT = ("off the ground", "in the air")
 _VERB_WAYS = {"raise": "+z", "lower": "-z", "drop": "-z"}
 _GLUE = "field:location|frame|link:over|link:around|link:toward|link:out|mood:more|mood:another"
 _GLUE += "|mood:again|link:from|keyword:current|link:than|link:to"
@@ -26,10 +27,13 @@ class Move(Wish):
     by: Values
     local: bool = False
     relative_words: bool = False  # forward, left: these depend on a frame
+    from_ground: bool = False  # "put it 2 m off the ground" is a move only if it starts there
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         if not vector(self.by):
             return
+        if self.from_ground and any(location_of(site.now(actor)).z for actor in actors):
+            raise ask('Is that a height, or a distance? Say "to Z" or "up by".')
         if self.local:
             site.note("The move is along each actor's own axes, given here in world axes.")
             yield MoveLocal(actor_names=names(actors), offset=vector(self.by))
@@ -191,6 +195,14 @@ def _place(clause: Clause, verb: str, target: Mention | None) -> Place:
     return Place(target, at, aspect="location")
 
 
+def _how_far(ways: list[Term], verb: str) -> str:
+    if not ways:
+        return "Move it where, or which way and how far?"
+    if verb in _VERB_WAYS:
+        return f"Move it {'up' if verb == 'raise' else 'down'} by how much?"
+    return f"Move it {'along ' * (ways[0].tag == 'axis')}{ways[0].text} by how much?"
+
+
 def _distances(items: list[Term], verb: str) -> Values:
     amounts = [item for item in items if item.tag == "num"]
     ways = [item for item in items if item.tag != "num"]
@@ -203,8 +215,7 @@ def _distances(items: list[Term], verb: str) -> Values:
         elif not any(way.value == _VERB_WAYS[verb] for way in ways):
             raise Mismatch
     if not amounts:
-        raise ask(f"Move it {ways[0].text if ways[0].text != verb else 'that way'} by how much?"
-                  if ways else "Move it where, or which way and how far?")  # fmt: skip
+        raise ask(_how_far(ways, verb))
     if not ways and len(amounts) == 1:
         raise ask(f"Move it {amounts[0].text} in which direction?")
     values = pair(items)
@@ -226,7 +237,10 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     )
     if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
         raise Mismatch  # "from x 500", "the ones at z 0"
-    if verb == "move" and clause.has("num link:off link:of? axis") and clause.take("link:off"):
+    if verb == "move" and clause.has("num link:out? link:off|link:from link:of? axis"):
+        if clause.has("actor num"):
+            raise Mismatch  # "move it 50 away from X"
+        clause.take("link:off")
         verb = "decrease"
     absolute = _is_absolute(clause, verb)
     if clause.has("mood:be") and not clause.has("mood:so"):
@@ -258,4 +272,5 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     ):
         raise ask('Is that a position or a distance? Say "to" or "by".')
     lateral = any(item.tag == "dir" and item.value[1] != "z" for item in items)
-    return [Move(target, by, local, lateral, aspect="location")]
+    grounded = verb in ("put", "set", "make") and any(item.key in _ALOFT for item in items)
+    return [Move(target, by, local, lateral, grounded, aspect="location")]

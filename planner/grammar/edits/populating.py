@@ -1,176 +1,20 @@
-"""Creating, copying and deleting actors."""
+"""Copying and deleting actors."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from planner.grammar.clause import LENGTH, Clause, Mismatch
 from planner.grammar.edits.base import Plain, Wish, location_of, names, vector
-from planner.grammar.edits.moving import take_beside, take_spot
 from planner.grammar.edits.offsets import Values, take_offset, take_point
-from planner.grammar.edits.turning import name_angles, pair_angles
-from planner.grammar.mentions import Mention, Name
-from planner.grammar.readings import ask, decline, give_up
-from planner.grammar.roster import assets_like, parts
+from planner.grammar.edits.spawning import ROW, whole_count
+from planner.grammar.readings import ask
 from planner.grammar.targets import Site
 from planner.grammar.terms import Term
 from planner.scene.actors import Actor
-from planner.scene.commands import Command, CreateActor, Delete, Duplicate, SpawnActor
-from planner.scene.vectors import ANGLES, ZERO, Rot
+from planner.scene.commands import Command, Delete, Duplicate
 
-MOST_SPAWNS, MOST_COPIES = 200, 20
-_ROW = "shape:row|keyword:gap|link:per|link:going|mood:more|keyword:even|actor:pronoun|link:out"
-_ROW += "|link:than|link:over|link:toward|frame:world"
-
-
-def _whole(term: Term, most: int, what: str) -> int:
-    if not term.number.is_integer() or term.number < 1:
-        raise ask(f"How many {what} do you want?")
-    if term.number > most:
-        raise decline(f"The editor makes at most {most} {what} at a time, not {term.text}.")
-    return int(term.number)
-
-
-@dataclass(frozen=True)
-class Spawn(Wish):
-    kind: Name
-    count: int
-    at: Values | None
-    anchor: Mention | None
-    step: Values | None
-    extras: dict[str, Any]
-
-    needs_actors = False
-
-    def _class_and_mesh(self, site: Site) -> tuple[str, str | None]:
-        kind, head, assets = self.kind, self.kind.head, site.scene.level.assets
-        if head and head.tag != "noun" and parts(head.text.lower()) == kind.words:
-            if head.tag == "class":
-                return head.value, None
-            return "StaticMeshActor", f"/Engine/BasicShapes/{head.value}.{head.value}"
-        known = {
-            *assets.actor_classes,
-            *(a.actor_class for a in site.scene.selection if a.actor_class),
-        }
-        for name in sorted(known):
-            if parts(name.removesuffix("_C")) == kind.words or name == kind.text:
-                return name, None
-        if kind.text.startswith("/") or (kind.text.endswith("_C") and not assets.actor_classes):
-            return kind.text, None
-        if kind.words in (("light",), ("lights",)):
-            raise ask("Which kind of light: a point light, a spot light or a rect light?")
-        meshes = assets_like(kind.words, assets.mesh_paths)
-        if len(meshes) == 1 and SpawnActor.name in site.scene.commands:
-            return "StaticMeshActor", meshes[0]
-        if meshes and SpawnActor.name not in site.scene.commands:
-            raise decline("This editor cannot spawn an actor with a mesh. Duplicate one instead.")
-        raise give_up(f'I do not know which class or mesh "{kind.text}" is.')
-
-    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
-        actor_class, mesh = self._class_and_mesh(site)
-        values = {"actor_class": actor_class, **self.extras}
-        if mesh and SpawnActor.name in site.scene.commands:
-            values["mesh_path"] = mesh
-        command = SpawnActor if values.keys() & {"mesh_path", "scale", "label"} else CreateActor
-        if self.at is None:
-            if self.count == 1 and not mesh:
-                raise ask('Where should it go? Say "at the origin" or "at 0, 0, 100", for example.')
-            site.note("No position was given, so it is the world origin.")
-        bases = (
-            [location_of(site.now(a)) for a in site.find(self.anchor)] if self.anchor else [ZERO]
-        )
-        if len(bases) > 1 and self.anchor and "all" not in self.anchor.refs:
-            raise ask('One for each of them, or one in all? Say "each", or name one actor.')
-        if len(bases) * self.count > MOST_SPAWNS:
-            raise decline(f"The editor makes at most {MOST_SPAWNS} actors at a time.")
-        site.subject = []
-        for start in (base + vector(self.at or {}) for base in bases):
-            if self.step is None:
-                yield command.model_validate(values | {"count": self.count, "location": start})
-                continue
-            for n in range(self.count):
-                yield command.model_validate(values | {"location": start + vector(self.step) * n})
-
-
-def _take_extras(clause: Clause) -> dict[str, Any]:
-    extras: dict[str, Any] = {}
-    if named := clause.take("keyword:named actor|literal"):
-        extras["label"] = named[-1].text
-    if scaled := clause.take(
-        "field:scale|verb:scale link:of|link:eq|link:to? num:bare|num:x|vec:bare"
-    ):
-        extras["scale"] = vector(
-            dict(zip("xyz", scaled[-1].triple or [scaled[-1].number] * 3, strict=True))
-        )
-    name_angles(clause)
-    angles: Values = {}
-    amount = "num:deg|num:bare"
-    while phrase := clause.take(
-        f"angle link:eq|link:of|link:to? {amount}", "num:deg link:of|link:on? angle"
-    ):
-        angles |= pair_angles([term for term in phrase if term.tag != "link"])
-    if not angles and (phrase := clause.take(f"verb:turn link:by|link:to? {amount}")):
-        angles = {"yaw": phrase.number}
-    if angles:
-        clause.every("verb:turn|verb:face|field:rotation")
-        extras["rotation"] = Rot(*(float(angles.get(angle, 0)) for angle in ANGLES))
-    return extras
-
-
-def _take_next_point(clause: Clause) -> Values | None:
-    """As in "one at A and one at B"."""
-    point = take_point(clause, "link:at|stop")
-    if point:
-        clause.terms = [term for term in clause.terms if term.key != "one"]
-    return point
-
-
-def read_spawn(clause: Clause) -> Sequence[Wish]:
-    verb = clause.verb("create add put make drop give")
-    if (
-        not verb
-        and not clause.has("want|keyword:new|a")
-        and not (clause.has("num:bare actor") and clause.has("link:at"))
-    ):
-        raise Mismatch
-    extras = _take_extras(clause)
-    anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
-    at = at or take_point(clause, "link:at|link:to|link:on|link:in|link:from|keyword:first")
-
-    points = [at]
-    while at and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
-        points.append(more)
-    phrase = clause.need("a|num:bare|num:x|mood:another? keyword:new? actor:named|actor:unknown")
-    count, mention = phrase.get("num"), phrase.mention
-    is_new = verb in ("create", "add") or len(phrase) > 1
-    if not is_new or len(mention.names) != 1 or mention.refs or phrase[-1].definite:
-        raise Mismatch
-    kind = mention.names[0]
-    if (verb != "create" and not kind.head and at is None) or (
-        phrase.get("mood") and not (kind.head and kind.head.tag == "class")
-    ):
-        raise Mismatch
-    if not at and not clause.has("keyword:gap|link:per|actor:pronoun"):
-        clause.terms.insert(0, Term("link", "at"))
-        at = take_point(clause, "link:at")
-        clause.take("link:at")
-    spaced = clause.has("keyword:gap|link:per|actor:pronoun|shape:row")
-    clause.every(_ROW)
-    clause.finish(f"keyword:first|link:at|{LENGTH}|dir|axis|vec" if spaced else "keyword:first")
-    step = take_offset(clause) if spaced else None
-    if (kind.plural and not count) or (step and not count):
-        raise ask("How many do you want?")
-    if spaced and not step:
-        raise ask("How far apart, and along which axis?")
-    number = _whole(count, MOST_SPAWNS, "actors") if count else 1
-    if len(points) > 1:
-        if number != len(points) or step or anchor:
-            raise Mismatch
-        return [
-            Spawn(None, kind, 1, point, None, None, extras, aspect="create") for point in points
-        ]
-    return [Spawn(None, kind, number, at, anchor, step, extras, aspect="create")]
+MOST_COPIES = 20
 
 
 @dataclass(frozen=True)
@@ -178,6 +22,10 @@ class Copy(Wish):
     count: int
     offset: Values | None
     at: Values | None
+
+    @property
+    def is_placed(self) -> bool:
+        return bool(self.offset or self.at)
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         offset = vector(self.offset) if self.offset else None
@@ -236,7 +84,32 @@ def _as_offset(term: Term) -> Term:
     return term.retagged("dir", term.value) if term.fits("beside") else term
 
 
+def _refuse_other_senses(clause: Clause) -> None:
+    keys = [term.key for term in clause.terms]
+    if keys == ["copy", "that"]:
+        raise ask('Should I make a copy? If so, say "duplicate it".')
+    counted = clause.has("num:x|keyword:copies|keyword:total") or clause.has("num:bare mood:more")
+    if {"extend", "continue"} & set(keys) and not counted:
+        raise Mismatch  # it may mean stretching, or going on with a move
+    for verb, moved in pairwise(clause.terms):
+        one_of_them = moved.key == "one" and counted
+        if verb.fits("verb:move|verb:raise|verb:lower") and (
+            one_of_them or moved.value == "original"
+        ):
+            raise Mismatch
+
+
+def _refuse_doubtful_distance(clause: Clause, count: Term | None) -> None:
+    amounts = [term for term in clause.terms if term.tag == "num" and term.key != "one"]
+    if count is None and any(t.fits("num:bare") and 0 < t.number < 10 for t in amounts):
+        raise ask("Is that a number of copies, or a distance? Please give both.")
+    each = clause.has("keyword:gap|link:per|actor:pronoun")
+    if count and count.number > 1 and clause.has(f"link:over {LENGTH}") and not each:
+        raise ask('Is that the whole length, or each step? Say how far "apart" they are.')
+
+
 def read_copy(clause: Clause) -> Sequence[Wish]:
+    _refuse_other_senses(clause)
     verb = clause.verb("copy repeat make create add give put")
     several = any(term.fits("keyword:copies") and term.key.endswith("s") for term in clause.terms)
     if not _asks_for_copies(clause, verb) or clause.has("beside actor:named"):
@@ -248,25 +121,27 @@ def read_copy(clause: Clause) -> Sequence[Wish]:
     if clause.has("dir keyword:previous"):
         clause.take("keyword:previous")
     at = take_point(clause, "link:at|link:to")
+    spanned = Clause(clause.terms)
     target = clause.target(receives=clause.has("keyword:copies link:from actor"))
     clause.terms = [term for term in clause.terms if term.key != "one" or term.number != 1]
     stays = clause.every("field:location")
     if any(" " not in term.text and term.key not in ("spot", "place") for term in stays):
         raise Mismatch  # "copy its location"
     clause.finish(
-        f"{_ROW}|{LENGTH}|dir|axis|vec|keyword:copies|keyword:new|keyword:original|mood:another"
+        f"{ROW}|{LENGTH}|dir|axis|vec|keyword:copies|keyword:new|keyword:original|mood:another"
         "|link:from|link:into|link:to|link:at|mood:again|keyword:pile|verb:stack|mood:same"
     )
     if verb == "repeat" and not clause.has(f"{LENGTH}|vec"):
         raise Mismatch
     offset = take_offset(clause)
+    _refuse_doubtful_distance(spanned, count)
     if (at or stays) and offset:
         raise Mismatch
     if count is None and (several or verb == "repeat") and not (target and "them" in target.refs):
         raise ask("How many copies do you want?")
     if total and count:
         count = Term("num", text=count.text, number=count.number - 1)
-    number = _whole(count, MOST_COPIES, "copies") if count else 1
+    number = whole_count(count, MOST_COPIES, "copies") if count else 1
     return [Copy(target, number, offset, at, aspect="copy")]
 
 
@@ -278,6 +153,9 @@ class Remove(Plain):
 
 
 def read_delete(clause: Clause) -> Sequence[Wish]:
+    words = {word for term in clause.terms for word in term.key.split()}
+    if "strip" in words or ("kill" in words and words & {"lights", "sun", "fog"}):
+        raise Mismatch  # these take something off an actor, or switch it off
     if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:
         clause.terms[0] = clause.terms[0].retagged("verb", "delete")
     if clause.has("verb:move|verb:put|verb:clear actor link:out|link:of") and clause.terms[

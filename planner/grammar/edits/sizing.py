@@ -17,6 +17,7 @@ from planner.scene.layout import ScaleBy, ScaleTo
 _VERBS = "scale grow shrink divide set make give increase decrease bump reset add move put"
 _VERBS += " raise lower drop"
 _DEGREES = "|".join(f"degree:{s}{what}" for s in "+-" for what in ("scale", "height", "breadth"))
+_LARGE = 20  # from here up, a bare "size" is more likely a length or a percentage
 _GLUE = "link:to|link:at|link:as|link:than|link:around|mood:more|mood:another|dir:-x"
 _GLUE += "|frame:local|link:out|mood:bit"
 
@@ -54,6 +55,8 @@ def _change(amount: Term, wording: Wording, verb: str, *, of_scale: bool) -> tup
         if wording.compared or amount.value == "part" or not (wording.to or sets):
             return ("either" if of_scale and sets and not wording.compared else "times"), value
         return ("to" if of_scale and sets else "either"), value
+    if amount.number >= _LARGE and not (of_scale and (wording.to or wording.by or sets)):
+        raise ask(f'Is {amount.text} a percentage or a scale? Say "%", or "set scale to".')
     if wording.to or sets or (verb == "make" and not wording.way):
         return "to", amount.number
     if verb in ("increase", "decrease", "add", "bump", "raise", "lower") or amount.signed:
@@ -126,6 +129,8 @@ def read_resize(clause: Clause) -> Sequence[Wish]:
     if triple:
         if amounts or wording.way or axes not in ("", "xyz"):
             raise Mismatch
+        if not of_scale and min(triple.triple) >= _LARGE:
+            raise decline("I cannot see how large actors are. Give a factor, such as 1.5 times.")
         values = dict(zip("xyz", triple.triple, strict=True))
         return [Resize(target, values, "times" if wording.by else "to", aspect="scale")]
     if not amounts and (verb == "reset" or restores):

@@ -223,6 +223,12 @@ def _take_verb(clause: Clause) -> str:
 def read_turn(clause: Clause) -> Sequence[Wish]:
     name_angles(clause)
     verb = _take_verb(clause)
+    if clause.take("keyword:upended"):
+        if verb not in ("flip", "turn") or clause.has("num|dir|spin|angle:yaw|axis:z"):
+            raise Mismatch
+        if not clause.has("angle|axis"):
+            raise ask('Over its side, or end over end? Say "roll" or "pitch".')
+        clause.terms.append(Term("num", "deg", "180", number=180))
     if not _is_about_turning(clause, verb):
         raise Mismatch
     if verb == "set" and not clause.has("angle|axis|field:rotation"):

@@ -62,6 +62,10 @@ def test_many_cubes_are_one_action():
     ("prompt", "kind", "words"),
     [
         ("move it up", Question, "by how much?"),
+        ("drop it", Question, "Move it down by how much?"),
+        ("flip it upside down", Question, '"roll" or "pitch"'),
+        ("Tune lighting for open-world survival mood", NotUnderstood, "time of day or weather"),
+        ("fold the bench into the wall", NotUnderstood, '"fold the bench into the wall"'),
         ("prepare the scene for review", NotUnderstood, "prepare"),
         ("move it up 50 and bake it", NotUnderstood, 'I understood "move it up 50"'),
         ("rename it to Seat", NoEdit, "This editor cannot"),

@@ -1,0 +1,219 @@
+"""Creating actors."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from planner.grammar.clause import LENGTH, Clause, Mismatch
+from planner.grammar.edits.base import Wish, location_of, vector
+from planner.grammar.edits.moving import take_beside, take_spot
+from planner.grammar.edits.offsets import Values, take_offset, take_point
+from planner.grammar.edits.turning import name_angles, pair_angles
+from planner.grammar.lexicon import COLOURS
+from planner.grammar.mentions import Mention, Name
+from planner.grammar.readings import ask, decline, give_up
+from planner.grammar.roster import assets_like, parts
+from planner.grammar.targets import Site
+from planner.grammar.terms import Term
+from planner.scene.actors import LIGHT_CLASSES, Actor
+from planner.scene.commands import Command, CreateActor, SetLight, SpawnActor
+from planner.scene.vectors import ANGLES, ZERO, Rot, Vec
+
+MOST_SPAWNS = 200
+_OVERHEAD = 200.0  # cm, for "above" with no distance
+WHERE = 'Where should it go? Say "at the origin" or "at 0, 0, 100", for example.'
+ROW = "shape:row|keyword:gap|link:per|link:going|mood:more|keyword:even|actor:pronoun|link:out"
+ROW += "|link:than|link:over|link:toward|frame:world"
+
+
+def whole_count(term: Term, most: int, what: str) -> int:
+    if not term.number.is_integer() or term.number < 1:
+        raise ask(f"How many {what} do you want?")
+    if term.number > most:
+        raise decline(f"The editor makes at most {most} {what} at a time, not {term.text}.")
+    return int(term.number)
+
+
+@dataclass(frozen=True)
+class Spawn(Wish):
+    kind: Name
+    count: int
+    at: Values | None
+    anchor: Mention | None
+    step: Values | None
+    extras: dict[str, Any]
+    colour: str = ""  # the word for it
+    overhead: bool = False  # "above", with no distance
+
+    needs_actors = False
+
+    @property
+    def is_placed(self) -> bool:
+        return self.at is not None
+
+    def _class_and_mesh(self, site: Site) -> tuple[str, str | None]:
+        kind, head, assets = self.kind, self.kind.head, site.scene.level.assets
+        if head and head.tag != "noun" and parts(head.text.lower()) == kind.words:
+            if head.tag == "class":
+                return head.value, None
+            return "StaticMeshActor", f"/Engine/BasicShapes/{head.value}.{head.value}"
+        known = {
+            *assets.actor_classes,
+            *(a.actor_class for a in site.scene.selection if a.actor_class),
+        }
+        for name in sorted(known):
+            if parts(name.removesuffix("_C")) == kind.words or name == kind.text:
+                return name, None
+        if kind.text.startswith("/") or (kind.text.endswith("_C") and not assets.actor_classes):
+            return kind.text, None
+        if kind.words in (("light",), ("lights",)):
+            raise ask("Which kind of light: a point light, a spot light or a rect light?")
+        meshes = assets_like(kind.words, assets.mesh_paths)
+        if len(meshes) == 1 and SpawnActor.name in site.scene.commands:
+            return "StaticMeshActor", meshes[0]
+        if meshes and SpawnActor.name not in site.scene.commands:
+            raise decline("This editor cannot spawn an actor with a mesh. Duplicate one instead.")
+        raise give_up(f'I do not know which class or mesh "{kind.text}" is.')
+
+    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        actor_class, mesh = self._class_and_mesh(site)
+        values = {"actor_class": actor_class, **self.extras}
+        if mesh and SpawnActor.name in site.scene.commands:
+            values["mesh_path"] = mesh
+        if self.colour:
+            values.setdefault("label", self._unused_label(actor_class, site))
+        self._note_defaults(site)
+        command = SpawnActor if values.keys() & {"mesh_path", "scale", "label"} else CreateActor
+        bases = (
+            [location_of(site.now(a)) for a in site.find(self.anchor)] if self.anchor else [ZERO]
+        )
+        if len(bases) > 1 and self.anchor and "all" not in self.anchor.refs:
+            raise ask('One for each of them, or one in all? Say "each", or name one actor.')
+        if len(bases) * self.count > MOST_SPAWNS:
+            raise decline(f"The editor makes at most {MOST_SPAWNS} actors at a time.")
+        if self.colour and (len(bases) * self.count > 1 or site.level.find(values["label"])):
+            raise ask("Please ask for one coloured light at a time, with a label of its own.")
+        site.subject = []
+        for base in bases:
+            yield from (command.model_validate(values | spot) for spot in self._spots(base))
+        if self.colour:
+            yield SetLight(actor_names=(values["label"],), color=COLOURS[self.colour])
+
+    def _note_defaults(self, site: Site) -> None:
+        if self.at is None:
+            site.note("No position was given, so it is the world origin.")
+        elif self.overhead and site.scene.level.complete:
+            site.note(f"No distance was given, so it is {_OVERHEAD:.0f} cm above the pivot.")
+        elif self.overhead:  # without the level, the user cannot preview a guess
+            raise ask("How far above?")
+
+    def _spots(self, base: Vec) -> list[dict[str, Any]]:
+        start = base + vector(self.at or {})
+        if self.step is None:
+            return [{"count": self.count, "location": start}]
+        return [{"location": start + vector(self.step) * n} for n in range(self.count)]
+
+    def _unused_label(self, actor_class: str, site: Site) -> str:
+        """The editor names a new actor, so only a label lets the next command find it."""
+        if actor_class not in LIGHT_CLASSES:
+            raise ask(f"Only a light can be {self.colour}. Create it first, then name a material.")
+        labels = (f"{actor_class}_{self.colour.title()}_{n:02}" for n in itertools.count(1))
+        return next(label for label in labels if not site.level.find(label))
+
+
+def _take_extras(clause: Clause) -> dict[str, Any]:
+    extras: dict[str, Any] = {}
+    if named := clause.take("keyword:named actor|literal"):
+        extras["label"] = named[-1].text
+    if scaled := clause.take(
+        "field:scale|verb:scale link:of|link:eq|link:to? num:bare|num:x|vec:bare"
+    ):
+        extras["scale"] = vector(
+            dict(zip("xyz", scaled[-1].triple or [scaled[-1].number] * 3, strict=True))
+        )
+    name_angles(clause)
+    angles: Values = {}
+    amount = "num:deg|num:bare"
+    while phrase := clause.take(
+        f"link:to? angle link:eq|link:of|link:to? {amount}", "num:deg link:of|link:on? angle"
+    ):
+        angles |= pair_angles([term for term in phrase if term.tag != "link"])
+    if not angles and (phrase := clause.take(f"verb:turn link:by|link:to? {amount}")):
+        angles = {"yaw": phrase.number}
+    if angles:
+        clause.every("verb:turn|verb:face|field:rotation")
+        extras["rotation"] = Rot(*(float(angles.get(angle, 0)) for angle in ANGLES))
+    return extras
+
+
+def _take_next_point(clause: Clause) -> Values | None:
+    """As in "one at A and one at B"."""
+    point = take_point(clause, "link:at|stop")
+    if point:
+        clause.terms = [term for term in clause.terms if term.key != "one"]
+    return point
+
+
+def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
+    """What the positions are measured from, and each position; one None if there is none."""
+    anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
+    points = [at or take_point(clause, "link:at|link:to|link:on|link:in|link:from|keyword:first")]
+    while points[0] and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
+        points.append(more)
+    return anchor, points
+
+
+def _without_colour(kind: Name) -> tuple[Name, str]:
+    colour, *rest = kind.words or ("",)
+    if colour in COLOURS and kind.head and kind.head.tag == "class":
+        return replace(kind, words=tuple(rest)), colour
+    return kind, ""
+
+
+def read_spawn(clause: Clause) -> Sequence[Wish]:
+    verb = clause.verb("create add put make drop give")
+    if (
+        not verb
+        and not clause.has("want|keyword:new|a")
+        and not (clause.has("num:bare actor") and clause.has("link:at"))
+    ):
+        raise Mismatch
+    extras = _take_extras(clause)
+    anchor, points = _take_places(clause)
+    at = points[0]
+    above = None if at else clause.take("beside:+z|link:over actor")
+    if above:
+        anchor, at = above.mention, {"z": _OVERHEAD}
+    phrase = clause.need("a|num:bare|num:x|mood:another? keyword:new? actor:named|actor:unknown")
+    count, mention = phrase.get("num"), phrase.mention
+    is_new = verb in ("create", "add") or len(phrase) > 1
+    if not is_new or len(mention.names) != 1 or mention.refs or phrase[-1].definite:
+        raise Mismatch
+    kind, colour = _without_colour(mention.names[0])
+    if (verb != "create" and not kind.head and at is None) or (
+        phrase.get("mood") and not (kind.head and kind.head.tag == "class")
+    ):
+        raise Mismatch
+    if not at and not clause.has("keyword:gap|link:per|actor:pronoun"):
+        clause.terms.insert(0, Term("link", "at"))
+        at = take_point(clause, "link:at")
+        clause.take("link:at")
+    spaced = clause.has("keyword:gap|link:per|actor:pronoun|shape:row")
+    clause.every(ROW)
+    nowhere = clause.every("keyword:here") or verb not in ("create", "add", "make")
+    clause.finish(f"keyword:first|link:at|{LENGTH}|dir|axis|vec" if spaced else "keyword:first")
+    step = take_offset(clause) if spaced else None
+    if at is None and nowhere:
+        raise ask(WHERE)
+    if (kind.plural and not count) or (step and not count):
+        raise ask("How many do you want?")
+    if spaced and not step:
+        raise ask("How far apart, and along which axis?")
+    number = whole_count(count, MOST_SPAWNS, "actors") if count else 1
+    spawn = Spawn(
+        None, kind, number, at, anchor, step, extras, colour, bool(above), aspect="create"
+    )
+    if len(points) > 1 and (number != len(points) or step or anchor):
+        raise Mismatch
+    return [replace(spawn, count=1, at=at) for at in points] if len(points) > 1 else [spawn]

@@ -1,0 +1,50 @@
+"""Drops courtesy and filler, but not where the same word carries the meaning."""
+
+from planner.grammar.terms import Term, at
+
+_QUALIFIED = "field|axis|angle|sign|dir|num|link:of|link:to|link:by"  # "the value of X"
+_SAME_IN_THE_PAST = ("set", "put", "cut", "reset", "spread")
+
+
+def _is_object(terms: list[Term], i: int) -> bool:
+    """As in "delete the plane", "kill me" and "show me the bench"."""
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if not term.fits("filler:person|filler:noun") or term.key == "here":
+        return before.fits("verb:delete") and term.key in ("here", "only") and after.fits("nothing")
+    if before.fits("verb:show") or (before.fits("verb:delete|verb:hide") and not after.fits("ref")):
+        return True
+    if term.key in ("value", "values", "amount", "direction", "axis", "axes"):
+        return term.definite and before.fits("verb") and not after.fits(_QUALIFIED)
+    return term.definite and not after.fits("noun|field")
+
+
+def _is_unknown_place(terms: list[Term], i: int) -> bool:
+    """As in "spawn a cube here", with no coordinates to say where that is."""
+    return (
+        terms[i].key == "here"
+        and any(term.fits("verb:create|verb:add|verb:put|verb:drop") for term in terms)
+        and any(term.fits("class|solid|noun|word|name") for term in terms)
+        and not any(term.fits("ref|literal|keyword:origin") for term in terms)
+        and sum(term.tag == "num" for term in terms) < 2
+    )
+
+
+def _tells_what_we_did(terms: list[Term], i: int) -> bool:
+    """As in "you put it at 0, 0, 0"."""
+    following = next((term for term in terms[i : i + 4] if term.tag != "filler"), terms[i])
+    opens = at(terms, i - 1).fits("nothing|stop|correct")
+    return terms[i].key in ("you", "u") and opens and following.key in _SAME_IN_THE_PAST
+
+
+def without_fillers(terms: list[Term]) -> list[Term]:
+    kept = []
+    for i, term in enumerate(terms):
+        if term.tag != "filler":
+            kept.append(term)
+        elif _is_object(terms, i):
+            kept.append(term.retagged("word", term.key))
+        elif _is_unknown_place(terms, i):
+            kept.append(term.retagged("keyword", "here"))
+        elif _tells_what_we_did(terms, i):
+            kept.append(term.retagged("hedge", "past"))
+    return kept

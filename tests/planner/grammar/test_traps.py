@@ -1,0 +1,119 @@
+"""Sentences that name an edit, and that a careless reader would take for a request to make it."""
+
+import pytest
+
+from planner.grammar import Edit, Question
+from tests.planner.grammar.designer import Designer
+
+TRAPS = {
+    "a statement": [
+        "it's up 50",
+        "its scale 2",
+        "it moves up 50",
+        "it uses M_Gold",
+        "yaw 90 currently",
+        "you put it at 0,0,0",
+        "the Cover tag",
+    ],
+    "a bare place": ["at 100, 200, 300", "Crate_01 (X=1,Y=2,Z=3)"],
+    "what cannot be done": ["can't delete it", "it won't move up 50"],
+    "more than a reason": [
+        "move it up 50 because I want it rotated 90",
+        "delete it because I don't want you to",
+        "delete them since Crate_02 stays",
+        "delete it so long as it is unused",
+    ],
+    "a remark that narrows the edit": [
+        "delete them, the ugly ones",
+        "delete them, but Crate_02 looks better",
+        "Crate_01 is fine, delete them",
+        "this one is ugly, delete it",
+    ],
+    "a remark that adds to the edit": [
+        "duplicate it, near Table",
+        "add a point light at 0,0,0, very bright",
+        "move it up 50, Table is too low too",
+        "copy it so it fits behind the table",
+    ],
+    "a second thought": [
+        "delete it, wrong actor",
+        "up 50, too much",
+        "up 50, left 20, forget it, down 10",
+        "yeah right, delete it",
+    ],
+    "a part of the actor": [
+        "the material is ugly, remove it",
+        "the flame is too big, delete it",
+        "strip it",
+    ],
+    "a limit that the edit would break": [
+        "raise these 50 but not the ends",
+        "delete these but keep the original",
+        "move it up 50 leaving a copy",
+        "duplicate it without the tags",
+        "add a point light at 0,0,0 with no shadows",
+    ],
+    "a filler that is the object": [
+        "delete the plane",
+        "move the boss up 50",
+        "kill me",
+        "show me Crate_01",
+    ],
+    "an idiom": ["ok copy that", "scrap that", "continue", "extend it 50 on x"],
+    "a doubtful number": [
+        "scale by 1,250",
+        "rotate 22,500 degrees",
+        "move it up 1.500",
+        "set size to 200",
+        "adjust z -20",
+        "move it by up to 50 on x",
+        "duplicate it 3 up",
+        "3 copies over 600 on x",
+    ],
+    "a place that is not the goal": [
+        "move it 50 from the left",
+        "rotate Table 90 around it",
+        "take it out of the Props folder",
+        "duplicate it and move the original up 50",
+    ],
+    "an unknown place": [
+        "spawn a cube here",
+        "it's dark here, add a point light",
+        "add a point light above Crate_01",
+    ],
+    "no name": ["tag them something", "add the usual tag"],
+    "quoted or struck out": ["> delete it", "~~delete it~~"],
+    "a question of ability": [
+        "can you delete actors?",
+        "can you duplicate?",
+        "is it possible to delete it?",
+    ],
+}
+
+
+@pytest.mark.parametrize(("kind", "text"), [(k, text) for k in TRAPS for text in TRAPS[k]])
+def test_a_trap_changes_nothing(kind, text):
+    assert not isinstance(Designer("Crate_01", "Crate_02", "Crate_03").says(text), Edit)
+
+
+@pytest.mark.parametrize("text", ["thanks again", "wrong again", "and back again"])
+def test_not_every_again_repeats_the_last_edit(text):
+    designer = Designer("Bench")
+    designer.says("up 50")
+    assert not isinstance(designer.says(text), Edit)
+
+
+def test_off_the_ground_is_a_distance_only_for_what_stands_on_it():
+    assert isinstance(Designer("Bench").says("put it 1 m off the ground"), Edit)
+    assert isinstance(Designer("Statue").says("put it 1 m off the ground"), Question)
+
+
+def test_killing_the_lights_does_not_delete_them():
+    assert not isinstance(Designer("Sun").says("kill the lights"), Edit)
+
+
+def test_a_negative_half_is_snapped_up_but_not_rounded_unasked():
+    designer = Designer("Pillar_C")
+    assert isinstance(designer.says("round its position to the nearest metre"), Question)
+    designer.says("snap it to the nearest metre")
+    assert designer["Pillar_C"].location.y == -100
