@@ -16,7 +16,6 @@ from sessions_app.gate import ledger
 from sessions_app.logs import log_store
 from sessions_app.pages.activity_entries import Entry, latest
 from sessions_app.pages.activity_figures import Figures, timeline
-from sessions_app.pages.errors import page
 
 PAGE_SIZE = 50
 
@@ -75,7 +74,6 @@ class _Filters(forms.Form):
 
 
 @require_safe
-@page
 def activity(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied("The logs hold everyone's prompts; only a superuser may read them.")

@@ -15,7 +15,6 @@ from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.overview import Overview, overviews
 from sessions_app.pages import deciding, timeline
-from sessions_app.pages.errors import page
 from sessions_app.templatetags.sessions import Offer
 
 MAX_APPROVED = 8
@@ -34,7 +33,6 @@ class _Section:
         return cls(shown, overviews(cast(QuerySet[Session], shown.object_list)))
 
 
-@page
 @require_safe
 def approvals(request: HttpRequest) -> HttpResponse:
     sessions, pages = visible_to(request.user), request.GET
@@ -57,7 +55,6 @@ def approvals(request: HttpRequest) -> HttpResponse:
     return render(request, f"sessions/{name}.html", context)
 
 
-@page
 @require_safe
 def waiting_count(request: HttpRequest) -> HttpResponse:
     count = visible_to(request.user).filter(status=Status.WAITING).count()

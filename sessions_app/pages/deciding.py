@@ -20,7 +20,7 @@ from sessions_app.gate.sessions import APPROVE_ROUTE, Conflict
 from sessions_app.gate.undo import undo as undo_session
 from sessions_app.gate.wire import Decision
 from sessions_app.logs import logged_call, note
-from sessions_app.pages.errors import page, toast
+from sessions_app.pages.toasts import toast
 
 MAX_AT_ONCE = 20
 
@@ -177,12 +177,9 @@ def _listed(request: HttpRequest, name: str) -> list[str]:
 
 
 def _button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
-    """A refusal refreshes the page too, since the usual cause is that it was out of date."""
-    guarded = page(view)
-
     @require_POST
     def pressed(request: HttpRequest, **kwargs: UUID) -> HttpResponseBase:
-        return trigger_client_event(guarded(request, **kwargs), "live-sessions", {"target": "body"})
+        return trigger_client_event(view(request, **kwargs), "live-sessions", {"target": "body"})
 
     return pressed
 

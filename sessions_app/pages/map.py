@@ -11,13 +11,11 @@ from django.views.decorators.http import require_GET
 from sessions_app.editors import registry
 from sessions_app.gate import ledger
 from sessions_app.gate.overview import overviews
-from sessions_app.pages.errors import page
 from sessions_app.pages.map_glyphs import GLYPHS
 from sessions_app.pages.map_marks import kind_of, mark_of
 from sessions_app.pages.map_sketch import SIGNS
 
 
-@page
 @require_GET
 @gzip_page
 def level(request: HttpRequest, editor_id: str) -> HttpResponse:
@@ -34,7 +32,6 @@ def level(request: HttpRequest, editor_id: str) -> HttpResponse:
     )
 
 
-@page
 @require_GET
 @gzip_page
 def plan(request: HttpRequest, editor_id: str, session_id: UUID) -> HttpResponse:

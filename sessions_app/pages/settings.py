@@ -26,7 +26,7 @@ from planner.providers import (
 from planner.providers.names import NO_MODEL, RULES_ONLY
 from planner.providers.quirks import PROVIDERS
 from sessions_app.gate import policy, review
-from sessions_app.pages.errors import page, toast
+from sessions_app.pages.toasts import toast
 
 _MAX_LISTED_MODELS = 500
 _TITLES = {ProviderName.LOCAL: "Local server"}
@@ -47,7 +47,6 @@ class _PreferenceChange(shapes.Preference):
 
 
 @require_safe
-@page
 def overview(request: HttpRequest) -> HttpResponse:
     context = _state(request) | {
         "planning_order": settings.AGENT_PLANNING_ORDER,
@@ -62,7 +61,6 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @sensitive_post_parameters()
-@page
 @sensitive_variables()
 def save_key(request: HttpRequest) -> HttpResponse:
     permissions.require(permissions.CHANGE_KEYS, request.user)
@@ -75,7 +73,6 @@ def save_key(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@page
 def delete_key(request: HttpRequest) -> HttpResponse:
     permissions.require(permissions.CHANGE_KEYS, request.user)
     provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
@@ -87,7 +84,6 @@ def delete_key(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@page
 def try_provider(request: HttpRequest) -> HttpResponse:
     provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
     try:
@@ -98,7 +94,6 @@ def try_provider(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@page
 def list_models(request: HttpRequest) -> HttpResponse:
     provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
     try:
@@ -115,7 +110,6 @@ def list_models(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@page
 def change_preference(request: HttpRequest) -> HttpResponse:
     permissions.require(permissions.CHANGE_PREFERRED_MODELS, request.user)
     body = _PreferenceChange.model_validate(_posted(request, "provider", "model", "change"))

@@ -17,7 +17,6 @@ from sessions_app.gate.ledger import visible_to
 from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Event, Session
 from sessions_app.gate.overview import Overview, overviews
-from sessions_app.pages.errors import page
 
 MAX_EVENTS = 500
 MAX_UNDOS = 10
@@ -42,7 +41,6 @@ class Moment:
     details: tuple[str, ...] = ()
 
 
-@page
 @require_safe
 def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
     sessions = visible_to(request.user)

@@ -22,7 +22,6 @@ from sessions_app.editors import registry
 from sessions_app.editors.models import Editor
 from sessions_app.gate.overview import Overview
 from sessions_app.pages import workspace_asking, workspace_thread
-from sessions_app.pages.errors import page
 
 PAGE_CHATS = 40
 _LISTED_EDITORS = 50
@@ -70,7 +69,6 @@ class _Place(Wire):
         return reverse("workspace", query=query)
 
 
-@page
 @require_GET
 def workspace(request: HttpRequest) -> HttpResponse:
     context = _context(request, _Place.of(request.GET))
@@ -78,13 +76,11 @@ def workspace(request: HttpRequest) -> HttpResponse:
     return render(request, "workspace/page.html", context | _models(context["chat"]))
 
 
-@page
 @require_GET
 def refresh(request: HttpRequest) -> HttpResponse:
     return render(request, "workspace/update.html", _context(request, _Place.of(request.GET)))
 
 
-@page
 @require_POST
 def send(request: HttpRequest) -> HttpResponse:
     place = _Place.of(request.POST)
@@ -97,14 +93,12 @@ def send(request: HttpRequest) -> HttpResponse:
     return replace_url(response, place.url)
 
 
-@page
 @require_POST
 def cancel(request: HttpRequest) -> HttpResponse:
     workspace_asking.cancel(request)
     return HttpResponse(status=204)
 
 
-@page
 @require_POST
 def change(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     archived = {"archive": True, "restore": False}.get(request.POST.get("do", ""))
@@ -113,7 +107,6 @@ def change(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     return render(request, "workspace/update.html", _context(request, _Place.of(request.POST)))
 
 
-@page
 @require_POST
 def erase(request: HttpRequest, chat_id: UUID) -> HttpResponse:
     place = _Place.of(request.POST)

@@ -28,7 +28,7 @@ class Tab:
 
     def post(self, path, values):
         events = json.loads(self.client.post(path, values)["HX-Trigger"])
-        assert "live-sessions" in events
+        assert events.keys() & {"live-sessions", "live-resync"}  # either one redraws the page
         return events["toast"]["text"]
 
     def press(self, name, session):
