@@ -124,7 +124,9 @@ class Segment:
 
     def _is_purpose(self) -> bool:
         """ "So it clears the gap" is a purpose; "so it is on the ground" is an edit."""
-        rest = Segment(terms=[t for t in self.terms if t.key not in ("get", "gap", "gaps")])
+        rest = Segment(
+            terms=[t for t in self.terms if t.key not in ("get", "gap", "gaps", "touch")]
+        )
         aims = self.has("beside|keyword:ground|field|level|visible") and not self.has("remark")
         return rest._is_plain() and not aims
 

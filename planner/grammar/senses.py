@@ -67,7 +67,7 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
         if before.fits("num|ref:all|axis") and not has_object:
             is_noun |= before.fits("ref|axis") or _AS_NOUN[key][0] == "keyword"
             is_noun |= (
-                before.fits("num:deg") and len(earlier) < 4 and after.fits("spin|dir|" + _ENDS)
+                before.fits("num:deg") and len(earlier) < 5 and after.fits("spin|dir|" + _ENDS)
             )
         if is_noun or (setter and (not counted or after.fits(f"link:to|{_ENDS}"))):
             return [term.retagged(*_AS_NOUN[key])]
@@ -173,6 +173,8 @@ def _mood(terms: list[Term], i: int) -> list[Term] | None:
         return []
     if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
         return [term.retagged("stop", "then")]
+    if term.key == "too" and after.fits("num") and at(terms, i - 1).fits("field|axis|angle"):
+        return [term.retagged("link", "to")]
     if term.value == "too" and at(terms, i - 1).fits(f"ref|{_NAMING}|literal|num|dir"):
         return [term.retagged("mood", "also")] if after.fits(_ENDS) else None
     return None
@@ -266,6 +268,8 @@ def _where(terms: list[Term], i: int) -> list[Term] | None:
         t.fits("verb:put|verb:move|verb:add|verb:create") for t in _clause_before(terms, i)
     )
     end = next((j for j in range(i + 2, i + 4) if at(terms, j).key == "is"), None)
+    if terms[i].key == "why" and terms[i].definite:  # dictation's "the Y"
+        return [terms[i].retagged("axis", "y")]
     if (
         terms[i].key != "where"
         or not placing

@@ -111,6 +111,8 @@ def _words_in(match: re.Match[str]) -> Iterator[Word]:
             yield from [Word("mark", ",", ",")] if piece == "," else _numerals(piece, joined)
     elif kind == "word":
         yield from _letters(found, joined)
+    elif found == "-=":
+        yield from (Word("word", "by", "by"), Word("mark", "-", "-"))
     elif found == "\n" or found.startswith("..."):
         yield Word("mark", found, ",")
     else:

@@ -62,7 +62,7 @@ _POINT_GROUP = re.compile(r"[-+]?[1-9]\.\d00")
 def _without_start(terms: Sequence[Term]) -> Sequence[Term]:
     """In "from 15 to 45 degrees", only the second number says what to do."""
     clause = Clause(terms)
-    if clause.has("link:from num link:to num") and clause.take("link:from num"):
+    if clause.has("link:from num dir:+z|dir:-z? link:to num") and clause.take("link:from num"):
         return clause.terms
     return terms
 

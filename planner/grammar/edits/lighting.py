@@ -126,8 +126,8 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
     # "Lower the sun by 2" may well be a move.
     moves = verb in ("move", "put", "raise", "lower", "drop", "turn", "scale", "bump")
     moves |= not verb and clause.has("dir")
-    dials = verb in ("turn", "drop", "lower", "bump", "move") and clause.has("link:to num:bare")
-    dials &= all(term.number <= 20 for term in clause.terms)
+    dials = verb in ("", "turn", "drop", "lower", "bump", "move") and clause.has("link:to num:bare")
+    dials &= all(term.number <= 20 and term.tag != "axis" for term in clause.terms)
     dials |= (
         verb == "turn"
         and clause.has("dir:+z|dir:-z link:by num:bare")
@@ -147,10 +147,21 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
     return aspect
 
 
-def read_adjust(clause: Clause) -> Sequence[Wish]:
+def _take_verb(clause: Clause) -> str:
     if clause.terms[0].key == "move" and not clause.has(f"{_FIELDS}|num:lux|num:stop"):
         raise Mismatch
+    if clause.terms[0].key == "zero" and clause.has(_FIELDS) and clause.take("verb:reset"):
+        clause.terms.append(Term("num", "bare", "0"))
+        return "set"
     verb = clause.verb(_VERBS)
+    if verb == "move" and clause.has("num link:off") and clause.take("link:off link:of?"):
+        clause.terms[:0] = [Term("link", "by"), *clause.every("num")]  # "take a fifth off"
+        return "decrease"
+    return verb
+
+
+def read_adjust(clause: Clause) -> Sequence[Wish]:
+    verb = _take_verb(clause)
     degree, said_be = clause.one(_DEGREES), clause.has("want:be")
     target = clause.target()
     aspect = _aspect(clause, verb, degree, target)

@@ -88,6 +88,8 @@ def _refuse_other_senses(clause: Clause) -> None:
     keys = [term.key for term in clause.terms]
     if keys == ["copy", "that"]:
         raise ask('Should I make a copy? If so, say "duplicate it".')
+    if clause.has("axis link:to num"):  # a coordinate, which is no offset
+        raise Mismatch
     counted = clause.has("num:x|keyword:copies|keyword:total") or clause.has("num:bare mood:more")
     if {"extend", "continue"} & set(keys) and not counted:
         raise Mismatch  # it may mean stretching, or going on with a move
@@ -157,6 +159,12 @@ def read_delete(clause: Clause) -> Sequence[Wish]:
     if "strip" in words or ("kill" in words and words & {"lights", "sun", "fog"}):
         raise Mismatch  # these take something off an actor, or switch it off
     if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:
+        clause.terms[0] = clause.terms[0].retagged("verb", "delete")
+    if (
+        clause.terms[0].key == "get"
+        and clause.has("verb actor link:of level")
+        and clause.terms[2].key == "out of"
+    ):
         clause.terms[0] = clause.terms[0].retagged("verb", "delete")
     if clause.has("verb:move|verb:put|verb:clear actor link:out|link:of") and clause.terms[
         0

@@ -72,6 +72,7 @@ TRAPS = {
     ],
     "a place that is not the goal": [
         "move it 50 from the left",
+        "copy it so z is 100",
         "rotate Table 90 around it",
         "take it out of the Props folder",
         "duplicate it and move the original up 50",
