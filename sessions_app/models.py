@@ -2,7 +2,7 @@
 
 from sessions_app.chats.models import Chat, Entry
 from sessions_app.editors.models import Editor, EditorActor
-from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
+from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan, TrustedClient
 
 __all__ = [
     "Chat",
@@ -13,4 +13,5 @@ __all__ = [
     "Session",
     "SessionAction",
     "StoredPlan",
+    "TrustedClient",
 ]

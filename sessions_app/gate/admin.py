@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from planner.scene.wording import counted
 from sessions_app.gate import sessions
-from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
+from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan, TrustedClient
 
 
 class _ReadOnly:
@@ -100,3 +100,9 @@ class EventAdmin(RecordAdmin):
     list_select_related = ["session", "by"]
     search_fields = ["text", "by__username", "session__id"]
     ordering = ["-id"]
+
+
+@admin.register(TrustedClient)
+class TrustedClientAdmin(admin.ModelAdmin[TrustedClient]):
+    list_display = ["name", "user"]
+    search_fields = ["name", "user__username"]

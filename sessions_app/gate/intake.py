@@ -42,6 +42,7 @@ class Proposal:
     chat: Chat | None = None
     editor: Editor | None = None
     choice: Choice | None = None
+    client: str = ""
 
 
 def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
@@ -175,6 +176,7 @@ def _store(proposal: Proposal, route: str) -> StoredPlan:
         owner=cast(User, proposal.by),
         chat=chat,
         editor=proposal.editor,
+        client=proposal.client,
         route=route,
         prompt=task.prompt,
         mode=task.mode,

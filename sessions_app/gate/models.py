@@ -15,6 +15,8 @@ from sessions_app.chats.models import Chat
 from sessions_app.editors.models import Editor
 from sessions_app.gate.machine import State, Status, Step
 
+CLIENT_LENGTH = 200
+
 
 def _choices(values: Iterable[str]) -> list[tuple[str, str]]:
     return [(str(value), value.replace("_", " ")) for value in values]
@@ -35,6 +37,9 @@ class StoredPlan(models.Model):
     )
     editor = models.ForeignKey(
         Editor, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    client = models.CharField(
+        max_length=CLIENT_LENGTH, blank=True, help_text="The agent or MCP client that asked."
     )
     route = models.CharField(max_length=120)
     prompt = models.TextField()
@@ -187,3 +192,18 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"Action {self.action_index} {self.kind}"
+
+
+class TrustedClient(models.Model):
+    """An agent or MCP client whose low-risk edits run unasked."""
+
+    name = models.CharField(max_length=CLIENT_LENGTH, help_text="As a plan's client shows it.")
+    # A client names itself, so the name alone proves nothing.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        db_table = "trusted_clients"
+        constraints = [models.UniqueConstraint("name", "user", name="one_trust_a_client")]
+
+    def __str__(self) -> str:
+        return self.name

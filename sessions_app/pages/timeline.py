@@ -64,7 +64,7 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
 def _opening(overview: Overview) -> list[Moment]:
     session, plan = overview.session, overview.session.plan
     at = session.created_at
-    asked = f"{session.owner.get_username()} asked, in {plan.mode} mode"
+    asked = f"{plan.client or session.owner.get_username()} asked, in {plan.mode} mode"
     planner = "The rules" if plan.planned_by == RULES else plan.planned_by
     if session.undoes_id:
         planner = "Callboard"

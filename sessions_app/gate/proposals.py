@@ -1,0 +1,67 @@
+"""The way in for agents and other programs. The server chooses their mode; they cannot."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+
+from planner import planning
+from planner.intent import TaskRequest
+from planner.modes import Mode
+from planner.providers import redact
+from planner.scene.commands import COMMANDS, Restore
+from planner.scene.plan import Action
+from planner.scene.scene import Scene
+from planner.scene.wording import one_line
+from planner.validation import Invalid
+from sessions_app.chats.service import Caller
+from sessions_app.editors import registry
+from sessions_app.gate import intake
+from sessions_app.gate.models import CLIENT_LENGTH, TrustedClient
+from sessions_app.gate.review import review
+from sessions_app.gate.wire import SessionAnswer
+
+PROPOSAL_ROUTE = "proposal"
+MAX_ACTIONS = 500
+
+
+def mode_for(client: str, by: Caller) -> Mode:
+    """Everything waits, unless an admin trusts this client of this user."""
+    trusted = TrustedClient.objects.filter(name=client, user=by.pk).exists()
+    return Mode.AGENT if trusted else Mode.CHAT
+
+
+def consider(
+    actions: Sequence[Action],
+    *,
+    by: Caller,
+    client: str,
+    title: str,
+    editor_id: str = registry.SANDBOX,
+) -> intake.Proposal:
+    """What the policy makes of a client's actions, layout commands included. Stores nothing."""
+    if len(actions) > MAX_ACTIONS:
+        raise ValidationError(f"A proposal holds at most {MAX_ACTIONS} actions.")
+    client = one_line(redact(client), CLIENT_LENGTH)
+    editor = registry.find(editor_id, by)
+    commands = frozenset(editor.commands).intersection(COMMANDS) - {Restore.name}
+    scene = Scene(registry.level_of(editor), commands=commands)
+    try:
+        planned = planning.propose(actions, scene, planned_by=client)
+    except Invalid as reason:
+        raise ValidationError(str(reason)) from None
+    task = TaskRequest.model_construct(prompt=one_line(redact(title)), mode=mode_for(client, by))
+    reviewed = review(planned, scene, can_wait=True)
+    return intake.Proposal(task, scene, reviewed, by, editor=editor, client=client)
+
+
+def propose(
+    actions: Sequence[Action],
+    *,
+    by: Caller,
+    client: str,
+    title: str,
+    editor_id: str = registry.SANDBOX,
+) -> SessionAnswer:
+    """Open a session for a client's actions. `title` stands in the record for a prompt."""
+    proposal = consider(actions, by=by, client=client, title=title, editor_id=editor_id)
+    return intake.open_session(proposal, PROPOSAL_ROUTE)
