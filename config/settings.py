@@ -43,6 +43,7 @@ AUTH_PASSWORD_VALIDATORS = [
 
 INSTALLED_APPS = [
     "config",
+    "avatar",
     "planner",
     "sessions_app",
     "django.contrib.admin",

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from avatar import views
+
+urlpatterns = [
+    path("v1/avatars", views.avatars),
+    path("v1/avatars/<str:avatar_id>", views.avatar),
+    path("v1/avatars/<str:avatar_id>/mood", views.mood),
+    path("v1/avatars/<str:avatar_id>/intents", views.intents),
+    path("v1/avatars/<str:avatar_id>/scene", views.scene),
+]

@@ -1,0 +1,76 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avatar import face, service
+from avatar.mood import feeling
+from avatar.wire import (
+    AvatarAnswer,
+    AvatarInfo,
+    AvatarList,
+    IntentAnswer,
+    IntentInfo,
+    IntentList,
+    IntentRequest,
+    MoodRequest,
+    NewAvatar,
+    SceneAnswer,
+    SceneDocument,
+)
+
+
+@extend_schema(methods=["GET"], operation_id="avatars_list", responses=AvatarList)
+@extend_schema(methods=["POST"], request=NewAvatar, responses=AvatarAnswer)
+@api_view(["GET", "POST"])
+def avatars(request: Request) -> Response:
+    """List the avatars, or create one."""
+    now = service.now()
+    if request.method == "POST":
+        body = NewAvatar.model_validate(request.data)
+        return Response(AvatarAnswer(avatar=AvatarInfo.of(service.create(body.id, body.name), now)))
+    found = tuple(AvatarInfo.of(each, now) for each in service.everyone())
+    return Response(AvatarList(count=len(found), avatars=found))
+
+
+@extend_schema(responses=AvatarAnswer)
+@api_view(["GET"])
+def avatar(request: Request, avatar_id: str) -> Response:
+    """Read an avatar's present mood."""
+    return Response(AvatarAnswer(avatar=AvatarInfo.of(service.find(avatar_id), service.now())))
+
+
+@extend_schema(request=MoodRequest, responses=IntentAnswer)
+@api_view(["POST"])
+def mood(request: Request, avatar_id: str) -> Response:
+    """Set a mood: an INLINE intent with full confidence."""
+    body = MoodRequest.model_validate(request.data)
+    return _answered(service.set_mood(avatar_id, body.mood, body.intensity))
+
+
+@extend_schema(methods=["GET"], responses=IntentList)
+@extend_schema(methods=["POST"], request=IntentRequest, responses=IntentAnswer)
+@api_view(["GET", "POST"])
+def intents(request: Request, avatar_id: str) -> Response:
+    """Read the latest intents and their outcomes, or push one."""
+    if request.method == "POST":
+        body = IntentRequest.model_validate(request.data)
+        return _answered(service.push(avatar_id, body.intent()))
+    found = tuple(map(IntentInfo.model_validate, service.outcomes(avatar_id)))
+    return Response(IntentList(count=len(found), intents=found))
+
+
+@extend_schema(responses=SceneAnswer)
+@api_view(["GET"])
+def scene(request: Request, avatar_id: str) -> Response:
+    """Draw the face as it is now."""
+    found, now = service.find(avatar_id), service.now()
+    shapes = face.scene(feeling(found.state, now), now, found.id)
+    return Response(SceneAnswer(scene=SceneDocument(scene=shapes)))
+
+
+def _answered(answer: service.Answer) -> Response:
+    # An accepted intent is shown as it landed, without the decay of the time that saving took.
+    at = answer.avatar.state.at if answer.accepted else service.now()
+    info = AvatarInfo.of(answer.avatar, at)
+    return Response(IntentAnswer(accepted=answer.accepted, reason=answer.reason, avatar=info))

@@ -1,0 +1,125 @@
+"""The JSON of the avatar routes."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+)
+from pydantic.alias_generators import to_camel
+
+from avatar.models import ID_PATTERN, ID_RULE, Avatar
+from avatar.mood import Intent, Mood, Source, feeling
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _upper(value: object) -> object:
+    return value.strip().upper() if isinstance(value, str) else value
+
+
+def _slug(text: str) -> str:
+    if not re.match(ID_PATTERN, text):
+        raise ValueError(ID_RULE)
+    return text
+
+
+_Mood = Annotated[Mood, BeforeValidator(_lower)]
+_Amount = Annotated[float, Field(strict=True, description="Clamped to between 0 and 1.")]
+
+
+class _Wire(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        frozen=True,
+        use_attribute_docstrings=True,
+    )
+
+
+class NewAvatar(_Wire):
+    id: Annotated[str, BeforeValidator(_lower), AfterValidator(_slug)]
+    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] | None = None
+    """The id, if left out."""
+
+
+class MoodRequest(_Wire):
+    mood: _Mood
+    intensity: _Amount | None = None
+    """If left out, the present intensity, or 0.7 when that is 0."""
+
+
+class IntentRequest(_Wire):
+    source: Annotated[Source, BeforeValidator(_upper)]
+    mood: _Mood
+    intensity: _Amount
+    confidence: _Amount
+
+    def intent(self) -> Intent:
+        return Intent(self.source, self.mood, self.intensity, self.confidence)
+
+
+class AvatarInfo(_Wire):
+    id: str
+    name: str
+    mood: Mood
+    intensity: float
+
+    @classmethod
+    def of(cls, avatar: Avatar, now: int) -> Self:
+        mood, intensity = feeling(avatar.state, now)
+        return cls(id=avatar.id, name=avatar.name, mood=mood, intensity=round(intensity, 4))
+
+
+class AvatarAnswer(_Wire):
+    avatar: AvatarInfo
+
+
+class AvatarList(_Wire):
+    count: int
+    avatars: tuple[AvatarInfo, ...]
+
+
+class IntentAnswer(_Wire):
+    accepted: bool
+    reason: str
+    avatar: AvatarInfo
+
+
+class IntentInfo(_Wire):
+    model_config = ConfigDict(from_attributes=True)
+
+    source: Source
+    mood: str
+    intensity: float
+    confidence: float
+    accepted: bool
+    reason: str
+    resulting_mood: Mood
+    resulting_intensity: float
+    created_at: datetime
+
+
+class IntentList(_Wire):
+    count: int
+    intents: tuple[IntentInfo, ...]
+    """Newest first."""
+
+
+class SceneDocument(_Wire):
+    format: Literal["ai-face.v1"] = Field("ai-face.v1", alias="schema")
+    scene: list[Any]
+    """Shapes, in paint order."""
+
+
+class SceneAnswer(_Wire):
+    scene: SceneDocument
