@@ -53,7 +53,7 @@ def _is_described(terms: Sequence[Term], i: int) -> bool:
         return at(terms, i + 1).fits("actor")  # "that put it 30 up"
     if term.key in ("moves", "lives") and at(terms, i - 1).key == "it":
         return True
-    if term.form == "ing":
+    if term.form == "ing" or term.key == "tagging":
         return not any(t.fits("want|verb|mood:not|keyword:copies|mood:keep") for t in before)
     if term.form != "past" and term.key not in _PAST_FORMS:
         return False

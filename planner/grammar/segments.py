@@ -49,7 +49,9 @@ class Segment:
             return self._is_only_a_reason()
         if self.joint.fits("stop:and") and not leading:
             return False  # "double the fog and you can't see" is a warning
-        if first.fits("mood:so") and self._is_purpose():
+        if (first.fits("mood:so") and self._is_purpose()) or (
+            leading and self._is_preamble(following)
+        ):
             return True
         stated = first.definite or first.fits("actor:pronoun|actor:named|remark|speaker")
         if following and following.joint.key == "so" and leading and stated:
@@ -112,11 +114,21 @@ class Segment:
     def is_about_a_stranger(self) -> bool:
         """As in "the material is ugly": a later "it" may not mean an actor at all."""
         first = self.terms[0]
-        subject = first.definite or first.fits("actor:unknown|field|feature|keyword")
+        subject = (
+            first.definite or first.key == "to" or first.fits("actor:unknown|field|feature|keyword")
+        )
         return subject and not first.fits("actor:named|actor:pronoun")
 
     def named_actors(self) -> list[Mention]:
         return [term.mention for term in self.terms if term.mention and term.value == "named"]
+
+    def _is_preamble(self, following: "Segment | None") -> bool:
+        """As in "to break up the wall, turn it 8"."""
+        if following is None or following.joint.key != "," or len(self.terms) < 3:
+            return False
+        first, second = self.terms[:2]
+        aim = first.key == "to" and second.fits("actor:unknown") and not second.capital
+        return aim and not self.has("num|vec|verb|mood|want|literal|correct")
 
     def _is_plain(self) -> bool:
         colours = any(word in COLOURS for term in self.terms for word in term.key.split())
@@ -133,6 +145,8 @@ class Segment:
     def subject(self) -> Mention | None:
         """The actor that a remark or a limit is about, if it names one."""
         actors = [term for term in self.terms if term.fits("actor:pronoun|actor:named")]
+        if self.terms[0].key == "to":  # an aim, such as "to break up the wall"
+            return None
         if actors and actors[0].mention and "one" in actors[0].mention.refs:
             return actors[0].mention
         if not actors or actors[0].value == "pronoun" or self.terms[0].fits("mood:so|mood:because"):

@@ -30,9 +30,10 @@ _BEFORE_A_NOUN = (
 _BEFORE_A_NOUN += "|mood:another|mood:more|frame|link:in|keyword:default|keyword:current|link:at"
 _TAKES_A_FIELD = "verb:set|verb:reset|verb:make|verb:increase|verb:decrease|verb:match|verb:snap"
 _TAKES_A_FIELD += (
-    "|verb:scale|verb:divide|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
+    "|verb:put|verb:scale|verb:divide|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
 )
 _NAMING = "name|noun|class|text|word|extreme"
+_CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 _ENDS = "nothing|stop|mood:asks"
 
 Sense = Callable[[list[Term], int], list[Term] | None]
@@ -127,6 +128,17 @@ def _correction(terms: list[Term], i: int) -> list[Term] | None:
         and after.fits("verb|keyword:tag")
         and after.value not in ("undo", "make")
         and opens
+    ):
+        return [term.retagged("mood", "not")]
+    # "Don't bother tagging these" and "cancel delete" call off the edit that they name.
+    calls_off = term.key in _CALLS_OFF and after.fits("verb|keyword:tag|keyword:prefix")
+    opening = i == 0 and term.value == "hard" and not term.key.startswith(("no", "nah", "wait"))
+    new_order = after.fits("verb|keyword:tag") and at(terms, i + 2).fits("ref|name")
+    new_order |= after.fits(f"{_ENDS}|verb:undo|correct")
+    if (
+        calls_off
+        or (opening and not new_order)
+        or (term.value == "hard" and (after.form == "ing" or after.key == "tagging"))
     ):
         return [term.retagged("mood", "not")]
     if term.key == "no" and (after.fits("field|angle|feature") or after.form == "ing"):
@@ -230,6 +242,13 @@ def _link(terms: list[Term], i: int) -> list[Term] | None:
 
 
 def _number(terms: list[Term], i: int) -> list[Term] | None:
+    shorthand = {"4": "for", "2": "to"}.get(terms[i].key)  # "same 4 this one"
+    if (
+        shorthand
+        and at(terms, i - 1).fits("mood:same|mood:again")
+        and at(terms, i + 1).fits(f"ref|{_NAMING}")
+    ):
+        return [terms[i].retagged("link", shorthand)]
     if terms[i].key == "zero" and at(terms, i - 1).fits("nothing|stop|want"):
         following = at(terms, i + 1)
         if following.fits("ref:its|angle|field|axis") or following.definite:
@@ -320,8 +339,16 @@ _SENSES: dict[str, Sense] = {
 }
 
 
+def _is_polite_order(terms: list[Term]) -> bool:
+    """ "Can this come up by 20?" asks for it to."""
+    comes = any(t.key == "come" and at(terms, i + 1).fits("dir") for i, t in enumerate(terms[:4]))
+    return comes and terms[0].key in ("can", "could")
+
+
 def settle(terms: list[Term]) -> list[Term]:
     terms = without_fillers(terms)
+    if _is_polite_order(terms):
+        terms[0] = terms[0].retagged("want", "polite")
     settled: list[Term] = []
     for i, term in enumerate(terms):
         sense = _SENSES[term.tag](terms, i) if term.tag in _SENSES else None

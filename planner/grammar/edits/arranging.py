@@ -148,7 +148,7 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     mean, value = clause.every("keyword:average|keyword:centre"), clause.one(LENGTH)
     axis, _ = _take_axis(clause)
     target = clause.target()
-    clause.finish(_GLUE)
+    clause.finish(f"{_GLUE}|link:off")
     if not axis:
         raise ask("On which axis should they match: X, Y or Z?")
     if value and not anchor and not mean:
@@ -279,6 +279,9 @@ def _take_shape(clause: Clause) -> tuple[int, int]:
 
 
 def read_grid(clause: Clause) -> Sequence[Wish]:
+    amounts = sum(term.tag == "num" for term in clause.terms)
+    if amounts == 1 and clause.has(f"{LENGTH} shape:grid") and not clause.has("keyword:gap"):
+        raise ask('Should they snap to that grid, or form one? Say "snap", or how far "apart".')
     if not clause.every("shape:grid") and not clause.has("shape:rows|shape:columns"):
         raise Mismatch
     origin = _whole_point(take_point(clause, "link:at|link:from|keyword:first|link:on"))
@@ -297,7 +300,9 @@ def read_grid(clause: Clause) -> Sequence[Wish]:
 
 def read_snap(clause: Clause) -> Sequence[Wish]:
     rounds = any(term.key == "round" for term in clause.terms)
-    verb = clause.verb("snap align put move")
+    verb = clause.verb("snap align put move make")
+    if any(term.key in ("apart", "spaced", "between") for term in clause.terms):
+        raise Mismatch  # a grid to form, not one to snap to
     gridded = clause.has("link:to|link:on|link:with a? keyword:nearest? num? shape:grid")
     if (
         not (gridded or clause.has("keyword:nearest"))

@@ -126,7 +126,9 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
     # "Lower the sun by 2" may well be a move.
     moves = verb in ("move", "put", "raise", "lower", "drop", "turn", "scale", "bump")
     moves |= not verb and clause.has("dir")
-    dials = verb in ("", "turn", "drop", "lower", "bump", "move") and clause.has("link:to num:bare")
+    dials = verb in ("", "turn", "drop", "lower", "bump", "move", "put") and clause.has(
+        "link:to num:bare"
+    )
     dials &= all(term.number <= 20 and term.tag != "axis" for term in clause.terms)
     dials |= (
         verb == "turn"

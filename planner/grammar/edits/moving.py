@@ -8,6 +8,7 @@ from planner.grammar.edits.base import Wish, location_of, names, sign_of, vector
 from planner.grammar.edits.offsets import Values, pair, take_items
 from planner.grammar.mentions import Mention
 from planner.grammar.readings import ask
+from planner.grammar.roster import parts
 from planner.grammar.targets import Site, without
 from planner.grammar.terms import Term
 from planner.scene.actors import Actor
@@ -16,10 +17,29 @@ from planner.scene.layout import MoveLocal, PlaceAt
 
 _VERBS = "move put raise lower drop set make increase decrease bump add fix reset give"
 _DRIFTS = {"floating": "-z", "hovering": "-z", "floats": "-z", "sunk": "+z", "buried": "+z"}
+_SET_MORE_THAN_MOVED = ("DirectionalLight", "ExponentialHeightFog", "PostProcessVolume")
 _ALOFT = ("off the ground", "in the air")
 _VERB_WAYS = {"raise": "+z", "lower": "-z", "drop": "-z"}
 _GLUE = "field:location|frame|link:over|link:around|link:toward|link:out|mood:more|mood:another"
 _GLUE += "|mood:again|link:from|keyword:current|link:than|link:to"
+
+
+def _refuse_settings(actors: list[Actor]) -> None:
+    for actor in actors:
+        by_label = actor.actor_class is None and {"sun", "fog", "ppv"} & set(parts(actor.title))
+        if by_label or actor.actor_class in _SET_MORE_THAN_MOVED:
+            raise ask(
+                f"Should {actor.title} move, or its strength change? Give a unit or a setting."
+            )
+
+
+def _could_be_a_dial(clause: Clause) -> bool:
+    small = all(
+        term.fits("num:bare") and abs(term.number) <= 20
+        for term in clause.terms
+        if term.tag == "num"
+    )
+    return small and not clause.has("axis|vec|field|keyword:origin|dir:+x|dir:-x|dir:+y|dir:-y")
 
 
 @dataclass(frozen=True)
@@ -28,8 +48,11 @@ class Move(Wish):
     local: bool = False
     relative_words: bool = False  # forward, left: these depend on a frame
     from_ground: bool = False  # "put it 2 m off the ground" is a move only if it starts there
+    dial: bool = False  # the words would fit a setting too: "up 2"
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        if self.dial:
+            _refuse_settings(actors)
         if not vector(self.by):
             return
         if self.from_ground and any(location_of(site.now(actor)).z for actor in actors):
@@ -49,8 +72,11 @@ class Move(Wish):
 class Place(Wish):
     at: Values
     anchor: Mention | None = None  # if given, `at` is measured from it
+    dial: bool = False  # the words would fit a setting too: "up to 0.1"
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
+        if self.dial:
+            _refuse_settings(actors)
         at = self.at
         if self.anchor:
             anchor = site.one(self.anchor)
@@ -219,7 +245,11 @@ def _distances(items: list[Term], verb: str) -> Values:
     if not ways and len(amounts) == 1:
         raise ask(f"Move it {amounts[0].text} in which direction?")
     values = pair(items)
-    return {axis: -value for axis, value in values.items()} if verb == "decrease" else values
+    if verb != "decrease" or all(way.value == "-z" for way in ways):  # "reduce it down 20"
+        return values
+    if any(way.tag == "dir" for way in ways):
+        raise Mismatch
+    return {axis: -value for axis, value in values.items()}
 
 
 def read_move(clause: Clause) -> Sequence[Wish]:
@@ -243,12 +273,14 @@ def read_move(clause: Clause) -> Sequence[Wish]:
         clause.take("link:off")
         verb = "decrease"
     absolute = _is_absolute(clause, verb)
-    if clause.has("mood:be") and not clause.has("mood:so"):
+    if (clause.has("mood:be") and not clause.has("mood:so")) or (
+        clause.has("actor:named link:on actor") and not clause.has("num|vec")
+    ):
         raise Mismatch
     _vertical(clause, verb)
-    target = clause.target()
+    dial, target = _could_be_a_dial(clause), clause.target()
     if absolute:
-        return [_place(clause, verb, target)]
+        return [replace(_place(clause, verb, target), dial=dial)]
     own = target is not None and "its" in target.refs and clause.has("dir")
     local = own or clause.has("frame:local")
     clause.take("link:from field:location")
@@ -273,4 +305,4 @@ def read_move(clause: Clause) -> Sequence[Wish]:
         raise ask('Is that a position or a distance? Say "to" or "by".')
     lateral = any(item.tag == "dir" and item.value[1] != "z" for item in items)
     grounded = verb in ("put", "set", "make") and any(item.key in _ALOFT for item in items)
-    return [Move(target, by, local, lateral, grounded, aspect="location")]
+    return [Move(target, by, local, lateral, grounded, dial, aspect="location")]

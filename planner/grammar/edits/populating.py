@@ -88,6 +88,9 @@ def _refuse_other_senses(clause: Clause) -> None:
     keys = [term.key for term in clause.terms]
     if keys == ["copy", "that"]:
         raise ask('Should I make a copy? If so, say "duplicate it".')
+    existing = any(term.fits("keyword:copies") and term.definite for term in clause.terms)
+    if existing and clause.terms[0].fits("verb:put"):  # "put the copy 50 up"
+        raise Mismatch
     if clause.has("axis link:to num"):  # a coordinate, which is no offset
         raise Mismatch
     counted = clause.has("num:x|keyword:copies|keyword:total") or clause.has("num:bare mood:more")

@@ -234,7 +234,10 @@ def read_turn(clause: Clause) -> Sequence[Wish]:
     if verb == "set" and not clause.has("angle|axis|field:rotation"):
         raise Mismatch
 
-    mode, target = _mode(clause, verb), clause.target()
+    mode, target = (
+        _mode(clause, verb),
+        clause.target(receives=verb in ("reset", "clear") and not clause.has("link:to|link:as")),
+    )
     if verb in ("turn", "flip") and (part := clause.one("num:part")):
         clause.terms.append(replace(part, value="deg", number=part.number * 360))
     ways, triple = clause.every("spin|dir"), clause.one("vec:bare|vec:deg")

@@ -73,6 +73,7 @@ TRAPS = {
     "a place that is not the goal": [
         "move it 50 from the left",
         "copy it so z is 100",
+        "put the copy 50 up",
         "rotate Table 90 around it",
         "take it out of the Props folder",
         "duplicate it and move the original up 50",
@@ -82,6 +83,15 @@ TRAPS = {
         "it's dark here, add a point light",
         "add a point light above Crate_01",
     ],
+    "an edit that is called off": [
+        "don't bother tagging these Loot",
+        "never mind tagging them Loot",
+        "cancel delete",
+        "never mind yaw 90",
+        "don't bother with M_Gold",
+        "tagging these Loot",
+    ],
+    "a grid to form or to snap to": ["arrange them in a 50 grid"],
     "no name": ["tag them something", "add the usual tag"],
     "quoted or struck out": ["> delete it", "~~delete it~~"],
     "a question of ability": [
@@ -107,6 +117,14 @@ def test_not_every_again_repeats_the_last_edit(text):
 def test_off_the_ground_is_a_distance_only_for_what_stands_on_it():
     assert isinstance(Designer("Bench").says("put it 1 m off the ground"), Edit)
     assert isinstance(Designer("Statue").says("put it 1 m off the ground"), Question)
+
+
+@pytest.mark.parametrize("text", ["whack it up to 0.1", "bump it up 2", "whack the fog up to 0.1"])
+def test_a_small_bare_number_does_not_move_the_fog(text):
+    designer = Designer("HeightFog")
+    before = designer["HeightFog"].location
+    designer.says(text)
+    assert designer["HeightFog"].location == before
 
 
 def test_killing_the_lights_does_not_delete_them():

@@ -26,6 +26,9 @@ ON_THE_BENCH = {
         "make it go up 1m50",
         "raise it by 20, I mean to 150",
         "raise it // 150",
+        "can this come up by 150?",
+        "to break up the wall, raise it 150",
+        "up 75 // same 4 this one",
         "raise it 150 to stop it clipping",
         "players keep getting stuck on this, set z too 150",
         "raise it so that Z is 150",
@@ -52,6 +55,9 @@ ON_THE_BENCH = {
         "Sun from 10 down to 8",
     ],
     "set the exposure of GlobalPPV to 0": ["zero the exposure of GlobalPPV"],
+    "set scale to 0.7": ["trim 30% off its size", "put scale at 0,7"],
+    "apply M_Gold": ["throw M_Gold on it"],
+    "move down 20": ["reduce it down 20"],
     "roll 180": ["flip it upside down // roll"],
     "move -50 on x": ["take 50 from x", "x -= 50"],
     "move +1500 on z": ["move it up 1,500"],
@@ -88,6 +94,8 @@ ON_THE_CRATES = {
         "put them in a row along X, 300 apart, starting at Crate_01"
     ],
     "tag Crate_02 and Crate_03 Loot": ["tag all except Crate_01 as Loot"],
+    "snap them to 50": ["get them onto the 50 unit grid"],
+    "arrange them in a grid, 200 apart": ["put them on a grid 200 apart"],
     "set x to 620": ["align to the largest X", "give them the same X as Crate_03"],
 }
 NO_CHANGE = [
