@@ -13,6 +13,7 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 
 from config.api.refusals import envelope
 from config.guards import check_size
+from config.runtime.backlog import BoundedWebSocket
 
 _MALFORMED = "The request is not valid HTTP. Percent-encode the address, and check the headers."
 # Most clients send the whole body before they read, and would see a reset instead of the refusal.
@@ -111,6 +112,7 @@ class HttpServer(Server):  # type: ignore[misc]
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
         port.factory = _Factory(self)  # Daphne has no option for its request class
+        self.ws_factory.protocol = BoundedWebSocket
 
     def listen_error(self, failure: Any) -> None:
         self._listen_failure = getattr(failure.value, "socketError", OSError(failure.value))
