@@ -63,6 +63,25 @@ def _commands(value: str | tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
+def _displays(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    if not isinstance(value, str):
+        return value
+    return tuple(dict.fromkeys(map(_display, re.findall(r"[^\s,;]+", value))))
+
+
+def _display(address: str) -> str:
+    bare = "://" not in address
+    try:
+        parts = urlsplit(f"ws://{address}" if bare else address)
+        if parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0:
+            if bare and not parts.port:
+                parts = parts._replace(netloc=f"{parts.netloc.rstrip(':')}:8765")
+            return parts._replace(fragment="").geturl().rstrip("/")
+    except ValueError:
+        pass
+    raise ValueError("must list addresses such as 192.168.1.20 or ws://192.168.1.20:8765")
+
+
 _lower = BeforeValidator(str.lower)
 _Key = Annotated[str, AfterValidator(_Hidden)]
 _Url = Annotated[str, AfterValidator(_url)]
@@ -115,6 +134,8 @@ class Environment(BaseModel):
     AGENT_MAX_PROMPT_LENGTH: _Count = 16_000
     AGENT_MAX_LEVEL_ACTORS: _Count = 20_000
     AGENT_CLAIM_TIMEOUT: _Count = 120
+
+    AGENT_FACE_DISPLAYS: Annotated[tuple[str, ...], BeforeValidator(_displays)] = ()
 
 
 def read_environment(

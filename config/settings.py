@@ -176,6 +176,13 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "sweep sessions": {"task": "sessions_app.tasks.sweep", "schedule": 2},
 }
+# Holds who watches each face, and which process drives each display.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # past this, live keys are dropped too
+    }
+}
 CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSafeChannelLayer"}}
 
 # Threads start on demand. A view waits for each provider call, so views must outnumber those.
