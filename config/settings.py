@@ -175,6 +175,8 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "sweep sessions": {"task": "sessions_app.tasks.sweep", "schedule": 2},
+    "tick faces": {"task": "avatar.tasks.tick", "schedule": 0.2, "options": {"queue": "tick"}},
+    "adopt displays": {"task": "avatar.tasks.adopt_displays", "schedule": 2},
 }
 # Holds who watches each face, and which process drives each display.
 CACHES = {

@@ -4,6 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from avatar.consumers import FaceConsumer
 from config.api import schema
 from sessions_app.live import LiveConsumer
 
@@ -22,4 +23,7 @@ urlpatterns = [
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
 ]
 
-websocket_urlpatterns = [path("ws/live", LiveConsumer.as_asgi())]
+websocket_urlpatterns = [
+    path("ws/live", LiveConsumer.as_asgi()),
+    path("ws/avatars/<str:avatar_id>", FaceConsumer.as_asgi()),
+]

@@ -1,0 +1,47 @@
+"""The frames of the `ai-face.v1` protocol, as the text that goes on the wire."""
+
+import json
+import time
+from typing import TypedDict
+
+from avatar import face
+from avatar.mood import MoodState, feeling
+
+SCHEMA = "ai-face.v1"
+PERIOD_SECONDS = 0.2
+_BLINK_NOTICE_MS = 1000
+
+
+class Frames(TypedDict):
+    """One moment of a face, in both forms."""
+
+    scene: str
+    mutations: str
+
+
+def unix_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def hello(now: int) -> str:
+    return _encode("hello", now, {"client": "callboard", "protocol": "display-transport.v1"})
+
+
+def draw(avatar_id: str, state: MoodState, now: int, *, own_blinks: bool = False) -> Frames:
+    """A viewer that does its own blinks gets open eyes, and the times at which to close them."""
+    felt = feeling(state, now)
+    shapes = face.scene(felt, now, avatar_id, blinking=not own_blinks)
+    moving = face.moving_shapes(felt, now, avatar_id, blinking=not own_blinks)
+    updates = [{"op": "update", "id": shape["id"], "shape": shape} for shape in moving]
+    extra: dict[str, object] = {}
+    if own_blinks:
+        extra["blinks"] = [at - now for at in face.blinks(now, now + _BLINK_NOTICE_MS, avatar_id)]
+    return Frames(
+        scene=_encode("set_scene", now, {"scene": {"schema": SCHEMA, "scene": shapes}, **extra}),
+        mutations=_encode("apply_mutations", now, {"mutations": updates, **extra}),
+    )
+
+
+def _encode(kind: str, now: int, payload: dict[str, object]) -> str:
+    envelope = {"schema": SCHEMA, "type": kind, "ts": now, "payload": payload}
+    return json.dumps(envelope, separators=(",", ":"), allow_nan=False)
