@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from avatar import views
 
@@ -8,4 +8,5 @@ urlpatterns = [
     path("v1/avatars/<str:avatar_id>/mood", views.mood),
     path("v1/avatars/<str:avatar_id>/intents", views.intents),
     path("v1/avatars/<str:avatar_id>/scene", views.scene),
+    path("", include("avatar.pages")),
 ]

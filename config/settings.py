@@ -103,6 +103,7 @@ NAVIGATION = [
         "topic": "sessions",
     },
     {"label": "Activity", "icon": "chart", "url": "activity"},
+    {"label": "Face", "icon": "face", "url": "default-face"},
     {"label": "Settings", "icon": "sliders", "url": "settings"},
 ]
 STATIC_URL = "/static/"

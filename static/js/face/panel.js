@@ -1,0 +1,44 @@
+// The control panel: tries moods and intents through the public API.
+
+import { csrfToken, toast } from "../shell.js";
+
+const panel = document.getElementById("face-panel");
+
+async function send(route, body) {
+  const reply = await fetch(`/v1/avatars/${encodeURIComponent(panel.dataset.id)}/${route}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken },
+    body: JSON.stringify(body),
+  })
+    .then((response) => response.json())
+    .catch(() => ({ error: "Callboard cannot be reached. Try again." }));
+  if (reply.error) return toast(reply.error, "danger");
+  document.getElementById("verdict").textContent =
+    `${reply.accepted ? "Accepted" : "Not accepted"}${reply.reason ? `: ${reply.reason}` : "."}`;
+  document.body.dispatchEvent(new Event("face-changed"));
+}
+
+panel.onsubmit = (event) => {
+  event.preventDefault();
+  const { mood, source, intensity, confidence } = panel.elements;
+  if (event.submitter?.value) return send("mood", { mood: event.submitter.value, intensity: intensity.valueAsNumber });
+  send("intents", {
+    mood: mood.value,
+    source: source.value,
+    intensity: intensity.valueAsNumber,
+    confidence: confidence.valueAsNumber,
+  });
+};
+
+function showSliders() {
+  for (const slider of panel.querySelectorAll("[type=range]")) {
+    slider.labels[0].querySelector("b").textContent = slider.valueAsNumber.toFixed(2);
+  }
+}
+panel.oninput = showSliders;
+showSliders();
+
+document.addEventListener("face-described", ({ detail }) => {
+  document.getElementById("mood-name").textContent = detail.mood;
+  document.getElementById("mood-level").value = detail.intensity;
+});
