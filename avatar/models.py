@@ -1,4 +1,7 @@
-from django.core.validators import RegexValidator, URLValidator
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
 from pydantic import TypeAdapter
 
@@ -77,6 +80,17 @@ class WorkMood(models.Model):
         return f"Work mood of {self.avatar_id}"
 
 
+def validate_address(url: str) -> None:
+    """Django's URLValidator refuses a bare host name, which is usual on a studio's network."""
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or " " in url:
+        raise ValidationError("Write the address like ws://192.168.1.20:8765.")
+
+
 class Display(models.Model):
     """An AIFace display app, which is a websocket server that Callboard dials."""
 
@@ -84,7 +98,7 @@ class Display(models.Model):
         "address",
         max_length=300,
         unique=True,
-        validators=[URLValidator(["ws", "wss"], message="Write it like ws://192.168.1.20:8765.")],
+        validators=[validate_address],
         help_text="Such as ws://192.168.1.20:8765",
     )
     avatar = models.ForeignKey(Avatar, models.CASCADE, related_name="displays", default=DEFAULT)

@@ -36,7 +36,7 @@ _Mood = Annotated[Mood, BeforeValidator(_lower)]
 _Amount = Annotated[float, Field(strict=True, description="Clamped to between 0 and 1.")]
 
 
-class _Wire(BaseModel):
+class Wire(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel,
         validate_by_name=True,
@@ -46,19 +46,19 @@ class _Wire(BaseModel):
     )
 
 
-class NewAvatar(_Wire):
+class NewAvatar(Wire):
     id: Annotated[str, BeforeValidator(_lower), AfterValidator(_slug)]
     name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] | None = None
     """The id, if left out."""
 
 
-class MoodRequest(_Wire):
+class MoodRequest(Wire):
     mood: _Mood
     intensity: _Amount | None = None
     """If left out, the present intensity, or 0.7 when that is 0."""
 
 
-class IntentRequest(_Wire):
+class IntentRequest(Wire):
     source: Annotated[Source, BeforeValidator(_upper)]
     mood: _Mood
     intensity: _Amount
@@ -68,7 +68,7 @@ class IntentRequest(_Wire):
         return Intent(self.source, self.mood, self.intensity, self.confidence)
 
 
-class AvatarInfo(_Wire):
+class AvatarInfo(Wire):
     id: str
     name: str
     mood: Mood
@@ -80,22 +80,22 @@ class AvatarInfo(_Wire):
         return cls(id=avatar.id, name=avatar.name, mood=mood, intensity=round(intensity, 4))
 
 
-class AvatarAnswer(_Wire):
+class AvatarAnswer(Wire):
     avatar: AvatarInfo
 
 
-class AvatarList(_Wire):
+class AvatarList(Wire):
     count: int
     avatars: tuple[AvatarInfo, ...]
 
 
-class IntentAnswer(_Wire):
+class IntentAnswer(Wire):
     accepted: bool
     reason: str
     avatar: AvatarInfo
 
 
-class IntentInfo(_Wire):
+class IntentInfo(Wire):
     model_config = ConfigDict(from_attributes=True)
 
     source: Source
@@ -109,17 +109,17 @@ class IntentInfo(_Wire):
     created_at: datetime
 
 
-class IntentList(_Wire):
+class IntentList(Wire):
     count: int
     intents: tuple[IntentInfo, ...]
     """Newest first."""
 
 
-class SceneDocument(_Wire):
+class SceneDocument(Wire):
     format: Literal["ai-face.v1"] = Field("ai-face.v1", alias="schema")
     scene: list[Any]
     """Shapes, in paint order."""
 
 
-class SceneAnswer(_Wire):
+class SceneAnswer(Wire):
     scene: SceneDocument

@@ -14,6 +14,7 @@ handler404 = "config.api.refusals.not_found"
 handler500 = "config.api.refusals.server_error"
 
 urlpatterns = [
+    path("", include("avatar.urls")),
     path("", include("planner.urls")),
     path("", include("sessions_app.urls")),
     path("", include("avatar.urls")),

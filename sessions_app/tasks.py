@@ -4,7 +4,7 @@ from uuid import UUID
 
 from celery import shared_task
 
-from sessions_app import live
+from sessions_app import live, moods
 from sessions_app.editors import sandbox, work
 from sessions_app.editors.models import SANDBOX
 from sessions_app.gate.machine import State, Status
@@ -21,6 +21,11 @@ def run_sandbox(session_id: str) -> None:
 def sweep() -> None:
     sandbox.run_ready()
     work.expire_claims()
+
+
+@shared_task(ignore_result=True)
+def follow_work() -> None:
+    moods.catch_up()
 
 
 def on_session_changed(session: Session, decision: Decision, **_: object) -> None:

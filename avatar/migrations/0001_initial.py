@@ -4,6 +4,8 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
+import avatar.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -107,11 +109,7 @@ class Migration(migrations.Migration):
                         help_text="Such as ws://192.168.1.20:8765",
                         max_length=300,
                         unique=True,
-                        validators=[
-                            django.core.validators.URLValidator(
-                                ["ws", "wss"], message="Write it like ws://192.168.1.20:8765."
-                            )
-                        ],
+                        validators=[avatar.models.validate_address],
                         verbose_name="address",
                     ),
                 ),
