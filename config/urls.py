@@ -17,7 +17,6 @@ urlpatterns = [
     path("", include("avatar.urls")),
     path("", include("planner.urls")),
     path("", include("sessions_app.urls")),
-    path("", include("avatar.urls")),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("v1/docs", schema.docs, name="docs"),
     path("login", LoginView.as_view(template_name="config/login.html"), name="login"),
