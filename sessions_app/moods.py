@@ -4,6 +4,8 @@ A step only leaves a note in the cache. `catch_up` reads it in the background, s
 costs the face as much as a quiet one.
 """
 
+from uuid import UUID
+
 from django.core.cache import cache
 
 from avatar import work
@@ -22,7 +24,7 @@ _RECHECK_SECONDS = 30  # finds what no signal reports, such as a deleted session
 
 def note_session(session: Session, decision: Decision, **_: object) -> None:
     if mood := _mood_of(session, decision):
-        cache.set(_NEWS, (mood.value, str(session.id), session.updated_at), _NEWS_SECONDS)
+        cache.set(_NEWS, (mood.value, session.id, session.updated_at), _NEWS_SECONDS)
     cache.delete(_CHECKED)
 
 
@@ -50,7 +52,7 @@ def _mood_of(session: Session, decision: Decision) -> Mood | None:
     return None
 
 
-def _stands(mood: Mood, session_id: str, waiting: bool) -> bool:
+def _stands(mood: Mood, session_id: UUID, waiting: bool) -> bool:
     if mood is Mood.SAD:  # a person saying no is not a failure
         return not SessionAction.objects.filter(session=session_id, rejected=True).exists()
     return waiting or mood is not Mood.NERVOUS
