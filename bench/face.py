@@ -63,7 +63,7 @@ def report_idle(server: Callboard) -> bool:
 @contextlib.contextmanager
 def hung_plans(server: Callboard, provider: ProviderStub) -> Iterator[None]:
     provider.hang()
-    body = {"prompt": "make it feel like a haunted harbour", "mode": "chat", "context": {}}
+    body = {"prompt": "make it feel like a haunted harbour", "model": "stub-model"}
     with ThreadPoolExecutor(HUNG_PLANS) as pool:
         plans = [
             pool.submit(server.http.post, "/v1/task/plan", json=body, timeout=300)

@@ -82,8 +82,8 @@ class _Link:
                 if self._connected and clock() - dialled > _STEADY_SECONDS:
                     waits, reported = pauses(), False
                 if not reported:
-                    name, cause = roster.name_of(self._url), failure.exceptions[0]
-                    _logger.warning("The display %s is away (%r); still trying.", name, cause)
+                    name, cause = roster.name_of(self._url), str(failure.exceptions[0]) or "timeout"
+                    _logger.warning("The display %s is away (%s); still trying.", name, cause)
                     reported = True
             self._connected = False
             await asyncio.sleep(next(waits))

@@ -1,6 +1,7 @@
 """The real process, over real websockets."""
 
 import json
+import math
 import uuid
 
 import pytest
@@ -40,7 +41,8 @@ def set_mood(server, avatar_id, mood):
 def smile(frame):
     """The depth of the mouth's curve, negative for a frown."""
     (mouth,) = [s["props"] for s in frame["payload"]["scene"]["scene"] if s["id"] == "mouth"]
-    return mouth.get("height", 0) * mouth.get("sweepAngle", 0) / 180
+    middle = math.radians(mouth["startAngle"] + mouth["sweepAngle"] / 2)
+    return mouth["height"] / 2 * math.sin(middle)
 
 
 def next_scene(frames):
