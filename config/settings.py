@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "avatar",
     "planner",
     "sessions_app",
+    "social",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

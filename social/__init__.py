@@ -1,0 +1,1 @@
+"""Characters that say no like people: by persistence, relationship, tone and personality."""
