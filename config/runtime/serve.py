@@ -33,6 +33,7 @@ def run() -> NoReturn:
     banner = _banner(host, port)
     connection.close()
     gc.freeze()  # full collections would otherwise pause every request to walk Django itself
+    gc.set_threshold(10_000)  # at 700, each tick to many viewers brings a full collection nearer
     gc.enable()
     signal.signal(signal.SIGINT, signal.default_int_handler)  # the only one Twisted replaces
     try:
