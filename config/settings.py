@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "planner",
     "sessions_app",
     "social",
+    "orchestration",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

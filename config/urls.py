@@ -15,6 +15,7 @@ handler500 = "config.api.refusals.server_error"
 
 urlpatterns = [
     path("", include("avatar.urls")),
+    path("", include("orchestration.urls")),
     path("", include("planner.urls")),
     path("", include("sessions_app.urls")),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),

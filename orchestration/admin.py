@@ -1,0 +1,1 @@
+"""Each subpackage owns its admin pages; Django finds them here."""

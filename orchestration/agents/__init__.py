@@ -1,0 +1,1 @@
+"""Registered agents, and the envelope in which they and Callboard call each other."""

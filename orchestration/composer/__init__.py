@@ -1,0 +1,1 @@
+"""Finds the cheapest sequence of tools for a goal, and runs it."""

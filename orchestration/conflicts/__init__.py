@@ -1,0 +1,1 @@
+"""Chooses between proposals for one element."""

@@ -1,0 +1,1 @@
+"""Each subpackage owns its models; Django finds them here."""

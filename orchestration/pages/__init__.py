@@ -1,0 +1,1 @@
+"""The dashboard's pages for agents, reviews and runs."""

@@ -1,0 +1,1 @@
+"""Each subpackage owns its tasks; Celery finds them here."""
