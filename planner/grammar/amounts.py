@@ -16,6 +16,7 @@ _AFTER_PREPOSITION |= {"yaw", "pitch", "roll", "height", "size", "between", "axi
 _AFTER_PREPOSITION |= {"radius", "diameter", "scale", "place", "rotation", "slot", "material"}
 
 
+_AFTER_HOMOPHONE = ("meter", "meters", "metre", "metres", "feet", "centimeters", "centimetres")
 # A thousand to some writers and a decimal to others: "1.000 cm", "1,500 m".
 _EITHER_WAY = re.compile(r"[1-9]\d?(\.\d00 (cm|units|uu)|,\d{3} (m|met\w+))")
 
@@ -61,7 +62,7 @@ class Reader:
             if self._key(end) == name:
                 value, end = value * size, end + 1
                 rest = self._spelled_rest(end + (self._key(end) == "and"), size)
-                return (value + rest[0], rest[1]) if rest else (value, end)
+                return (value + rest[0], rest[1]) if rest and rest[0] else (value, end)
         tens = self._below_hundred(end)
         if 0 < value < 10 and tens and tens[0] >= 10:  # "one eighty", "two seventy"
             pronoun = value == 1 and self._key(i - 1) in ("this", "that", "each", "every")
@@ -175,6 +176,6 @@ class Reader:
         unit_word = self._key(i + 1)
         if key in ("a", "an", "another") and unit_word not in ("in", "time", "m", "u", "turn"):
             return self._measure(1, i + 1)
-        if key in HOMOPHONES and unit_word in ("meter", "meters", "metre", "metres", "feet"):
+        if key in HOMOPHONES and unit_word in _AFTER_HOMOPHONE:
             return self._measure(HOMOPHONES[key], i + 1)
         return None

@@ -3,6 +3,11 @@
 from planner.grammar.terms import Term, at
 
 _QUALIFIED = "field|axis|angle|sign|dir|num|link:of|link:to|link:by"  # "the value of X"
+_ENDS_A_NAME = ("here", "comma", "period")
+_NARROWED = {
+    "occasion": "verb:hide|verb:show|verb:delete|visible",
+    "group": "verb:turn|verb:tilt|verb:flip|angle|spin",
+}
 _SAME_IN_THE_PAST = ("set", "put", "cut", "reset", "spread")
 
 
@@ -36,15 +41,36 @@ def _tells_what_we_did(terms: list[Term], i: int) -> bool:
     return terms[i].key in ("you", "u") and opens and following.key in _SAME_IN_THE_PAST
 
 
+def _is_someone_else(terms: list[Term], i: int) -> bool:
+    """As in "boss wants it up 50"."""
+    wishes = at(terms, i + 1).key.split()[:1] in (["want"], ["wants"], ["needs"])
+    return terms[i].fits("filler:person") and wishes
+
+
+def _narrows(terms: list[Term], i: int) -> bool:
+    """Whether it changes what this edit means: "hide it for the cutscene", "turn them together"."""
+    edits = _NARROWED.get(terms[i].value)
+    if edits:
+        return any(term.fits(edits) for term in terms)
+    # In "tag it high value", the noun is part of the tag.
+    return (
+        terms[i].fits("filler:noun")
+        and at(terms, i - 1).fits("literal")
+        and terms[i].key not in _ENDS_A_NAME
+    )
+
+
 def without_fillers(terms: list[Term]) -> list[Term]:
     kept = []
     for i, term in enumerate(terms):
         if term.tag != "filler":
             kept.append(term)
-        elif _is_object(terms, i):
+        elif _is_object(terms, i) or _narrows(terms, i):
             kept.append(term.retagged("word", term.key))
         elif _is_unknown_place(terms, i):
             kept.append(term.retagged("keyword", "here"))
+        elif _is_someone_else(terms, i):
+            kept.append(term.retagged("hedge", "report"))
         elif _tells_what_we_did(terms, i):
             kept.append(term.retagged("hedge", "past"))
     return kept

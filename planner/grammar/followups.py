@@ -18,8 +18,9 @@ from planner.grammar.terms import Term
 from planner.scene.scene import Scene, Turn
 
 _DEEPEST_RECALL = 8
+_DISMISSES = ("discard", "ditch", "erase", "kill", "remove", "lose", "bin", "trash")
 _WAYS = "dir|axis|spin|angle"
-_BACKING_OFF = "num|dir|verb:move|verb:turn|verb:set|actor:pronoun|want|link:by|link:off"
+_BACKING_OFF = "num|dir|verb:move|verb:put|verb:turn|verb:set|actor:pronoun|want|link:by|link:off"
 _BACKING_OFF += "|link:about|stop|mood:bit"
 
 
@@ -34,7 +35,7 @@ def _reversed(wish: Wish) -> Wish:
 def _is_undo(terms: Sequence[Term]) -> bool:
     clause = Clause(terms)
     verb = clause.one("verb")
-    if verb is None:
+    if verb is None or clause.has("stop verb"):
         return False
     restores = clause.every("keyword:before|keyword:current")
     back = clause.take("dir:-x") and verb.key in ("put", "take", "change")
@@ -84,6 +85,13 @@ class Followups:
 
     def undo(self, terms: list[Term]) -> bool:
         redo = terms[0].fits("verb:redo") and all(t.fits("actor:pronoun") for t in terms[1:])
+        if (
+            len(terms) == 2
+            and terms[0].key in _DISMISSES
+            and terms[1].key == "that"
+            and self.earlier
+        ):
+            raise ask('Do you mean the actor, or the last edit? Say "delete it", or "undo".')
         if not redo and not _is_undo(terms):
             return False
         if self._request.said:
@@ -115,7 +123,9 @@ class Followups:
         if isinstance(wish, Move):
             if turns or (wish.by.keys() == {"x"} and wish.by["x"] > 0):
                 return False
-        elif not isinstance(wish, Rotation) or not (turns or first.overshot):
+        elif not isinstance(wish, Rotation) or (
+            not (turns or first.overshot) and any(term.tag == "verb" for term in terms)
+        ):
             return False
         if first.joint.fits("stop:and|stop:then") and not first.overshot and not turns:
             return False  # "and move it 10 back" adds to the edit
@@ -166,10 +176,19 @@ class Followups:
         another_actor = said and fragment.has("actor") and len(fragment.values) > 1
         return not (corrects or fragment.repeats or fragment.continues or another_actor)
 
+    def _refuse_turn_or_move(self, terms: list[Term]) -> None:
+        """After "turn it 90", a bare "45 left" may be in degrees."""
+        words = [term for term in terms if not term.fits("link:by|mood:more|mood:another|stop")]
+        bare = len(words) == 2 and all(t.fits("num:bare|dir:+y|dir:-y") for t in words)
+        olds = self.earlier.said if bare and not self._request.said and self.earlier else []
+        if olds and olds[-1].wishes[0].aspect == "rotation":
+            raise ask('Is that a turn or a move? Say "degrees" or "cm".')
+
     def lean(self, fragment: Fragment, first: Segment, terms: list[Term]) -> bool:
         """Complete a fragment from the clause before it, or else from the last request."""
         said = self._request.said
         if self._stands_alone(fragment, first, terms):
+            self._refuse_turn_or_move(terms)
             return False
         source = self._request if said else self.earlier
         if source is None or not source.said:

@@ -57,14 +57,15 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
         clause.finish(_GLUE)
     except Mismatch:
         return None
-    if times and not (times.number.is_integer() and 0 < times.number <= MOST_REPEATS):
+    if times and (times.is_factor or times.number not in range(1, MOST_REPEATS + 1)):
         return None
     if continues and any(term.tag == "actor" or term.key == "one" for term in values):
         return None  # "two more of these" asks for copies
     _refuse_unclear(values, repeats=repeats, needs_amount=bool(vague or continues) and not times)
     if any(term.fits("actor:unknown") for term in values) and repeats:
         return None
-    if not values and not repeats and not times:
+    agrees = all(term.fits("mood:do|actor:pronoun|want|stop") for term in terms)
+    if not values and not times and (agrees or not repeats):  # "do it" is no "do it again"
         return None
     count = int(times.number) if times else 1
     return Fragment(

@@ -58,6 +58,7 @@ SYNONYMS: dict[str, str] = _TABLES["synonyms"]
 COLOURS: dict[str, str] = _TABLES["colours"]
 TIMES_OF_DAY: dict[str, list[float]] = _TABLES["times_of_day"]
 WEATHERS: dict[str, list[float]] = _TABLES["weathers"]
+OPERATORS = frozenset(" ".join(_TABLES["operators"].values()).split())
 UNITS: dict[str, tuple[str, float]] = {
     spelling: (base, size)
     for base, size, spellings in _TABLES["units"].values()

@@ -113,6 +113,8 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     clause.finish(_GLUE)
     if not contrast and any(term.fits("keyword:copies") for term in named):
         raise Mismatch  # "leaving a copy" asks for one
+    if not contrast and ways:
+        raise Mismatch  # so does "keep it up 50"
     nothing: frozenset[Any] = frozenset()
     if "ends" in kept or (kept and not axes and not any(t.tag == "field" for t in named)):
         return Limit(text, None, nothing, nothing, nothing, nothing, follows_edit, min(kept))

@@ -59,6 +59,8 @@ def _before(terms: list[Term], i: int) -> Iterator[int]:
     """As in "the Hero tag"."""
     value, lead = at(terms, i - 1), at(terms, i - 2)
     files = terms[i].value == "folder" and value.fits("anything")  # "the props folder"
+    if terms[i].definite:  # in "add to Bench the tag Seat", Bench is no tag
+        return
     if (files or _could_be(value)) and (value.definite or lead.fits("a|link|verb|keyword:new")):
         yield i - 1
 

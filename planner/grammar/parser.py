@@ -6,8 +6,10 @@ from functools import cache
 from itertools import zip_longest
 
 from planner.grammar.clause import Mismatch
-from planner.grammar.edits import read_clause
-from planner.grammar.edits.moving import Move
+from planner.grammar.dictation import with_labels_joined
+from planner.grammar.edits import Wish, read_clause
+from planner.grammar.edits.arranging import Arrange
+from planner.grammar.edits.moving import Move, Place
 from planner.grammar.followups import Followups
 from planner.grammar.fragments import read_fragment, revised
 from planner.grammar.limits import read_limit
@@ -18,6 +20,7 @@ from planner.grammar.request import TAKEN_BACK, Request, Said
 from planner.grammar.roster import Roster
 from planner.grammar.segments import Segment, split
 from planner.grammar.senses import settle
+from planner.grammar.shape import is_request
 from planner.grammar.terms import Term, spoken, to_terms
 from planner.grammar.words import split_words
 from planner.scene.scene import Turn
@@ -29,6 +32,7 @@ _LONGEST_RUN = 6
 _CARRIED_OVER = "verb:move|verb:put|verb:raise|verb:lower|verb:drop|verb:turn|verb:scale|verb:set"
 _CARRIED_OVER += "|verb:make|verb:give|verb:grow|verb:shrink"
 _LONGEST_CLAUSE = 48
+_WAITS = frozenset({"after", "afterwards", "once", "when"})
 _TOO_LONG = "That is too long for me to follow. Please ask for a few edits at a time."
 
 
@@ -36,7 +40,7 @@ def terms_of(prompt: str, roster: Roster) -> list[Term]:
     words = split_words(prompt)
     if words is None:
         raise give_up(_TOO_LONG)
-    terms = to_terms(words, roster.spaced_labels, roster.own_words)
+    terms = to_terms(list(with_labels_joined(words)), roster.spaced_labels, roster.own_words)
     return gather(settle(mark_literals(terms)), roster)
 
 
@@ -65,7 +69,18 @@ class Parser:
             if answered := self._as_answer(terms):
                 return answered
             raise
+        self._refuse_what_may_wait(terms)
         return self._request
+
+    def _refuse_what_may_wait(self, terms: Sequence[Term]) -> None:
+        """ "After that" needs an edit to come after. Without one, it names some later time."""
+        waits = any(term.fits("stop:then") and _WAITS & set(term.key.split()) for term in terms)
+        if (
+            waits
+            and len(self._request.said) == 1
+            and not (self._request.undoes or self._chat.turn())
+        ):
+            raise decline("That waits for something else, so I changed nothing.")
 
     def _as_full_answer(self, terms: Sequence[Term]) -> Request | None:
         """ "Up 50" could stand alone, but after a question it completes that request."""
@@ -118,6 +133,7 @@ class Parser:
                 carried.unsure |= segment.is_about_a_stranger
                 self._request.remarked += segment.named_actors()
                 self._request.has_remark = True
+                self._request.unexplained |= not segment.is_complaint
                 self._request.qualified |= bool(edits)
                 carried.overshot |= segment.has("mood:far")
                 self._request.reasons += [spoken(segment.terms)] * segment.has("actor:unknown")
@@ -193,19 +209,17 @@ class Parser:
         )
         if answers and (turn := self._chat.turn()) and turn.asked:
             return False
-        wishes = read_clause(terms)
+        wishes, typed = read_clause(terms), terms
         directed = any(term.fits("actor|dir|axis|angle|spin|field") for term in terms)
         if not wishes and said and directed and not any(term.tag == "verb" for term in terms):
             verbs = [t for t in said[-1].terms if t.fits(_CARRIED_OVER)][:1]
             terms = [*verbs, *terms]
             wishes = read_clause(terms) if verbs else ()
-        if wishes and first.unsure and wishes[0].aspect in ("delete", "visibility"):
-            target = wishes[0].target
-            if target is None or target.looks_back:
-                raise ask('Do you mean the whole actor? If so, name it, or say "the selection".')
-        if wishes:
-            self._add(Said(terms, wishes, first.topic), first.correction)
-        return bool(wishes)
+        if not wishes or (said and _is_a_detail(typed, wishes[0], of=said[-1].wishes[0])):
+            return False
+        _refuse_doubtful(terms, wishes[0], first)
+        self._add(Said(terms, wishes, first.topic), first.correction)
+        return True
 
     def _add(self, new: Said, correction: str) -> None:
         said, aspect = self._request.said, new.wishes[0].aspect
@@ -221,9 +235,7 @@ class Parser:
                 new = replace(new, topic=new.topic or old.topic or named)
             elif correction or instead:
                 raise ask(f'Is that instead of "{spoken(old.terms)}", or as well?')
-        elif (instead or correction == "hard") and not (
-            said or self._request.limits or self._request.undoes
-        ):
+        elif (instead or correction) and not (said or self._request.limits or self._request.undoes):
             earlier = self._chat.earlier
             alike = earlier and earlier.said and earlier.said[-1].wishes[0].aspect == aspect
             if earlier and instead:
@@ -231,6 +243,20 @@ class Parser:
             elif alike and getattr(new.wishes[0], "mode", "") != "to":
                 raise ask('Should I take the last edit back first? If so, say "instead".')
         said.append(new)
+
+
+def _refuse_doubtful(terms: Sequence[Term], wish: Wish, segment: Segment) -> None:
+    if not is_request(terms, wish.aspect):
+        raise give_up(f'"{spoken(terms)}" may not be a request, so I changed nothing.')
+    unnamed = wish.target is None or wish.target.looks_back
+    if segment.unsure and unnamed and wish.aspect in ("delete", "visibility"):
+        raise ask('Do you mean the whole actor? If so, name it, or say "the selection".')
+
+
+def _is_a_detail(terms: Sequence[Term], wish: Wish, *, of: Wish) -> bool:
+    """After a layout, words with no verb say more about it: ", 50 up" is no move of its own."""
+    verbless = not any(term.fits("verb|want") for term in terms)
+    return verbless and isinstance(of, Arrange) and isinstance(wish, Move | Place)
 
 
 def _in_place_of(old: Said, new: Said) -> Said:

@@ -12,7 +12,7 @@ from planner.grammar.edits.spawning import WHERE, Spawn
 from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.limits import Limit
 from planner.grammar.mentions import Mention
-from planner.grammar.readings import Edit, Stop, ask, decline
+from planner.grammar.readings import Edit, Stop, ask, decline, give_up
 from planner.grammar.request import Request
 from planner.grammar.roster import matching
 from planner.grammar.targets import Site, titles, without
@@ -89,6 +89,8 @@ class _Planner(Site):
         remarked = self._request.has_remark if isinstance(wish, Spawn) else self._request.qualified
         if remarked and isinstance(wish, Copy | Spawn) and not wish.is_placed:
             raise ask(WHERE)  # the remark may have said where
+        if wish.aspect == "delete" and self._request.unexplained:
+            raise give_up("I did not understand all of that, so I deleted nothing.")
         actors: list[Actor] = []
         if wish.needs_actors:
             actors = self.find(wish.target)

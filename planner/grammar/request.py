@@ -29,5 +29,6 @@ class Request:
     remarked: list[Mention] = field(default_factory=list)  # the actors that remarks name
     has_remark: bool = False
     qualified: bool = False  # a remark follows an edit
+    unexplained: bool = False  # a remark has unknown words, and no known complaint
     undoes: Turn | None = None
     reasons: list[str] = field(default_factory=list)  # remarks whose words we do not all know

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from planner.grammar.lexicon import COLOURS
+from planner.grammar.lexicon import COLOURS, OPERATORS
 from planner.grammar.mentions import Mention
 from planner.grammar.terms import NOTHING, Term, at
 
@@ -45,6 +45,8 @@ class Segment:
         "too", before "so", or as a statement about something.
         """
         first, second = self.terms[0], at(self.terms, 1)
+        if self._may_alter_the_edit(leading=leading):
+            return False
         if first.fits("mood:because"):
             return self._is_only_a_reason()
         if self.joint.fits("stop:and") and not leading:
@@ -77,6 +79,28 @@ class Segment:
             or ((describes or (first.fits("remark") and (leading or " " in first.key))) and judges)
             or (describes and observes and not self.has("a"))
         )
+
+    def _may_alter_the_edit(self, *, leading: bool) -> bool:
+        unknown = (term.key.split() for term in self.terms if term.fits("actor"))
+        if any(OPERATORS.intersection(words) for words in unknown):
+            return True
+        if leading:
+            return False
+        first, second = self.terms[0], at(self.terms, 1)
+        echoes = first.fits("mood:so") and second.fits(
+            "mood:be|mood:do|ask:whether"
+        )  # "so is Bench"
+        mistaken = any(a.key == "wrong" and b.fits("actor") for a, b in pairwise(self.terms))
+        content = not first.fits("mood:so|mood:because") and any(
+            term.key in ("better", "nicer") or term.fits("mood:unchanged") for term in self.terms
+        )
+        return echoes or mistaken or content
+
+    @property
+    def is_complaint(self) -> bool:
+        """Whether we know enough of a remark to tell that it speaks for an edit, not against it."""
+        unneeded = any(term.key == "needed" for term in self.terms)
+        return unneeded or self.has("remark|mood:too|degree") or not self.has("actor:unknown")
 
     def _is_only_a_reason(self) -> bool:
         """After "because" any words may come, but for those that ask for or rule out something."""
@@ -151,6 +175,8 @@ class Segment:
             return actors[0].mention
         if not actors or actors[0].value == "pronoun" or self.terms[0].fits("mood:so|mood:because"):
             return None
+        if any(term.key in ("this", "these") for term in actors[1:]):
+            return Mention(actors[0].text, count=0)  # "Bench blocks this": either may be "it"
         if len(actors) > 1 and not at(self.terms, 1).fits("mood:be"):
             return None if actors[1].value == "pronoun" else Mention(actors[0].text, count=0)
         return actors[0].mention
@@ -162,6 +188,8 @@ def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
     if term.fits("mood:same") and following.fits("field"):  # "twice as tall same width"
         return segment.has("num") and segment.has("degree|field")
     last = at(segment.terms, len(segment.terms) - 1)
+    if term.fits("num:deg") and following.fits("spin|angle"):  # "2 m right 45 degrees clockwise"
+        return last.fits("dir|num:cm") and segment.has("num:cm") and segment.has("dir")
     if term.fits(_OPENS):
         modal = all(t.fits("want|speaker|actor|mood:be|mood:do|mood:not") for t in segment.terms)
         if segment.terms and segment.terms[0].fits("mood:so|mood:because"):

@@ -45,6 +45,15 @@ class Term:
         return replace(self, tag=tag, value=value, form="")
 
     @property
+    def is_factor(self) -> bool:
+        """ "Double" says how large a thing becomes; only "twice" can count copies or repeats."""
+        return (
+            self.fits("num:x")
+            and self.key.isalpha()
+            and self.key not in ("once", "twice", "thrice")
+        )
+
+    @property
     def key(self) -> str:
         return self.text.lower().replace("'", "")
 

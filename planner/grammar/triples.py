@@ -46,7 +46,9 @@ def _vectors(terms: list[Term]) -> Iterator[Term]:
         # In "crates 1, 2, 3" the numbers name actors.
         listed = at(terms, i - 1).form == "plural" or "_" in at(terms, i - 1).text
         naming = listed and 0 < terms[i].number < 10
-        naming |= terms[i].key == "zero" and at(terms, i - 1).fits("noun")  # "barrel zero one"
+        naming |= terms[i].key == "zero" and at(terms, i - 1).fits(
+            "noun|underscore"
+        )  # "barrel zero one"
         found = _vector(terms, i) if terms[i].tag == "num" and not naming else None
         term, i = found or (terms[i], i + 1)
         yield term

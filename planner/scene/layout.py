@@ -1,5 +1,6 @@
 """Layout commands name an arrangement. Code does the arithmetic; the editor gets plain moves."""
 
+import cmath
 import math
 from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar, Literal, TypeVar
@@ -73,6 +74,17 @@ def _one(level: Level, name: str) -> Actor:
 
 def _middle(actors: Sequence[Actor]) -> Vec:
     return sum(map(_place, actors), ZERO) * (1 / len(actors))
+
+
+def _bearing(offset: Vec) -> float:
+    return math.atan2(offset.y, offset.x) % math.tau
+
+
+def _best_start(offsets: Sequence[Vec], start_angle: float) -> int:
+    """Which of these, in order around a ring, takes its first place for the least travel."""
+    step = math.tau / len(offsets)
+    fit = sum(complex(o.x, o.y) * cmath.rect(1, -step * n) for n, o in enumerate(offsets))
+    return round((math.radians(start_angle) - cmath.phase(fit)) / step) % len(offsets)
 
 
 def _nearest(value: float, step: float) -> float:
@@ -227,9 +239,13 @@ class Ring(Layout):
 
     def arrange(self, actors: list[Actor], level: Level) -> Moves:
         center = _middle(actors) if self.center is None else self.center
-        for n, actor in enumerate(actors):
-            spoke = Rot(0, self.start_angle + 360 * n / len(actors), 0)
-            yield _move_to(actor, center + spoke.to_world(Vec.along("x", self.radius)))
+        spokes = (Rot(0, self.start_angle + 360 * n / len(actors), 0) for n in range(len(actors)))
+        places = [center + spoke.to_world(Vec.along("x", self.radius)) for spoke in spokes]
+        # They keep their order around their middle, so that their paths do not cross.
+        middle = _middle(actors)
+        circle = sorted(actors, key=lambda actor: _bearing(_place(actor) - middle))
+        first = _best_start([_place(actor) - middle for actor in circle], self.start_angle)
+        return map(_move_to, circle[first:] + circle[:first], places)
 
 
 class Grid(Layout):

@@ -18,6 +18,7 @@ from planner.grammar.edits import (
 )
 from planner.grammar.edits.base import Reader, Wish
 from planner.grammar.readings import ask
+from planner.grammar.shape import speaks_of_a_new_actor
 from planner.grammar.terms import Term
 
 # The first reader that accounts for every term wins, so the more particular ones come first.
@@ -55,6 +56,9 @@ _READERS: tuple[Reader, ...] = (
 _NO_AMOUNT_OR_WAY = ("link:than num", "link:by dir link:to num", "link:from dir")
 _VAGUE_VERBS = ("adjust", "tweak", "change", "modify", "alter")
 _IN_CENTIMETRES = ("location", "copy", "create")
+_OF_WHAT_EXISTS = ("location", "rotation", "scale", "delete")
+_BEFORE_A_VALUE = "a|field|link:of|link:about|link:around|link:eq|keyword:new|keyword:total|frame"
+_MORE = frozenset({"more", "another", "extra"})
 _COMMA_GROUP = re.compile(r"(?<![\d.])[1-9]\d?,\d{3}")
 _POINT_GROUP = re.compile(r"[-+]?[1-9]\.\d00")
 
@@ -65,6 +69,26 @@ def _without_start(terms: Sequence[Term]) -> Sequence[Term]:
     if clause.has("link:from num dir:+z|dir:-z? link:to num") and clause.take("link:from num"):
         return clause.terms
     return terms
+
+
+def _quantity_first(terms: Sequence[Term]) -> Sequence[Term]:
+    """ "To a density of 0.07" is "density to 0.07", so that "to" stands by its number."""
+    pattern = ("link:to|link:by|link:at", "a", "field|angle", "link:of", "num|vec")
+    for i in range(len(terms) - 4):
+        if all(map(Term.fits, terms[i : i + 5], pattern)):
+            return [*terms[:i], terms[i + 2], terms[i], *terms[i + 4 :]]
+    return terms
+
+
+def _confuses_to_and_by(terms: Sequence[Term], wish: Wish) -> bool:
+    """Whether a number after "to" was read as a difference, or one beside "more" as a value."""
+    if isinstance(wish, moving.Place) or getattr(wish, "mode", "") == "to":
+        amounts = (term for term in terms if term.fits("num|mood:more|mood:another"))
+        more = any(term.tag == "mood" or _MORE & set(term.key.split()) for term in amounts)
+        return more and not Clause(terms).has("link:to")
+    adds = isinstance(wish, moving.Move) or getattr(wish, "mode", "") in ("by", "plus")
+    bare = Clause([term for term in terms if not term.fits(_BEFORE_A_VALUE)])
+    return adds and bare.has("link:to num|vec") and not bare.has("verb:add")
 
 
 def _only_states_values(terms: Sequence[Term]) -> bool:
@@ -93,13 +117,15 @@ def _refuse_vague_change(terms: Sequence[Term]) -> None:
     """ "Adjust z -20" may give the new value or the difference."""
     clause = Clause(terms)
     told = clause.has("link:to|link:by|link:eq|link:at|dir|spin|degree|mood:more|mood:less|num:x")
-    if terms[0].key in _VAGUE_VERBS and clause.has("num") and not told:
+    loosely_linked = clause.has("axis|angle|field link:on|link:in|link:for|link:with num")
+    vague = terms[0].key in _VAGUE_VERBS or (loosely_linked and not clause.has("verb"))
+    if vague and clause.has("num") and not told:
         raise ask('Is that the new value, or a change? Say "to" or "by".')
 
 
 def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
     """Empty if no reader knows the clause. Raises Stop if one does, but something is missing."""
-    terms = _without_start(terms)
+    terms = _quantity_first(_without_start(terms))
     if any(map(Clause(terms).has, _NO_AMOUNT_OR_WAY)):
         return ()
     if _only_states_values(terms):
@@ -109,6 +135,10 @@ def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
             wishes = reader(Clause(terms))
         except Mismatch:
             continue
+        if _confuses_to_and_by(terms, wishes[0]):
+            return ()
+        if wishes[0].aspect in _OF_WHAT_EXISTS and speaks_of_a_new_actor(terms):
+            return ()
         _refuse_doubtful_numbers(terms, wishes[0].aspect)
         _refuse_vague_change(terms)
         return wishes

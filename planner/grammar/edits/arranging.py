@@ -135,8 +135,10 @@ def read_align(clause: Clause) -> Sequence[Wish]:
         for t in clause.every("verb:align|verb:match|verb:raise|verb:lower|verb:drop|verb:snap")
     }
     same = clause.every("mood:same")
+    lengthwise = any(term.key == "along" for term in clause.terms) and not same
     of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
     of_anchor |= clause.has("link:to actor:named link:owns axis|field:height")
+    of_anchor |= clause.has("verb:give actor axis|field:height field:location? link:of actor:named")
     level = clause.has("level link:with")
     if not (verbs & {"align", "match"} or same or of_anchor or level):
         raise Mismatch
@@ -151,6 +153,8 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     clause.finish(f"{_GLUE}|link:off")
     if not axis:
         raise ask("On which axis should they match: X, Y or Z?")
+    if lengthwise and not value:
+        raise ask(f'Should they share their {axis.upper()}, or form a row along it? Say "on".')
     if value and not anchor and not mean:
         return [Plain(target, layout.PlaceAt, {axis: value.number}, aspect="location")]
     if value or bool(anchor) == bool(mean):
@@ -182,6 +186,9 @@ def read_row(clause: Clause) -> Sequence[Wish]:
 
 def read_spread(clause: Clause) -> Sequence[Wish]:
     spreads = clause.every("verb:spread")
+    widens = clause.has(f"link:out|keyword:gap link:by {LENGTH}") or (
+        clause.has("verb:move") and any(term.key == "apart" for term in clause.terms)
+    )
     if clause.has("shape:rows|shape:grid|shape:ring") or not (
         spreads or clause.has("keyword:gap|keyword:even")
     ):
@@ -201,6 +208,8 @@ def read_spread(clause: Clause) -> Sequence[Wish]:
         if anchor:
             raise ask("How far apart?")
         return [Arrange(target, layout.Distribute, {"axis": axis}, aspect="location")]
+    if widens:
+        raise ask(f'Is {gap.text} the new gap, or an extra one? Say "space them {gap.text} apart".')
     values = {"axis": axis, "gap": gap.number * sign}
     return [Arrange(target, layout.Space, values, anchor, aspect="location")]
 
@@ -249,8 +258,8 @@ def read_ring(clause: Clause) -> Sequence[Wish]:
         f"keyword:radius|keyword:diameter link:of|link:eq? {LENGTH}",
         f"{LENGTH} link:in? keyword:radius|keyword:diameter",
     )
+    clause.terms = [t.retagged("keyword", "first") if t.key == "one" else t for t in clause.terms]
     start = clause.one("axis:x|axis:y") if clause.has("keyword:first") else None
-    clause.terms = [term for term in clause.terms if term.key != "one"]
     target = clause.target()
     clause.finish(
         f"{_GLUE}|verb:arrange|verb:spread|link:per|keyword:first|keyword:centre|keyword:gap|link:around|link:from"

@@ -129,6 +129,10 @@ class Dress(OnComponent):
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         path = self._path(site)
+        for name in self.target.names if self.target and site.scene.selection else ():
+            is_material = assets_like(name.words, site.scene.level.assets.material_paths)
+            if is_material and not name.exact and not matching(name.words, site.scene.level):
+                raise ask(f'Is "{name.text}" an actor or a material? Give the label, or say "it".')
         return merged(
             SetMesh(actor_names=(actor.name,), component_name=name, mesh_path=path)
             if self.aspect == "mesh"

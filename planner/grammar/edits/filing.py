@@ -15,6 +15,8 @@ _GLUE = "link:to|link:as|keyword:named|keyword:new"
 
 
 def read_tag(clause: Clause) -> Sequence[Wish]:
+    if any(term.key in ("change", "update", "edit", "modify", "alter") for term in clause.terms):
+        raise Mismatch  # the old tag would have to go
     verb = clause.verb("add give set put make create delete untag clear")
     if verb != "untag":
         clause.need("keyword:tag")

@@ -179,7 +179,7 @@ def read_adjust(clause: Clause) -> Sequence[Wish]:
         return [Adjust(target, "times", factor(amount, wording), aspect=aspect)]
     relative = wording.by or wording.way or verb == "bump"
     if wording.to or (not relative and (verb or said_be or not amount.text.startswith("+"))):
-        if amount.value == "stop" and amount.signed and not verb and not wording.to:
+        if amount.value == "stop" and verb in ("", "give") and not said_be and not wording.to:
             raise ask('Is that the new value, or a change? Say "to" or "by".')
         return [Adjust(target, "to", amount.number, aspect=aspect)]
     if (wording.way and amount.number < 0) or not (wording.way or amount.signed or verb == "bump"):

@@ -73,11 +73,15 @@ class Place(Wish):
     at: Values
     anchor: Mention | None = None  # if given, `at` is measured from it
     dial: bool = False  # the words would fit a setting too: "up to 0.1"
+    way: float = 0  # +1 or -1, if "up" or "down" was said too
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         if self.dial:
             _refuse_settings(actors)
         at = self.at
+        heights = (place.z for actor in actors if (place := site.now(actor).location) is not None)
+        if "z" in at and any((at["z"] - z) * self.way < 0 for z in heights):
+            raise ask('That height lies the other way. Say "by" for a distance, or "set Z to".')
         if self.anchor:
             anchor = site.one(self.anchor)
             actors = without(actors, [anchor])
@@ -193,6 +197,8 @@ def _vertical(clause: Clause, verb: str) -> None:
 
 
 def _place(clause: Clause, verb: str, target: Mention | None) -> Place:
+    ways = [term.value for term in clause.terms if term.fits("dir:+z|dir:-z")]
+    way = next(iter(ways), _VERB_WAYS.get(verb))
     if clause.take("keyword:origin") or (verb == "reset" and clause.take("field:location")):
         triple = clause.one("vec")
         if triple and any(triple.triple):
@@ -218,7 +224,7 @@ def _place(clause: Clause, verb: str, target: Mention | None) -> Place:
             clause.every("keyword:ground")
     clause.every("dir:+z|dir:-z")
     clause.finish("field:location|frame:world|link:to|link:at|link:over|mood:so|mood:be")
-    return Place(target, at, aspect="location")
+    return Place(target, at, way=sign_of(way) if way else 0, aspect="location")
 
 
 def _how_far(ways: list[Term], verb: str) -> str:
@@ -244,6 +250,13 @@ def _distances(items: list[Term], verb: str) -> Values:
         raise ask(_how_far(ways, verb))
     if not ways and len(amounts) == 1:
         raise ask(f"Move it {amounts[0].text} in which direction?")
+    if (
+        len(amounts) > 1
+        and ways[0].tag == "dir"
+        and items[-2].key == "x"
+        and 0 < items[-1].number <= 10
+    ):
+        raise ask(f"Is that {items[-1].text} times, or {items[-1].text} along X?")
     values = pair(items)
     if verb != "decrease" or all(way.value == "-z" for way in ways):  # "reduce it down 20"
         return values
@@ -252,7 +265,19 @@ def _distances(items: list[Term], verb: str) -> Values:
     return {axis: -value for axis, value in values.items()}
 
 
+def _refuse_two_readings(clause: Clause, verb: str, opening: str) -> None:
+    """ "Put it 50 on Z", "move it x=100" and "lift it at 50" may say where, or how far."""
+    if clause.has("link:to|link:by|dir|mood:more|mood:another|field") or not clause.has(LENGTH):
+        return
+    signed = any(term.signed and term.number > 0 for term in clause.terms)
+    placed = verb == "put" and clause.has("axis") and not (signed or clause.has("link:at|link:eq"))
+    assigned = opening in ("move", "go", "send", "bring", "take") and clause.has("axis link:eq")
+    if placed or assigned or (verb in _VERB_WAYS and clause.has(f"link:at {LENGTH}")):
+        raise ask('Is that a position or a distance? Say "to" or "by".')
+
+
 def read_move(clause: Clause) -> Sequence[Wish]:
+    opening = clause.terms[0].key
     verb = clause.verb(_VERBS)
     if not clause.has("dir|axis|vec|field:location|field:height|keyword:origin") and verb not in (
         "move",
@@ -267,15 +292,17 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     )
     if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
         raise Mismatch  # "from x 500", "the ones at z 0"
-    if verb == "move" and clause.has("num link:out? link:off|link:from link:of? axis"):
+    if verb == "move" and clause.has(
+        "num link:out? link:off|link:from link:of? actor:pronoun? axis"
+    ):
         if clause.has("actor num"):
             raise Mismatch  # "move it 50 away from X"
         clause.take("link:off")
         verb = "decrease"
+    _refuse_two_readings(clause, verb, opening)
     absolute = _is_absolute(clause, verb)
-    if (clause.has("mood:be") and not clause.has("mood:so")) or (
-        clause.has("actor:named link:on actor") and not clause.has("num|vec")
-    ):
+    dresses = clause.has("actor:named|actor:unknown link:on actor") and not clause.has("num|vec")
+    if dresses or (clause.has("mood:be") and not clause.has("mood:so")):
         raise Mismatch
     _vertical(clause, verb)
     dial, target = _could_be_a_dial(clause), clause.target()

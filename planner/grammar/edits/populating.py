@@ -74,7 +74,7 @@ def _asks_for_copies(clause: Clause, verb: str) -> bool:
     another = clause.has("mood:another actor|link:of") or any(
         a.fits("mood:another") and b.key == "one" for a, b in pairwise(clause.terms)
     )
-    return more or (another and (bool(verb) or clause.has("want")))
+    return more or (another and (bool(verb) or clause.has("want") or clause.has("actor:named")))
 
 
 def _as_offset(term: Term) -> Term:
@@ -86,7 +86,7 @@ def _as_offset(term: Term) -> Term:
 
 def _refuse_other_senses(clause: Clause) -> None:
     keys = [term.key for term in clause.terms]
-    if keys == ["copy", "that"]:
+    if keys in (["copy"], ["copy", "that"]) or keys[-1] == "over":
         raise ask('Should I make a copy? If so, say "duplicate it".')
     existing = any(term.fits("keyword:copies") and term.definite for term in clause.terms)
     if existing and clause.terms[0].fits("verb:put"):  # "put the copy 50 up"
@@ -108,6 +108,9 @@ def _refuse_doubtful_distance(clause: Clause, count: Term | None) -> None:
     amounts = [term for term in clause.terms if term.tag == "num" and term.key != "one"]
     if count is None and any(t.fits("num:bare") and 0 < t.number < 10 for t in amounts):
         raise ask("Is that a number of copies, or a distance? Please give both.")
+    apart = clause.has("stop:then|mood:again") or sum(t.key == "one" for t in clause.terms) > 1
+    if apart and len(amounts) > 1:
+        raise ask("Is that one offset, or one for each copy? Please ask for one copy at a time.")
     each = clause.has("keyword:gap|link:per|actor:pronoun")
     if count and count.number > 1 and clause.has(f"link:over {LENGTH}") and not each:
         raise ask('Is that the whole length, or each step? Say how far "apart" they are.')
@@ -115,6 +118,10 @@ def _refuse_doubtful_distance(clause: Clause, count: Term | None) -> None:
 
 def read_copy(clause: Clause) -> Sequence[Wish]:
     _refuse_other_senses(clause)
+    if clause.has(
+        "a|num:bare keyword:copies link:of? actor? stop:comma? verb:move"
+    ) and not clause.terms[0].fits("verb"):
+        clause.take("verb:move")  # "3 copies, offset 60 on X"
     verb = clause.verb("copy repeat make create add give put")
     several = any(term.fits("keyword:copies") and term.key.endswith("s") for term in clause.terms)
     if not _asks_for_copies(clause, verb) or clause.has("beside actor:named"):
@@ -164,7 +171,7 @@ def read_delete(clause: Clause) -> Sequence[Wish]:
     if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:
         clause.terms[0] = clause.terms[0].retagged("verb", "delete")
     if (
-        clause.terms[0].key == "get"
+        clause.terms[0].key in ("get", "yeet", "kick")
         and clause.has("verb actor link:of level")
         and clause.terms[2].key == "out of"
     ):

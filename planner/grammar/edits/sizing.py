@@ -52,7 +52,8 @@ def _change(amount: Term, wording: Wording, verb: str, *, of_scale: bool) -> tup
     sets = verb in ("set", "give") and not wording.by and not wording.way
     if amount.value != "bare":
         value = factor(amount, wording)
-        if wording.compared or amount.value == "part" or not (wording.to or sets):
+        relative = amount.value == "part" or (amount.is_factor and not of_scale)  # "to double size"
+        if wording.compared or relative or not (wording.to or sets):
             return ("either" if of_scale and sets and not wording.compared else "times"), value
         return ("to" if of_scale and sets else "either"), value
     if amount.number >= _LARGE and not (of_scale and (wording.to or wording.by or sets)):
@@ -62,8 +63,10 @@ def _change(amount: Term, wording: Wording, verb: str, *, of_scale: bool) -> tup
     if verb in ("increase", "decrease", "add", "bump", "raise", "lower") or amount.signed:
         if not of_scale and verb != "scale":
             raise Mismatch
-        if amount.number < 0 and (wording.way or wording.by):
+        if amount.number <= -1 or (amount.number < 0 and (wording.way or wording.by)):
             raise ask("Do you want it smaller, or mirrored? Give the scale that it should have.")
+        if amount.number > 1 and verb != "add" and not amount.signed:
+            raise ask(f'Is {amount.text} a factor, or to be added? Say "times", or "set scale to".')
         return "plus", amount.number * (wording.way or 1)
     if wording.way and (amount.number > 10 or (amount.number < 1 and amount.number != 0.5)):
         raise ask(f"Is {amount.text} a factor, a percentage or a new scale?")
@@ -88,7 +91,7 @@ def _values(items: list[Term], wording: Wording, verb: str, of_scale: bool) -> t
 
 def _take_verb(clause: Clause) -> str:
     verb = clause.verb(_VERBS)
-    if verb == "put" and clause.has("link:at"):  # "put it back at a scale of 1"
+    if verb in ("put", "") and clause.has("link:at"):  # "put it back at a scale of 1"
         verb = "set"
     if verb == "trim" and not clause.has("link:off"):
         raise Mismatch
@@ -100,7 +103,19 @@ def _take_verb(clause: Clause) -> str:
     return verb
 
 
+def _refuse_two_readings(clause: Clause) -> None:
+    if not clause.has("verb:scale|verb:grow|field:scale") or clause.has("link|degree"):
+        return
+    lone_x = sum(term.tag == "axis" for term in clause.terms) == 1
+    if lone_x and (clause.has("axis:x num:bare") or clause.has("num:bare axis:x")):
+        raise ask('Is that "times", or the X axis? Say "times", or "on X".')
+    grows = clause.has("verb:grow|verb:increase|dir:+z") and not clause.has("mood:more")
+    if grows and any(term.fits("num:%") and term.number > 100 for term in clause.terms):
+        raise ask('Is that the new size, or the increase? Say "to" or "by".')
+
+
 def read_resize(clause: Clause) -> Sequence[Wish]:
+    _refuse_two_readings(clause)
     verb = _take_verb(clause)
     fields, degree = clause.every("field:scale"), clause.one(_DEGREES)
     height, breadth = clause.every("field:height"), clause.every("field:breadth")
@@ -110,14 +125,18 @@ def read_resize(clause: Clause) -> Sequence[Wish]:
 
     if not fields and (not named or verb in ("move", "put", "raise", "lower", "drop")):
         raise Mismatch
-    said_be = (clause.has("want:be") and clause.has("num:bare")) or clause.has(
-        "axis:xyz field:scale? num:bare"
+    stated = not verb and any(t.key == "scale" for t in fields) and clause.has("num:bare")
+    said_be = (
+        stated
+        or (clause.has("want:be") and clause.has("num:bare"))
+        or clause.has("axis:xyz field:scale? num:bare")
     )
+    its_own = any(term.mention and "its" in term.mention.refs for term in clause.terms)
     target = clause.target()
     scaled = any(term.tag == "num" and term.number != 1 for term in clause.terms)
     restores = not scaled and bool(clause.every("keyword:default|keyword:original"))
     wording = take_wording(clause, verb, degree)
-    if target and "its" in target.refs and not clause.has("num:bare") and verb != "set":
+    if its_own and not clause.has("num:bare") and verb != "set":
         wording = wording._replace(compared=wording.to or wording.compared)
     of_scale = verb == "scale" or any(term.key.startswith("scal") for term in fields)
     if (height or (degree and degree.value[1:] == "height")) and not clause.has("axis:z"):

@@ -1,12 +1,11 @@
 """Creating actors."""
 
-import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from planner.grammar.clause import LENGTH, Clause, Mismatch
-from planner.grammar.edits.base import Wish, location_of, vector
+from planner.grammar.edits.base import Wish, location_of, sign_of, vector
 from planner.grammar.edits.moving import take_beside, take_spot
 from planner.grammar.edits.offsets import Values, take_offset, take_point
 from planner.grammar.edits.turning import name_angles, pair_angles
@@ -17,7 +16,7 @@ from planner.grammar.roster import assets_like, parts
 from planner.grammar.targets import Site
 from planner.grammar.terms import Term
 from planner.scene.actors import LIGHT_CLASSES, Actor
-from planner.scene.commands import Command, CreateActor, SetLight, SpawnActor
+from planner.scene.commands import Command, CreateActor, SpawnActor
 from planner.scene.vectors import ANGLES, ZERO, Rot, Vec
 
 MOST_SPAWNS = 200
@@ -28,7 +27,7 @@ ROW += "|link:than|link:over|link:toward|frame:world"
 
 
 def whole_count(term: Term, most: int, what: str) -> int:
-    if not term.number.is_integer() or term.number < 1:
+    if term.is_factor or not term.number.is_integer() or term.number < 1:
         raise ask(f"How many {what} do you want?")
     if term.number > most:
         raise decline(f"The editor makes at most {most} {what} at a time, not {term.text}.")
@@ -43,7 +42,6 @@ class Spawn(Wish):
     anchor: Mention | None
     step: Values | None
     extras: dict[str, Any]
-    colour: str = ""  # the word for it
     overhead: bool = False  # "above", with no distance
 
     needs_actors = False
@@ -81,10 +79,10 @@ class Spawn(Wish):
         values = {"actor_class": actor_class, **self.extras}
         if mesh and SpawnActor.name in site.scene.commands:
             values["mesh_path"] = mesh
-        if self.colour:
-            values.setdefault("label", self._unused_label(actor_class, site))
+        if values.keys() & {"color", "intensity"} and actor_class not in LIGHT_CLASSES:
+            raise ask("Only a light has a colour or an intensity. Which material should it have?")
         self._note_defaults(site)
-        command = SpawnActor if values.keys() & {"mesh_path", "scale", "label"} else CreateActor
+        command = CreateActor if values.keys() <= CreateActor.model_fields.keys() else SpawnActor
         bases = (
             [location_of(site.now(a)) for a in site.find(self.anchor)] if self.anchor else [ZERO]
         )
@@ -92,13 +90,9 @@ class Spawn(Wish):
             raise ask('One for each of them, or one in all? Say "each", or name one actor.')
         if len(bases) * self.count > MOST_SPAWNS:
             raise decline(f"The editor makes at most {MOST_SPAWNS} actors at a time.")
-        if self.colour and (len(bases) * self.count > 1 or site.level.find(values["label"])):
-            raise ask("Please ask for one coloured light at a time, with a label of its own.")
         site.subject = []
         for base in bases:
             yield from (command.model_validate(values | spot) for spot in self._spots(base))
-        if self.colour:
-            yield SetLight(actor_names=(values["label"],), color=COLOURS[self.colour])
 
     def _note_defaults(self, site: Site) -> None:
         if self.at is None:
@@ -114,13 +108,6 @@ class Spawn(Wish):
             return [{"count": self.count, "location": start}]
         return [{"location": start + vector(self.step) * n} for n in range(self.count)]
 
-    def _unused_label(self, actor_class: str, site: Site) -> str:
-        """The editor names a new actor, so only a label lets the next command find it."""
-        if actor_class not in LIGHT_CLASSES:
-            raise ask(f"Only a light can be {self.colour}. Create it first, then name a material.")
-        labels = (f"{actor_class}_{self.colour.title()}_{n:02}" for n in itertools.count(1))
-        return next(label for label in labels if not site.level.find(label))
-
 
 def _take_extras(clause: Clause) -> dict[str, Any]:
     extras: dict[str, Any] = {}
@@ -132,6 +119,10 @@ def _take_extras(clause: Clause) -> dict[str, Any]:
         extras["scale"] = vector(
             dict(zip("xyz", scaled[-1].triple or [scaled[-1].number] * 3, strict=True))
         )
+    if lit := clause.take(
+        "field:intensity link:of|link:eq|link:to? num:bare|num:lux", "num:bare field:intensity"
+    ):
+        extras["intensity"] = lit.number
     name_angles(clause)
     angles: Values = {}
     amount = "num:deg|num:bare"
@@ -157,6 +148,9 @@ def _take_next_point(clause: Clause) -> Values | None:
 
 def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
     """What the positions are measured from, and each position; one None if there is none."""
+    if over := clause.take(f"link:at? {LENGTH} beside keyword:origin"):
+        way = over.the("beside").value
+        return None, [{way[1]: over.number * sign_of(way)}]
     anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
     points = [at or take_point(clause, "link:at|link:to|link:on|link:in|link:from|keyword:first")]
     while points[0] and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
@@ -164,21 +158,35 @@ def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
     return anchor, points
 
 
-def _without_colour(kind: Name) -> tuple[Name, str]:
+def _without_colour(kind: Name) -> tuple[Name, dict[str, str]]:
     colour, *rest = kind.words or ("",)
     if colour in COLOURS and kind.head and kind.head.tag == "class":
-        return replace(kind, words=tuple(rest)), colour
-    return kind, ""
+        return replace(kind, words=tuple(rest)), {"color": COLOURS[colour]}
+    return kind, {}
+
+
+def _opens_with_class(clause: Clause) -> bool:
+    """As in "point light at 0, 0, 300"."""
+    mention = clause.terms[0].mention
+    head = mention.names[0].head if mention and mention.names else None
+    placed = clause.has("actor link:at vec|axis|keyword:origin") or clause.has(
+        f"actor {LENGTH} beside"
+    )
+    return bool(head and head.tag == "class") and placed
+
+
+def _take_verb(clause: Clause) -> str:
+    verb = clause.verb("create add put make drop give")
+    counted = clause.has("num:bare actor") and clause.has("link:at")
+    if verb or counted or clause.has("want|keyword:new|a"):
+        return verb
+    if _opens_with_class(clause):
+        return "create"
+    raise Mismatch
 
 
 def read_spawn(clause: Clause) -> Sequence[Wish]:
-    verb = clause.verb("create add put make drop give")
-    if (
-        not verb
-        and not clause.has("want|keyword:new|a")
-        and not (clause.has("num:bare actor") and clause.has("link:at"))
-    ):
-        raise Mismatch
+    verb = _take_verb(clause)
     extras = _take_extras(clause)
     anchor, points = _take_places(clause)
     at = points[0]
@@ -212,7 +220,7 @@ def read_spawn(clause: Clause) -> Sequence[Wish]:
         raise ask("How far apart, and along which axis?")
     number = whole_count(count, MOST_SPAWNS, "actors") if count else 1
     spawn = Spawn(
-        None, kind, number, at, anchor, step, extras, colour, bool(above), aspect="create"
+        None, kind, number, at, anchor, step, extras | colour, bool(above), aspect="create"
     )
     if len(points) > 1 and (number != len(points) or step or anchor):
         raise Mismatch

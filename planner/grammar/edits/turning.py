@@ -99,7 +99,8 @@ def _one_angle(amount: Term, named: list[Term], ways: list[Term], verb: str) -> 
             angles.add("pitch")
         elif angles != {"roll"}:
             angles.add("yaw")
-    if verb == "tilt" and not named and angles != {"pitch"}:
+    vertically = any(term.key == "vertically" for term in named)
+    if vertically or (verb == "tilt" and not named and angles != {"pitch"}):
         raise ask("Tilt it which way: up or down, or a roll?")
     if len(angles) > 1 or len(signs) > 1 or not angles <= set(ANGLES):
         raise Mismatch
@@ -114,6 +115,8 @@ def _mode(clause: Clause, verb: str) -> str:
     value = f"frame? field:rotation? angle|axis? link:eq|link:of? {_ANGLE}|vec"
     if clause.has(f"link:by {value}") or clause.has("mood:more|mood:another"):
         return "by"
+    if verb == "turn" and clause.has(f"link:at {value}"):
+        return "either"
     if clause.has(f"link:to|link:at {value}") or verb in ("reset", "clear"):
         return "to"
     if clause.has("spin|dir"):
@@ -124,9 +127,9 @@ def _mode(clause: Clause, verb: str) -> str:
         verb in ("", "give") and clause.has("link:eq|want:be")
     ):
         return "to"
-    signed = any(term.signed for term in clause.terms)
-    as_verb = clause.has("angle actor") or clause.has("link:on|link:around")
-    return "either" if verb in ("", "give") and not signed and not as_verb else "by"
+    as_verb = clause.has("angle actor") or clause.has("link:on|link:around axis|angle")
+    as_verb |= any(term.signed and term.number > 0 for term in clause.terms)  # "yaw plus ten"
+    return "either" if verb in ("", "give") and not as_verb else "by"
 
 
 def read_facing(clause: Clause) -> Sequence[Wish]:
@@ -248,6 +251,7 @@ def read_turn(clause: Clause) -> Sequence[Wish]:
         raise Mismatch
     if verb in ("decrease", "lower", "drop") and mode == "by" and not ways:
         angles = {angle: -value for angle, value in angles.items()}
-    if verb == "flip" and len(items) == 1 and (angles != {"yaw": 180} or clause.has("link:over")):
+    overturns = clause.has("link:over") and not ways
+    if len(items) == 1 and (overturns or (verb == "flip" and angles != {"yaw": 180})):
         raise ask("Flip it about which axis: yaw, pitch or roll?")
     return [Turn(target, angles, mode, aspect="rotation")]

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from planner.scene.actors import LIGHT_CLASSES, Actor, Component
+from planner.scene.actors import LIGHT_CLASSES, Actor, Color, Component
 from planner.scene.commands.base import Command, Irreversible, Risk, Targeted, Tier, loaded
+from planner.scene.commands.lighting import SetLight
 from planner.scene.commands.outliner import Name
 from planner.scene.commands.transforms import distance
 from planner.scene.level import CannotApply, Level, asset_name
-from planner.scene.vectors import ONE, UNROTATED, ZERO, Rot, Vec
-from planner.scene.wire import Integer, Text
+from planner.scene.vectors import ONE, UNROTATED, ZERO, Rot, Vec, show
+from planner.scene.wire import Integer, Number, Text
 
 MANY_SPAWNS = 10
 MANY_COPIES = 5
@@ -90,7 +91,7 @@ class CreateActor(Command):
 
 
 class SpawnActor(CreateActor):
-    """Spawn actors that can have a mesh, a scale and a label from the start."""
+    """Spawn actors that can have a mesh, a scale, a label and a light's settings from the start."""
 
     name = "scene.spawnActor"
     tier = Tier.EXTENDED
@@ -100,6 +101,10 @@ class SpawnActor(CreateActor):
     scale: Vec | None = None
     label: Name | None = None
     """Several actors get _01, _02 and so on after it."""
+    color: Color | None = None
+    """For a light: sRGB, as #RRGGBB."""
+    intensity: Annotated[Number, Field(ge=0)] | None = None
+    """For a light, in its own units."""
 
     def asset_paths(self) -> tuple[str, ...]:
         return (self.mesh_path,) if self.mesh_path else ()
@@ -112,6 +117,11 @@ class SpawnActor(CreateActor):
             mesh = loaded(self.mesh_path, level.assets.mesh_paths, level)
             component = replace(actor.components[0], mesh=mesh, materials=(_DEFAULT_MATERIAL,))
             actor = replace(actor, components=(component,))
+        if self.color is not None or self.intensity is not None:
+            if actor.intensity is None:
+                raise CannotApply(f"A {actor_class} is not a light: it has no colour or intensity.")
+            light = SetLight(actor_names=(actor.name,), color=self.color, intensity=self.intensity)
+            actor = light.edit(actor, level)
         if self.label:
             label = f"{self.label}_{number:02}" if self.count > 1 else self.label
             actor = replace(actor, label=label)
@@ -120,7 +130,9 @@ class SpawnActor(CreateActor):
     def sentence(self, subject: str) -> str:
         scaled = f", scaled to {self.scale}" if self.scale is not None else ""
         labelled = f', labelled "{self.label}"' if self.label else ""
-        return super().sentence(subject) + scaled + labelled
+        coloured = f", coloured {self.color}" if self.color else ""
+        lit = f", with intensity {show(self.intensity)}" if self.intensity is not None else ""
+        return super().sentence(subject) + scaled + coloured + lit + labelled
 
     def kind(self) -> str:
         return asset_name(self.mesh_path) if self.mesh_path else self.class_name

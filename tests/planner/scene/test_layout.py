@@ -34,7 +34,7 @@ CASES = [
     ("space", "BC", {"axis": "x", "gap": -10}, "location", [(90, 30, 60), (80, -75, 30)]),
     ("stack", "ABC", {"height": 100}, "location", [(0, 0, 0), (0, 0, 200), (0, 0, 100)]),
     ("stack", "A", {"height": 10, "anchor": "B"}, "location", [(90, 30, 70)]),
-    ("ring", "AB", {"radius": 10}, "location", [(55, 15, 30), (35, 15, 30)]),
+    ("ring", "AB", {"radius": 10}, "location", [(35, 15, 30), (55, 15, 30)]),
     (
         "grid",
         "ABC",

@@ -1,0 +1,184 @@
+"""Words for edits that have a second sense: "the scale", "level them", "back it up"."""
+
+from dataclasses import replace
+
+from planner.grammar.senses.base import AS_NOUN, ENDS, NAMING, Sense, clause_before
+from planner.grammar.spelling import repair
+from planner.grammar.terms import Term, at
+
+_BEFORE_A_NOUN = (
+    "a|ref:its|link:owns|link:with|link:of|mood:keep|mood:same|keyword:new|keyword:first"
+)
+_BEFORE_A_NOUN += "|mood:another|mood:more|frame|link:in|keyword:default|keyword:current|link:at"
+_TAKES_A_FIELD = "verb:set|verb:reset|verb:make|verb:increase|verb:decrease|verb:match|verb:snap"
+_TAKES_A_FIELD += (
+    "|verb:put|verb:scale|verb:divide|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
+)
+
+
+def _verb(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    earlier = clause_before(terms, i)
+    has_object = after.fits("ref|name") or after.definite
+    if (
+        term.key == "lower"
+        and not has_object
+        and (before.fits("num|mood:bit") or any(t.fits("verb|want:be") for t in earlier))
+    ):
+        return [term.retagged("dir", "-z")]
+    if (key := repair(term.key)) in AS_NOUN:
+        setter = any(t.fits(_TAKES_A_FIELD) for t in earlier) and not has_object
+        counted = any(t.fits("num") for t in earlier)
+        is_noun = (
+            term.definite
+            or (before.fits("link:to") and after.fits("num") and term.key == "scale")
+            or before.fits(_BEFORE_A_NOUN)
+            or (before.fits("spin") and at(terms, i - 2).fits("num:deg") and after.fits(ENDS))
+            or after.fits("link:eq|link:of|want:be")
+        )
+        if before.fits("num|ref:all|axis") and not has_object:
+            is_noun |= before.fits("ref|axis") or AS_NOUN[key][0] == "keyword"
+            is_noun |= (
+                before.fits("num:deg") and len(earlier) < 5 and after.fits("spin|dir|" + ENDS)
+            )
+        if is_noun or (setter and (not counted or after.fits(f"link:to|{ENDS}"))):
+            return [term.retagged(*AS_NOUN[key])]
+    if term.key == "pivot" and before.fits("link:owns|noun|name") and after.fits(ENDS):
+        return []  # distances run from the pivot anyway
+    made = (
+        term.key in ("make", "have")
+        and after.fits("ref|name|noun")
+        and at(terms, i + 2 + (at(terms, i + 2).key == "also")).key
+        in ("go", "come", "move", "rotate", "turn")
+    )
+    if made or (term.key in ("go", "come", "get") and after.fits("verb") and not after.form):
+        return []
+    if term.key == "go" and before.fits("want:wish") and after.fits(ENDS):  # "it has to go"
+        return [term.retagged("verb", "delete")]
+    if term.key == "round" and (
+        any(t.fits("verb:turn|verb:flip|verb:swap") for t in earlier)
+        or (earlier and after.fits("num:deg"))
+    ):
+        return [term.retagged("link", "around")]
+    return None
+
+
+def _direction(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if term.key == "back" and after.fits("ref") and at(terms, i + 2).key == "up":  # "back it up"
+        terms[i + 2] = term
+        return [term.retagged("verb", "move")]
+    if term.key == "right" and i == 0 and after.fits("stop|verb|want|mood:so"):
+        return []
+    return None
+
+
+def _field(terms: list[Term], i: int) -> list[Term] | None:
+    term = terms[i]
+    dresses = any(t.fits("verb:give|verb:replace|verb:swap|verb:set") for t in terms)
+    if term.value == "mesh" and term.key.endswith("meshes") and not dresses:
+        return [replace(term, tag="class", value="StaticMeshActor", form="plural")]
+    return None
+
+
+def _keyword(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if (
+        term.key == "new"
+        and at(terms, i - 1).fits("nothing|stop|ref:its")
+        and (after.fits("field|angle|axis") or after.key in ("position", "scale"))
+    ):
+        return [term.retagged("verb", "set")]  # "new position: 0, 0, 100"
+    if term.key == "first" and (after.fits("verb|stop|keyword:tag") and not term.definite):
+        return []
+    return None
+
+
+def _axis(terms: list[Term], i: int) -> list[Term] | None:
+    """ "x3" beside a word for size is a multiple."""
+    term, after = terms[i], at(terms, i + 1)
+    sized = at(terms, i + 2).fits("field:scale|degree") or (
+        i > 1 and terms[i - 1].key in ("it", "this") and terms[i - 2].fits("verb:scale")
+    )
+    copied = any(t.fits("verb:copy") for t in terms[max(i - 2, 0) : i]) and 1 < after.number <= 10
+    if term.key == "x" and after.fits("num:bare") and (sized or copied):
+        terms[i + 1] = after.retagged("num", "x")
+        return []
+    return None
+
+
+def _number(terms: list[Term], i: int) -> list[Term] | None:
+    shorthand = {"4": "for", "2": "to"}.get(terms[i].key)  # "same 4 this one"
+    if (
+        shorthand
+        and at(terms, i - 1).fits("mood:same|mood:again")
+        and at(terms, i + 1).fits(f"ref|{NAMING}")
+    ):
+        return [terms[i].retagged("link", shorthand)]
+    if terms[i].key == "zero" and at(terms, i - 1).fits("nothing|stop|want"):
+        following = at(terms, i + 1)
+        if following.fits("ref:its|angle|field|axis") or following.definite:
+            return [terms[i].retagged("verb", "reset")]
+    return None
+
+
+def _heading(terms: list[Term], i: int) -> list[Term] | None:
+    runs = terms[i].key == "heading" and at(terms, i - 1).fits("keyword:gap")
+    return [terms[i].retagged("link", "going")] if runs else None
+
+
+def _shape(terms: list[Term], i: int) -> list[Term] | None:
+    is_pillar = terms[i].key == "columns" and terms[i].definite
+    return [replace(terms[i], tag="noun", value="", form="plural")] if is_pillar else None
+
+
+def _degree(terms: list[Term], i: int) -> list[Term] | None:
+    is_way = terms[i].value[1:] == "z" and at(terms, i - 1).key == "more"  # "more low"
+    return [terms[i].retagged("dir", terms[i].value)] if is_way else None
+
+
+def _level(terms: list[Term], i: int) -> list[Term] | None:
+    opens = at(terms, i - 1).fits("nothing|stop|want") and not terms[i].definite
+    if opens and at(terms, i + 1).fits("ref") and terms[i].key == "level":
+        return [terms[i].retagged("verb", "align"), Term("axis", "z")]
+    return [terms[i].retagged("verb", "set")] if opens and at(terms, i + 1).fits("angle") else None
+
+
+def _noun(terms: list[Term], i: int) -> list[Term] | None:
+    """Straight before a pronoun, a prop's name is a verb: "flag it", "box these"."""
+    term, after = terms[i], at(terms, i + 1)
+    owns = (
+        term.form == "plural" and term.definite and after.fits("axis|field:height|field:location")
+    )
+    if (
+        owns
+        and at(terms, i - 1).fits("link:to|link:with|link:as|link:at")
+        and at(terms, i + 2).fits(ENDS)
+    ):
+        return [
+            replace(term, form="", text=term.text[:-1]),
+            Term("link", "owns"),
+        ]  # "the statues z"
+    if (
+        not at(terms, i - 1).fits("nothing|stop|want")
+        or term.definite
+        or not after.fits("ref:it|ref:them")
+    ):
+        return None
+    tags = term.key == "flag" and any(t.fits("keyword:tag") for t in terms)
+    return [term.retagged("verb", "give") if tags else term.retagged("doubtful")]
+
+
+SENSES: dict[str, Sense] = {
+    "verb": _verb,
+    "dir": _direction,
+    "field": _field,
+    "num": _number,
+    "level": _level,
+    "shape": _shape,
+    "degree": _degree,
+    "keyword": _keyword,
+    "axis": _axis,
+    "angle": _heading,
+    "noun": _noun,
+}

@@ -1,0 +1,42 @@
+"""Words and marks that stand in for others, in dictation or in haste."""
+
+from planner.grammar.senses.base import Sense
+from planner.grammar.terms import Term, at
+
+
+def _misheard(terms: list[Term], i: int) -> list[Term] | None:
+    """Dictation's homophones, each only where the word as written makes no sense."""
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if (
+        term.key == "there"
+        and before.fits("verb|keyword")
+        and (after.fits("field|angle|axis") or after.key == "scale")
+    ):
+        return [term.retagged("ref", "its")]
+    if term.key in ("write", "rite") and (
+        before.fits("num|verb:turn|verb:move")
+        or (i == 0 and after.fits("num"))
+        or (term.definite and before.fits("link:to"))
+    ):
+        return [term.retagged("dir", "+y")]
+    if term.key == "×" and after.fits("num:bare") and not before.fits("num"):
+        terms[i + 1] = after.retagged("num", "x")
+        return []
+    if term.key == "say" and at(terms, i - 1).fits("nothing|stop|link:by") and after.fits("num"):
+        return []
+    if term.key == "role" and after.fits("ref|num|link:to|link:by"):
+        return [term.retagged("angle", "roll")]
+    if term.key == "accept" and i and after.fits("name|noun"):
+        return [term.retagged("mood", "except")]
+    return _slash(terms, i)
+
+
+def _slash(terms: list[Term], i: int) -> list[Term] | None:
+    between_edits = terms[i].key in ("/", "|") and not at(terms, i + 1).fits("num|sign")
+    return [terms[i].retagged("stop", "comma")] if between_edits else None
+
+
+SENSES: dict[str, Sense] = {
+    "word": _misheard,
+    "remark": _misheard,
+}

@@ -1,0 +1,202 @@
+"""Words that hold a sentence together and have a second sense: "no", "so", "but", "its"."""
+
+from dataclasses import replace
+
+from planner.grammar.senses.base import AS_NOUN, ENDS, NAMING, Sense, clause_before
+from planner.grammar.terms import Term, at
+
+_CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
+
+
+def _ref(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    owned = after.fits(f"field|axis|angle|frame|keyword|{NAMING}") or after.key in AS_NOUN
+    if term.value != "its":
+        return None
+    # "Its scale to 2" asks for something; "it's up 50" and "its scale 2" only say how it is.
+    asks = any(t.fits("want|link:to|link:by|mood:be|mood:stays") for t in terms[i : i + 5])
+    states = at(terms, i - 1).fits("nothing|stop:end") and (after.fits("dir") or not asks)
+    if states or term.key in ("theyre", "hes", "shes") or not (owned or after.fits("dir")):
+        pronoun = "them" if term.key.startswith("the") else "it"
+        return [replace(term, value=pronoun, text=pronoun), Term("mood", "be")]
+    return None
+
+
+def _stop(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if (
+        term.fits("stop:and|stop:comma")
+        and before.fits("axis|angle|field")
+        and after.fits("axis|angle|field")
+    ):
+        limited = any(t.fits("mood:keep|mood:not") for t in clause_before(terms, i))
+        if limited and at(terms, i + 2).fits(f"{ENDS}|mood|field|link:as"):  # "keep X and Z"
+            return [term.retagged("mood", "or")]
+    if term.key == "also" and before.fits("ref|want|verb") and after.fits("verb"):
+        return []  # "it should also turn"
+    if term.key == "then" and after.fits("mood:too|mood:also"):
+        return [term.retagged("hedge", "time")]
+    if term.key == "but" and after.fits(NAMING):
+        everyone = any(t.fits("ref:all|ref:everything") for t in terms[max(i - 3, 0) : i])
+        if (everyone and before.fits("ref|noun|anything")) or at(terms, i + 2).fits(ENDS):
+            return [term.retagged("mood", "except")]
+    return None
+
+
+def _correction(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    # "No delete it" is a negation in many speakers' English; "no, delete it" is a correction.
+    opens = at(terms, i - 1).fits("nothing|stop|want") or at(terms, i + 2).fits(ENDS)
+    if (
+        term.key == "no"
+        and after.fits("verb|keyword:tag")
+        and after.value not in ("undo", "make")
+        and opens
+    ):
+        return [term.retagged("mood", "not")]
+    # "Don't bother tagging these" and "cancel delete" call off the edit that they name.
+    calls_off = term.key in _CALLS_OFF and after.fits("verb|keyword:tag|keyword:prefix")
+    opening = i == 0 and term.value == "hard" and not term.key.startswith(("no", "nah", "wait"))
+    new_order = after.fits("verb|keyword:tag") and at(terms, i + 2).fits("ref|name")
+    new_order |= after.fits(f"{ENDS}|verb:undo|correct")
+    if (
+        calls_off
+        or (opening and not new_order)
+        or (term.value == "hard" and (after.form == "ing" or after.key == "tagging"))
+    ):
+        return [term.retagged("mood", "not")]
+    if term.key == "no" and (
+        after.fits("field|angle|feature|keyword:copies") or after.form == "ing"
+    ):
+        return [term.retagged("mood", "not")]
+    return None
+
+
+def _takes_outcome(terms: list[Term], i: int) -> bool:
+    """In "raise it so that Z is 180" or "so it is 25% taller", what follows "so" is the amount."""
+    if any(t.fits("num") for t in terms[:i]) or not at(terms, i - 1).fits(
+        f"ref|axis|verb|{NAMING}"
+    ):
+        return False
+    j = i + 1 + at(terms, i + 1).fits("ref:its")
+    subject = at(terms, j)
+    if at(terms, j + 1).key not in ("is", "are") or not at(terms, j + 2).fits("num|sign"):
+        return False
+    if subject.fits("axis|angle") or subject.key == "scale":
+        terms[j] = subject.retagged("field", "scale") if subject.tag == "verb" else subject
+        terms[j + 1] = terms[j + 1].retagged("link", "to")
+        return True
+    compared = at(terms, j + 3).fits("degree|link:as") and at(terms, j + 2).fits("num:%|num:x")
+    if compared and subject.key in ("it", "they"):
+        del terms[j : j + 2]
+        return True
+    return False
+
+
+def _mood(terms: list[Term], i: int) -> list[Term] | None:
+    term, after = terms[i], at(terms, i + 1)
+    if term.key == "same" and term.definite and at(terms, i - 1).fits("verb:delete|verb:move"):
+        return [Term("ref", "it", "it")] if after.fits(f"{ENDS}|dir|num") else None
+    if term.value == "so" and _takes_outcome(terms, i):
+        return []
+    if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
+        return [term.retagged("stop", "then")]
+    if term.key == "too" and after.fits("num") and at(terms, i - 1).fits("field|axis|angle|verb"):
+        return [term.retagged("link", "to")]
+    if term.value == "too" and at(terms, i - 1).fits(f"ref|{NAMING}|literal|num|dir"):
+        return [term.retagged("mood", "also")] if after.fits(ENDS) else None
+    return None
+
+
+def _want(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    if term.key == "wants" and before.fits("word|name|speaker") and not after.fits("verb|num"):
+        return [term.retagged("hedge", "report")]
+    return None
+
+
+def _link(terms: list[Term], i: int) -> list[Term] | None:
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    valued = before.fits("axis|angle|field|keyword") or before.key in AS_NOUN
+    if term.key == "s" and after.fits("mood:bit|mood:too|remark"):
+        return [term.retagged("mood", "be")]
+    if term.key == "equal" and not after.fits("num|sign|link:to"):
+        return [term.retagged("keyword", "even")]
+    if term.key == ":" and not valued and not after.fits("literal"):
+        return [term.retagged("stop", "comma")]
+    if term.key == "to" and before.key == "give" and after.fits(f"ref|{NAMING}"):
+        return []
+    if term.key == "to" and after.fits("verb") and (i == 0 or before.fits("want")):
+        return []  # "please to remove", "must to go"
+    return None
+
+
+def _praise(terms: list[Term], i: int) -> list[Term] | None:
+    """Beside an order it is courtesy. In "it looks good up 50" it is all that is said."""
+    before, after = at(terms, i - 1), at(terms, i + 1)
+    opens = before.fits("nothing|stop|praise") and not any(t.fits("num") for t in terms[:i])
+    if after.fits("verb") and at(terms, i + 2).fits(ENDS) and after.value != "undo":
+        return None  # "nice copy"
+    if opens and after.fits(f"{ENDS}|verb|want|praise|mood|keyword:tag"):
+        return []
+    ordered = any(term.fits("verb|keyword:tag") for term in terms)
+    set_off = before.fits("nothing|stop|praise|mood:asks")  # "rotate 90 works" is a verdict
+    return [] if ordered and after.fits(ENDS) and set_off else None
+
+
+def _article(terms: list[Term], i: int) -> list[Term] | None:
+    """With nothing to introduce, "A" is a name: "not A or B"."""
+    dangles = at(terms, i + 1).fits(f"{ENDS}|mood:or|mood:also|mood:too|mood:except|link|dir")
+    return [terms[i].retagged("word", terms[i].key)] if dangles else None
+
+
+def _feature(terms: list[Term], i: int) -> list[Term] | None:
+    excepts = (
+        terms[i].key == "save" and at(terms, i - 1).fits("ref") and at(terms, i + 1).fits(NAMING)
+    )
+    return [terms[i].retagged("mood", "except")] if excepts else None
+
+
+def _where(terms: list[Term], i: int) -> list[Term] | None:
+    """ "Put it where the table is" asks nothing."""
+    placing = any(
+        t.fits("verb:put|verb:move|verb:add|verb:create") for t in clause_before(terms, i)
+    )
+    end = next((j for j in range(i + 2, i + 4) if at(terms, j).key == "is"), None)
+    if terms[i].key == "why" and terms[i].definite:  # dictation's "the Y"
+        return [terms[i].retagged("axis", "y")]
+    if (
+        terms[i].key != "where"
+        or not placing
+        or end is None
+        or any(t.fits("ask") for t in terms[:i])
+    ):
+        return None
+    terms[end] = Term("link", "of")
+    lead = [] if at(terms, i - 1).fits("link:to|link:at") else [Term("link", "at")]
+    return [*lead, terms[i].retagged("field", "location"), Term("link", "of")]
+
+
+def _sign(terms: list[Term], i: int) -> list[Term] | None:
+    if terms[i].key == "plus" and at(terms, i - 1).fits("name") and at(terms, i + 1).fits("name"):
+        return [terms[i].retagged("stop", "and")]
+    if terms[i].value == "+" and at(terms, i + 1).fits("verb|angle|dir|keyword:tag|field|noun"):
+        return [terms[i].retagged("stop", "and")]
+    if terms[i].key == "minus" and at(terms, i + 1).fits(NAMING):
+        return [terms[i].retagged("mood", "except")]
+    return None
+
+
+SENSES: dict[str, Sense] = {
+    "ref": _ref,
+    "stop": _stop,
+    "correct": _correction,
+    "mood": _mood,
+    "want": _want,
+    "sign": _sign,
+    "link": _link,
+    "ask": _where,
+    "praise": _praise,
+    "feature": _feature,
+    "a": _article,
+}
