@@ -13,7 +13,7 @@ _RECENT_LINES = 5
 
 _DIRECTIONS = {
     Situation.ACCEPT: "You accept what the player says. Answer willingly.",
-    Situation.DECLINE_1: "You refuse. Say no politely, and give your focus or nature as the reason.",
+    Situation.DECLINE_1: "You refuse. Say no politely, with your focus or nature as the reason.",
     Situation.DECLINE_2: "You refuse. Say no directly and firmly, with no apology.",
     Situation.DECLINE_3: "You refuse. Say no harshly and object to their tone, without slurs.",
     Situation.COURTEOUS: "You refuse. Say no and close the subject in one courteous sentence.",
@@ -37,6 +37,12 @@ _REFUSES = re.compile(
     r"n't\b|\b(?:no|not|nope|nah|never|nothing|nobody|cannot|decline|refuse|pass|sorry|afraid"
     r"|enough|stop|leave|away|else|elsewhere|rather|final|stands|closed|watch|dare|forget"
     r"|get (?:out|lost)|(?<=but )(?:my|i must|i have))\b"
+)
+_TURNS_DOWN = re.compile(
+    r"(?:^|[.!?;:,—] ?|\b(?:but|so|and) )(?:oh |well )?(?:"
+    r"(?:no|nope|nah|never|no way|no thanks|not a chance|absolutely not) ?(?:[.!,—]|$)"
+    r"|i (?:must |have to )?(?:refuse|decline)|i'll pass|i'd rather not|count me out"
+    r"|(?:i'm )?not interested|i (?:won't|will not|can't|cannot)(?:[.!,]|$| (?:do|help|join)\b))"
 )
 
 
@@ -75,9 +81,9 @@ def fault(line: str, situation: Situation, recent: Sequence[str]) -> str | None:
         return "The model answered with data, not speech."
     if line in recent:
         return "The model repeated itself."
-    if situation == Situation.ACCEPT:
-        return None
     words = line.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("*", "")
+    if situation == Situation.ACCEPT:
+        return "The model's answer read as a refusal." if _TURNS_DOWN.search(words) else None
     if _AGREES.search(words) or not _REFUSES.search(words):
         return "The model's answer did not read as a refusal."
     return None
