@@ -100,6 +100,7 @@ class Environment(BaseModel):
     AGENT_DB_PATH: _Path = Path("data/agent.db")
     AGENT_TASK_LOG_PATH: _Path = Path("data")
     AGENT_SECRETS_DIR: _Path = Path("~/.ueaiagent/secrets")
+    AGENT_EMBEDDINGS_DIR: _Path | None = None
 
     AGENT_PROVIDER: Annotated[Literal["openai", "gemini", "local"], _lower] = "local"
     AGENT_PLANNING_ORDER: Annotated[Literal["rules-first", "model-first"], _lower] = "rules-first"

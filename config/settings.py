@@ -15,6 +15,7 @@ globals().update(_env)
 
 EXPLICIT_SETTINGS = frozenset(_env.model_fields_set)
 DATA_DIR = _env.AGENT_DB_PATH.parent
+AGENT_EMBEDDINGS_DIR = _env.AGENT_EMBEDDINGS_DIR or DATA_DIR / "embeddings"
 _logs = _env.AGENT_TASK_LOG_PATH
 AGENT_TASK_LOG_PATH = _logs.parent if _logs.suffix.lower() == ".jsonl" else _logs
 
