@@ -82,6 +82,18 @@ def _display(address: str) -> str:
     raise ValueError("must list addresses such as 192.168.1.20 or ws://192.168.1.20:8765")
 
 
+def _score_changes(value: str | tuple[tuple[str, int], ...]) -> tuple[tuple[str, int], ...]:
+    if not isinstance(value, str):
+        return value
+    changes = {}
+    for entry in filter(str.strip, re.split(r"[,;]", value.lower())):
+        found = re.fullmatch(r"\s*([\w-]{1,40})\s*[=:]\s*([+-]?\d{1,3})\s*", entry)
+        if not found or found[1] == "time":
+            raise ValueError("must list events and their points, such as insult=-15, rescue=30")
+        changes[found[1]] = int(found[2])
+    return tuple(changes.items())
+
+
 _lower = BeforeValidator(str.lower)
 _Key = Annotated[str, AfterValidator(_Hidden)]
 _Url = Annotated[str, AfterValidator(_url)]
@@ -137,6 +149,16 @@ class Environment(BaseModel):
     AGENT_CLAIM_TIMEOUT: _Count = 120
 
     AGENT_FACE_DISPLAYS: Annotated[tuple[str, ...], BeforeValidator(_displays)] = ()
+
+    AGENT_SOCIAL_WINDOW_HOURS: Annotated[float, Field(gt=0, le=24 * 365)] = 24
+    AGENT_SOCIAL_TRAIT_THRESHOLD: Annotated[float, Field(ge=0, le=1)] = 0.3
+    AGENT_SOCIAL_PATIENCE_SCORE: Annotated[int, Field(ge=0, le=100)] = 20
+    AGENT_SOCIAL_ALLY_SCORE: Annotated[int, Field(ge=1, le=100)] = 40
+    AGENT_SOCIAL_MEND_PER_DAY: Annotated[float, Field(ge=0, le=1e6)] = 5
+    AGENT_SOCIAL_KINDNESS_COOLDOWN: Annotated[int, Field(ge=0, le=10**7)] = 60
+    AGENT_SOCIAL_SCORE_CHANGES: Annotated[
+        tuple[tuple[str, int], ...], BeforeValidator(_score_changes)
+    ] = ()
 
 
 def read_environment(

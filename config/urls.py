@@ -5,7 +5,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from avatar.consumers import FaceConsumer
-from config.api import schema
+from config.api import health, schema
 from sessions_app.live import LiveConsumer
 
 handler400 = "config.api.refusals.bad_request"
@@ -18,6 +18,8 @@ urlpatterns = [
     path("", include("orchestration.urls")),
     path("", include("planner.urls")),
     path("", include("sessions_app.urls")),
+    path("", include("social.urls")),
+    path("health", health.health),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("v1/docs", schema.docs, name="docs"),
     path("login", LoginView.as_view(template_name="config/login.html"), name="login"),

@@ -3,7 +3,6 @@ from django.urls import path
 from planner import views
 
 urlpatterns = [
-    path("health", views.health),
     path("v1/providers/status", views.provider_status),
     path("v1/credentials/set", views.set_key),
     path("v1/credentials/delete", views.delete_key),

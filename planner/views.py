@@ -33,21 +33,6 @@ def _failing_as(kind: type[APIException]) -> Iterator[None]:
         raise kind(str(error)) from None
 
 
-@extend_schema(responses=shapes.Health)
-@api_view(["GET"])
-def health(request: Request) -> Response:
-    """Whether the server is up, and its default provider. No provider is called."""
-    choice = choose(None, None)
-    return Response(
-        shapes.Health(
-            provider=choice.provider,
-            model=choice.label,
-            adapter=choice.adapter,
-            provider_configured=choice.configured,
-        )
-    )
-
-
 @extend_schema(responses=shapes.ProviderStates)
 @api_view(["GET"])
 def provider_status(request: Request) -> Response:

@@ -7,10 +7,10 @@ from django.utils import timezone
 from avatar.models import ID_PATTERN, ID_RULE, Avatar
 from social.escalation import Tone
 from social.identity import Identity
+from social.scoring import MAX_SCORE
 
 DEFAULT = "default"
 DEMO = "mira"
-MAX_SCORE = 100
 SITUATIONS = ("accept", "decline_1", "decline_2", "decline_3", "courteous", "minimal")
 
 
@@ -107,6 +107,7 @@ class Message(models.Model):
         max_length=200, blank=True, help_text="Shared by the messages that ask for the same thing."
     )
     refused = models.BooleanField(default=False)
+    example = models.TextField(blank=True, help_text="The entry of `refuses` that it ran into.")
     vector = models.BinaryField(default=b"")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -1,6 +1,6 @@
 """The bodies and replies of the provider routes."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -28,13 +28,6 @@ ModelName = Annotated[Text, Field(max_length=512)]
 _Key = Annotated[
     Text, Field(max_length=_MAX_KEY_LENGTH), BeforeValidator(_unwrapped), AfterValidator(_sendable)
 ]
-
-
-class Health(Wire):
-    provider: ProviderName
-    model: str
-    adapter: Literal["live", "stub"]
-    provider_configured: bool
 
 
 class ProviderState(Wire):

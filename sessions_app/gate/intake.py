@@ -15,6 +15,7 @@ from planner.scene.actors import stored_actors
 from planner.scene.level import CannotApply
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene
+from sessions_app import manners
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
@@ -145,6 +146,8 @@ def _consider(
     if cancelled and cancelled():
         planned = planning.answer("Cancelled. I changed nothing.")
     reviewed = review(planned, intent.scene, can_wait=can_wait)
+    if reviewed.denied:
+        reviewed = manners.firmer(reviewed, task.prompt, by)
     return Proposal(task, intent.scene, reviewed, by, chat, editor, choice)
 
 

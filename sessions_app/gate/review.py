@@ -7,7 +7,7 @@ from django.conf import settings
 from planner import planning
 from planner.planning import Planned
 from planner.scene import wording
-from planner.scene.plan import Plan
+from planner.scene.plan import Action, Plan
 from planner.scene.scene import Scene
 from sessions_app.gate import policy
 
@@ -20,6 +20,8 @@ class Reviewed:
     """The answer in words, when there are no actions."""
     asked: bool = False
     denial: str = ""
+    denied: tuple[Action, ...] = ()
+    """The actions that the policy would not let through."""
 
     @property
     def text(self) -> str:
@@ -60,8 +62,8 @@ def review(planned: Planned, scene: Scene, *, can_wait: bool) -> Reviewed:
 
 def _denied(plan: Plan, reason: str) -> Reviewed:
     refusal = planning.answer(f"I changed nothing. {reason}", planned_by=plan.planned_by)
-    plan = refusal.plan.model_copy(update={"goal": plan.goal})
-    return Reviewed(plan, reply=refusal.reply, denial=reason)
+    empty = refusal.plan.model_copy(update={"goal": plan.goal})
+    return Reviewed(empty, reply=refusal.reply, denial=reason, denied=plan.actions)
 
 
 def _noting(plan: Plan, *more: str) -> Plan:

@@ -188,6 +188,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("refused", models.BooleanField(default=False)),
+                (
+                    "example",
+                    models.TextField(
+                        blank=True, help_text="The entry of `refuses` that it ran into."
+                    ),
+                ),
                 ("vector", models.BinaryField(default=b"")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

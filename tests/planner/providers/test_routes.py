@@ -23,6 +23,7 @@ def test_health_calls_no_provider(api, stub):
         "model": "model-not-selected",
         "adapter": "live",
         "providerConfigured": True,
+        "language": "rules",
     }
     assert stub.requests == []
 

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from social import views
+
+urlpatterns = [
+    path("v1/characters", views.cast),
+    path("v1/characters/<str:character_id>", views.character),
+    path("v1/characters/<str:character_id>/messages", views.messages),
+    path("v1/characters/<str:character_id>/events", views.events),
+    path("v1/characters/<str:character_id>/tools/<str:name>", views.tool),
+]
