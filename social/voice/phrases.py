@@ -42,7 +42,6 @@ class Line(NamedTuple):
 
 ELLIPSIS = "..."
 PLACEHOLDERS = ("{name}", "{focus}")
-MARKED = 0.3
 
 # trait: the style of its negative pole, and of its positive one
 POLES = {
@@ -76,12 +75,12 @@ def check_phrase(situation: str, text: str) -> None:
         raise ValueError(f'A minimal reply starts with three full stops, as in "{ELLIPSIS} No."')
 
 
-def styles_of(identity: Identity, situation: Situation, seed: str) -> set[Style]:
-    """The styles of the marked traits. A chaotic character is rude up to half of the time."""
+def styles_of(identity: Identity, situation: Situation, seed: str, marked: float) -> set[Style]:
+    """The styles of the traits past `marked`. A chaotic character is rude up to half the time."""
     styles = {
         poles[getattr(identity, trait) > 0]
         for trait, poles in POLES.items()
-        if abs(getattr(identity, trait)) > MARKED
+        if abs(getattr(identity, trait)) > marked
     }
     lashes_out = random.Random(f"rude {seed}").random() < -identity.order_chaos / 2
     if Style.RUDE in styles and lashes_out and situation != Situation.COURTEOUS:

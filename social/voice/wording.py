@@ -38,7 +38,8 @@ def word(
 ) -> Wording:
     """`recent` is what the character last said, newest first. Call it outside a transaction."""
     situation = Situation(situation)
-    styles = phrases.styles_of(character.traits, situation, seed)
+    marked = settings.AGENT_SOCIAL_TRAIT_THRESHOLD
+    styles = phrases.styles_of(character.traits, situation, seed, marked)
     note = None
     if use_model and (character.provider or character.model) and situation != Situation.MINIMAL:
         try:

@@ -68,12 +68,17 @@ def test_wording_follows_the_traits(smith, identity, style):
     assert {say(smith, "decline_2", seed).text for seed in SEEDS} <= book("decline_2", style)
 
 
+def test_the_trait_threshold_is_a_setting(smith, settings):
+    smith.identity, settings.AGENT_SOCIAL_TRAIT_THRESHOLD = {"logic_emotion": 0.2}, 0.1
+    assert say(smith, "decline_2").text in book("decline_2", "analytical")
+
+
 def test_a_chaotic_character_is_sometimes_rude_but_never_to_courtesy():
     chaotic = Identity(order_chaos=-1)
-    rude = [bool(phrases.styles_of(chaotic, Situation.DECLINE_1, seed)) for seed in SEEDS]
+    rude = [bool(phrases.styles_of(chaotic, Situation.DECLINE_1, seed, 0.3)) for seed in SEEDS]
     assert any(rude)
     assert not all(rude)
-    assert not any(phrases.styles_of(chaotic, Situation.COURTEOUS, seed) for seed in SEEDS)
+    assert not any(phrases.styles_of(chaotic, Situation.COURTEOUS, seed, 0.3) for seed in SEEDS)
 
 
 def test_a_first_refusal_gives_the_focus_as_its_reason(smith):
