@@ -106,6 +106,7 @@ NAVIGATION = [
         "topic": "sessions",
     },
     {"label": "Activity", "icon": "chart", "url": "activity"},
+    {"label": "Characters", "icon": "person", "url": "characters"},
     {"label": "Face", "icon": "face", "url": "default-face"},
     {"label": "Settings", "icon": "sliders", "url": "settings"},
 ]

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from social import views
 
@@ -8,4 +8,5 @@ urlpatterns = [
     path("v1/characters/<str:character_id>/messages", views.messages),
     path("v1/characters/<str:character_id>/events", views.events),
     path("v1/characters/<str:character_id>/tools/<str:name>", views.tool),
+    path("", include("social.pages")),
 ]
