@@ -32,6 +32,12 @@ def _reversed(wish: Wish) -> Wish:
     raise ask("What should it be instead?")
 
 
+def _overwrites(new: Said, old: Said) -> bool:
+    """A setting given a new value needs no undo, for which its first value may be unknown."""
+    now, was = new.wishes[0], old.wishes[0]
+    return isinstance(now, Adjust) and now.mode == "to" and now.target == was.target
+
+
 def _is_undo(terms: Sequence[Term]) -> bool:
     clause = Clause(terms)
     verb = clause.one("verb")
@@ -207,7 +213,7 @@ class Followups:
         if news and (first.correction or fragment.amends) and not fragment.repeats:
             if said:
                 said.pop()
-            else:
+            elif not all(map(_overwrites, news, olds)):
                 self._request.undoes = self.turn()
         said += news * fragment.times
         return bool(news)

@@ -106,7 +106,8 @@ def revised(earlier: Sequence[Term], fragment: Fragment) -> list[Term] | None:
             ].value == "unknown":
                 places, new = tags, [new[0].retagged("literal")]
             elif len(places) > 1 and new[0].text[:2].upper() in ("M_", "MI", "SM"):
-                places = places[-1:]
+                assets = [i for i in places if terms[i].text[:2].upper() == new[0].text[:2].upper()]
+                places = (assets or places)[-1:]
             elif len(places) == 1 and terms[places[0]].text[:2].upper() in ("M_", "MI", "SM"):
                 places = places if new[0].text[:2].upper() in ("M_", "MI", "SM") else []
         if len(places) > 1 or (len(new) > 1 and kind != _KINDS[1]):

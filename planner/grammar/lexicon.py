@@ -49,6 +49,12 @@ PHRASES = {
 # For each first word, the length of the longest phrase that starts with it.
 REACH = {phrase[0]: len(phrase) for phrase in sorted(PHRASES, key=len)}
 
+PARAPHRASES: dict[tuple[str, ...], str] = {
+    tuple(idiom.split()): plain
+    for plain, idioms in tomllib.loads(read("paraphrases.toml")).items()
+    for idiom in idioms.split(",")
+}
+
 _TABLES: dict[str, dict[str, Any]] = tomllib.loads(read("tables.toml"))
 CARDINALS: dict[str, int] = _TABLES["cardinals"]
 HOMOPHONES: dict[str, int] = _TABLES["homophones"]
@@ -59,6 +65,8 @@ COLOURS: dict[str, str] = _TABLES["colours"]
 TIMES_OF_DAY: dict[str, list[float]] = _TABLES["times_of_day"]
 WEATHERS: dict[str, list[float]] = _TABLES["weathers"]
 OPERATORS = frozenset(" ".join(_TABLES["operators"].values()).split())
+FINITE_VERBS = frozenset(_TABLES["statements"]["finite_verbs"].split())
+PAST_TIMES = frozenset(map(str.strip, _TABLES["statements"]["past_times"].split(",")))
 UNITS: dict[str, tuple[str, float]] = {
     spelling: (base, size)
     for base, size, spellings in _TABLES["units"].values()

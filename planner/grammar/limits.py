@@ -107,6 +107,9 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
         axes |= {"z"} if any(term.value == "height" for term in named) else {"x", "y"}
         aspects |= {"scale"}
     ways = {term.value + "y" * (term.tag == "spin") for term in clause.every("dir|spin")}
+    lifts = {"raise": "+z", "lower": "-z"}
+    if contrast and not follows_edit and not ways and len(named) == 1 and named[0].value in lifts:
+        ways = {lifts[named[0].value]}  # "don't raise it, lower it"
     amounts = {abs(term.number) for term in clause.every("num")} if contrast else set()
     clause.every("num")
     mention = clause.target(receives=True)

@@ -34,7 +34,8 @@ def _span(terms: list[Term], i: int, *, past_exceptions: bool = False) -> range:
     while end < len(terms):
         term, before, after = terms[end], terms[end - 1], at(terms, end + 1)
         listed = before.fits("name|noun") and (after.fits("name|noun") or after.definite)
-        if term.fits("stop") and not listed:
+        quotes = end == i + 1 and term.fits("stop:comma") and after.fits("text")  # a tag, "Loot"
+        if (term.fits("stop") and not (listed or quotes)) or term.key in ("/", "|"):
             break
         if term.fits("mood:asks|mood:not|mood:so|mood:because|correct"):
             break
@@ -78,7 +79,12 @@ def _after(terms: list[Term], span: range) -> Iterator[int]:
         yield span[0]
     lead = terms[span[-1] - 1]
     two_words = len(span) > 1 and lead.capital and not lead.fits("name|noun|class|word|text|ref")
-    if _could_be(last) and not last.definite and not two_words and not lead.fits("stop|link:for"):
+    if (
+        _could_be(last)
+        and not last.definite
+        and not two_words
+        and not (lead.fits("link:for") or (lead.fits("stop") and len(span) > 2))
+    ):
         yield span[-1]
 
 
@@ -86,6 +92,8 @@ def _candidates(terms: list[Term], i: int) -> Iterator[int]:
     keyword, span = terms[i], _span(terms, i)
     if keyword.fits("keyword:tag|keyword:prefix|verb:untag"):
         yield from _introduced(terms, _span(terms, i, past_exceptions=True), _INTRODUCERS)
+        if at(terms, i - 1).fits("ref:its") and at(terms, i - 2).fits("link:to|link:from"):
+            yield from [i - 3] * _could_be(at(terms, i - 3))  # "add Loot to its tags"
         yield from _before(terms, i)
         yield from _after(terms, span)
         yield from _introduced(terms, span, "link:to")

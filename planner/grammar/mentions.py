@@ -39,6 +39,11 @@ class Mention:
     excepted: "Mention | None" = None
 
     @property
+    def is_several(self) -> bool:
+        listed = len(self.names) > 1 or any(name.plural for name in self.names)
+        return listed or bool(self.refs & {"them", "both"})
+
+    @property
     def is_pronoun(self) -> bool:
         return not (self.names or self.extreme or self.excepted or "rest" in self.refs)
 

@@ -1,10 +1,12 @@
 """Reads a whole request: its clauses, its corrections, and what it takes from the chat."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
 
+from planner.grammar.background import set_off
 from planner.grammar.clause import Mismatch
 from planner.grammar.dictation import with_labels_joined
 from planner.grammar.edits import Wish, read_clause
@@ -15,6 +17,8 @@ from planner.grammar.fragments import read_fragment, revised
 from planner.grammar.limits import read_limit
 from planner.grammar.literals import mark_literals
 from planner.grammar.mentions import gather
+from planner.grammar.mood import objection
+from planner.grammar.paraphrases import in_plain_words
 from planner.grammar.readings import Stop, ask, decline, give_up
 from planner.grammar.request import TAKEN_BACK, Request, Said
 from planner.grammar.roster import Roster
@@ -32,16 +36,28 @@ _LONGEST_RUN = 6
 _CARRIED_OVER = "verb:move|verb:put|verb:raise|verb:lower|verb:drop|verb:turn|verb:scale|verb:set"
 _CARRIED_OVER += "|verb:make|verb:give|verb:grow|verb:shrink"
 _LONGEST_CLAUSE = 48
+_LONGEST_WITH_BACKGROUND = 400  # characters
 _WAITS = frozenset({"after", "afterwards", "once", "when"})
 _TOO_LONG = "That is too long for me to follow. Please ask for a few edits at a time."
 
 
-def terms_of(prompt: str, roster: Roster) -> list[Term]:
+def _settled(prompt: str, roster: Roster) -> list[Term]:
     words = split_words(prompt)
     if words is None:
         raise give_up(_TOO_LONG)
-    terms = to_terms(list(with_labels_joined(words)), roster.spaced_labels, roster.own_words)
-    return gather(settle(mark_literals(terms)), roster)
+    words = list(in_plain_words(list(with_labels_joined(words))))
+    terms = to_terms(words, roster.spaced_labels, roster.own_words)
+    return settle(mark_literals(terms))
+
+
+def terms_of(prompt: str, roster: Roster) -> list[Term]:
+    return gather(_settled(prompt, roster), roster)
+
+
+def terms_past_background(prompt: str, roster: Roster) -> list[Term] | None:
+    """A second way to read a request that opens with a statement."""
+    terms = set_off(_settled(prompt, roster)) if len(prompt) <= _LONGEST_WITH_BACKGROUND else None
+    return gather(terms, roster) if terms else None
 
 
 class Parser:
@@ -51,11 +67,12 @@ class Parser:
         self._chat = Followups(self._request, roster.scene, history, depth, cache(self._reread))
 
     def _reread(self, depth: int) -> Request | None:
-        try:
-            terms = terms_of(self._history[depth].prompt, self._roster)
-            return Parser(self._roster, self._history, depth + 1).parse(terms)
-        except Stop:
-            return None
+        for read in (terms_of, terms_past_background):
+            with suppress(Stop):
+                terms = read(self._history[depth].prompt, self._roster)
+                if terms and not objection(terms):
+                    return Parser(self._roster, self._history, depth + 1).parse(terms)
+        return None
 
     def parse(self, terms: Sequence[Term]) -> Request:
         if answered := self._as_full_answer(terms):
@@ -133,6 +150,7 @@ class Parser:
                 carried.unsure |= segment.is_about_a_stranger
                 self._request.remarked += segment.named_actors()
                 self._request.has_remark = True
+                self._request.has_background |= segment.has("remark:background")
                 self._request.unexplained |= not segment.is_complaint
                 self._request.qualified |= bool(edits)
                 carried.overshot |= segment.has("mood:far")
@@ -178,7 +196,7 @@ class Parser:
                 if self._accept(terms, first, following=segments[length:]):
                     return length
             except Stop as stop:
-                if length > 1 and not any(s.has("verb") for s in segments[1:length]):
+                if length > 1 and not any(map(_may_stand_alone, segments[1:length])):
                     raise
                 doubt = doubt or stop
         raise doubt or self._puzzle(first.terms)
@@ -218,6 +236,8 @@ class Parser:
         if not wishes or (said and _is_a_detail(typed, wishes[0], of=said[-1].wishes[0])):
             return False
         _refuse_doubtful(terms, wishes[0], first)
+        if said and not first.correction and _restates_deletion(wishes[0], said[-1].wishes[0]):
+            return True
         self._add(Said(terms, wishes, first.topic), first.correction)
         return True
 
@@ -245,12 +265,22 @@ class Parser:
         said.append(new)
 
 
+def _may_stand_alone(segment: Segment) -> bool:
+    return segment.has("verb") or (segment.terms[0].is_factor and segment.has("field"))
+
+
 def _refuse_doubtful(terms: Sequence[Term], wish: Wish, segment: Segment) -> None:
     if not is_request(terms, wish.aspect):
         raise give_up(f'"{spoken(terms)}" may not be a request, so I changed nothing.')
     unnamed = wish.target is None or wish.target.looks_back
     if segment.unsure and unnamed and wish.aspect in ("delete", "visibility"):
         raise ask('Do you mean the whole actor? If so, name it, or say "the selection".')
+
+
+def _restates_deletion(wish: Wish, before: Wish) -> bool:
+    """As in "lose the torch, just delete it"."""
+    same_actors = wish.target is not None and wish.target.is_pronoun and wish.target.looks_back
+    return same_actors and wish.aspect == before.aspect == "delete"
 
 
 def _is_a_detail(terms: Sequence[Term], wish: Wish, *, of: Wish) -> bool:

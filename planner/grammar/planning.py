@@ -147,12 +147,28 @@ class _Planner(Site):
             if not limit.is_partial or limit.forbids(command, scale and tuple(scale)):  # type: ignore[arg-type]
                 raise _contradiction(limit)
 
+    def _about(self, wish: Wish, topic: Mention | None) -> Wish:
+        """Where a remark leaves "it" in doubt, the selection must agree with it."""
+        about, remarked = _about(wish, topic), self._request.remarked
+        if about is wish or topic is None or not self.scene.selection:
+            return about
+        if topic.count == 0:
+            return wish if any(map(self._is_the_selection, remarked)) else about
+        doubtful = topic in remarked and (len(remarked) > 1 or self._request.has_background)
+        if doubtful and not any(matching(name.words, self.scene.selection) for name in topic.names):
+            raise ask(f"Do you mean {topic.text}, or {titles(self.scene.selection)}?")
+        return about
+
+    def _is_the_selection(self, mention: Mention) -> bool:
+        selection = self.scene.selection
+        return any(len(matching(name.words, selection)) == len(selection) for name in mention.names)
+
     def plan(self) -> Edit:
         if self._request.undoes:
             self._undo(self._request.undoes)
         for said in self._request.said:
             for wish in said.wishes:
-                self._grant(_about(wish, said.topic))
+                self._grant(self._about(wish, said.topic))
         self._refuse_doubtful_targets()
         for reason in self._request.reasons:
             self.note(f'I took "{reason}" as a reason, not as a further edit.')

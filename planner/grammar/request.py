@@ -28,6 +28,7 @@ class Request:
     limits: list[Limit] = field(default_factory=list)
     remarked: list[Mention] = field(default_factory=list)  # the actors that remarks name
     has_remark: bool = False
+    has_background: bool = False  # a remark was known only by its form
     qualified: bool = False  # a remark follows an edit
     unexplained: bool = False  # a remark has unknown words, and no known complaint
     undoes: Turn | None = None

@@ -33,7 +33,9 @@ class Segment:
 
     @property
     def restricts(self) -> bool:
-        same = self.terms[0].fits("mood:same") and all(t.fits("field") for t in self.terms[1:])
+        same = self.terms[0].fits("mood:same") and all(
+            t.fits("field|mood:or") for t in self.terms[1:]
+        )
         if same and len(self.terms) > 1 and not self.has("field:location|field:height"):
             return True
         return self.has("mood:not|mood:keep|mood:stays|mood:else|mood:unchanged")
@@ -45,6 +47,8 @@ class Segment:
         "too", before "so", or as a statement about something.
         """
         first, second = self.terms[0], at(self.terms, 1)
+        if self.has("remark:background"):
+            return True
         if self._may_alter_the_edit(leading=leading):
             return False
         if first.fits("mood:because"):
@@ -100,6 +104,8 @@ class Segment:
     def is_complaint(self) -> bool:
         """Whether we know enough of a remark to tell that it speaks for an edit, not against it."""
         unneeded = any(term.key == "needed" for term in self.terms)
+        if self.has("remark:background"):
+            return self.has("remark:state|mood:too")
         return unneeded or self.has("remark|mood:too|degree") or not self.has("actor:unknown")
 
     def _is_only_a_reason(self) -> bool:
@@ -139,7 +145,9 @@ class Segment:
         """As in "the material is ugly": a later "it" may not mean an actor at all."""
         first = self.terms[0]
         subject = (
-            first.definite or first.key == "to" or first.fits("actor:unknown|field|feature|keyword")
+            first.definite
+            or first.key == "to"
+            or first.fits("actor:unknown|field|feature|keyword|remark:background")
         )
         return subject and not first.fits("actor:named|actor:pronoun")
 
@@ -175,6 +183,9 @@ class Segment:
             return actors[0].mention
         if not actors or actors[0].value == "pronoun" or self.terms[0].fits("mood:so|mood:because"):
             return None
+        lead = at(self.terms, self.terms.index(actors[0]) - 1)
+        if len(actors) == 1 and lead.fits("link|beside") and not lead.fits("link:of|link:with"):
+            return None  # "the legs vanish into the floor" is not about the floor
         if any(term.key in ("this", "these") for term in actors[1:]):
             return Mention(actors[0].text, count=0)  # "Bench blocks this": either may be "it"
         if len(actors) > 1 and not at(self.terms, 1).fits("mood:be"):

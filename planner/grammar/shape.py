@@ -5,7 +5,6 @@ An order leads with its verb ("move it up 50"). A wish says who wants what, or w
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from planner.grammar.terms import Term, at
 
@@ -61,8 +60,10 @@ def _is_shorthand(terms: Sequence[Term], aspect: str) -> bool:
 def speaks_of_a_new_actor(terms: Sequence[Term]) -> bool:
     """ "Another torch" and "one more crate" are not the ones that are there."""
     return any(
-        term.fits("mood:another|mood:more|keyword:new|a") and after.fits("actor:named")
-        for term, after in pairwise(terms)
+        term.fits("mood:another|mood:more|keyword:new|a")
+        and at(terms, i + 1).fits("actor:named")
+        and not at(terms, i + 2).fits("mood:be")  # "a barrel is 90 tall"
+        for i, term in enumerate(terms)
     )
 
 

@@ -14,6 +14,7 @@ REPAIRABLE = frozenset(
     for word in (
         *(p[0] for p, m in PHRASES.items() if len(p) == 1 and m.tag in _TAGS and m.form != "past"),
         *(*CARDINALS, *MULTIPLES, *UNITS, "please", "again", "except", "hundred", "axis", "half"),
+        *("should", "between", "around", "evenly"),
     )
     if len(word) >= _SHORTEST
 )

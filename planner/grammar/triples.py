@@ -26,6 +26,8 @@ def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
         if not at(terms, end).fits("num:bare|num:cm|num:x|num:deg"):
             return None
         parts, end = [*parts, terms[end]], end + 1
+    if len({at(terms, j).key for j in range(i, end) if not terms[j].fits("num")}) > 1:
+        return None  # "2 by 2, 120 apart"
     units = [part.value for part in parts]
     if len({part.value for part in parts if part.number}) > 1 and units not in (
         ["bare", "bare", "cm"],
@@ -54,5 +56,23 @@ def _vectors(terms: list[Term]) -> Iterator[Term]:
         yield term
 
 
+def _corrected(terms: list[Term]) -> Iterator[Term]:
+    """In "copy it twice, no, three times, 200 apart", the slip is mended before the clause ends."""
+    i, directed = 0, False
+    while i < len(terms):
+        term, end = terms[i], i + 1
+        directed |= term.fits("dir|axis|angle|spin|link:to|link:by")
+        while term.tag == "num" and end < i + 6 and at(terms, end).fits("stop:comma|correct"):
+            end += 1
+        new = at(terms, end)
+        goes_on = at(terms, end + 1 + at(terms, end + 1).fits("stop:comma"))
+        mended = any(t.tag == "correct" for t in terms[i:end]) and new.fits(f"num:{term.value}")
+        if mended and not directed and not term.signed and goes_on.fits("num|link|dir|keyword"):
+            i = end
+        else:
+            yield term
+            i += 1
+
+
 def join_numbers(terms: list[Term]) -> list[Term]:
-    return list(_vectors(list(_signed(terms))))
+    return list(_corrected(list(_vectors(list(_signed(terms))))))

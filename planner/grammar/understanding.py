@@ -1,21 +1,23 @@
 """The way through the grammar: words, terms, clauses, typed edits, targets, commands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic import ValidationError
 
 from planner.grammar import mood
 from planner.grammar.answers import answer
-from planner.grammar.parser import Parser, terms_of
+from planner.grammar.parser import Parser, terms_of, terms_past_background
 from planner.grammar.planning import plan
-from planner.grammar.readings import NoEdit, Question, Reading, Stop
+from planner.grammar.readings import Edit, NoEdit, Question, Reading, Stop
 from planner.grammar.roster import Roster
 from planner.grammar.suggestions import suggest
 from planner.grammar.targets import Site
+from planner.grammar.terms import Term
 from planner.scene.level import CannotApply
 from planner.scene.scene import Scene, Turn
 from planner.scene.wire import explain
 
+_TermsIn = Callable[[str, Roster], list[Term] | None]
 _READY = 'Tell me what to change, such as "move it up 50" or "rotate Crate_01 90 degrees".'
 
 
@@ -24,8 +26,17 @@ def understand(prompt: str, scene: Scene, history: Sequence[Turn] = ()) -> Readi
 
     `history` is newest first, and is read only when the request leans on it.
     """
+    reading = _read(terms_of, prompt, scene, history)
+    if not isinstance(reading, Edit):
+        second = _read(terms_past_background, prompt, scene, history)
+        return second if isinstance(second, Edit) else reading
+    return reading
+
+
+def _read(terms_in: _TermsIn, prompt: str, scene: Scene, history: Sequence[Turn]) -> Reading:
+    roster = Roster(scene)
     try:
-        return _understand(prompt, scene, history)
+        return _understand(terms_in(prompt, roster) or [], roster, prompt, history)
     except Stop as stop:
         return stop.reading
     except CannotApply as reason:
@@ -34,9 +45,8 @@ def understand(prompt: str, scene: Scene, history: Sequence[Turn] = ()) -> Readi
         return NoEdit(f"The editor would refuse that: {explain(error)}.")
 
 
-def _understand(prompt: str, scene: Scene, history: Sequence[Turn]) -> Reading:
-    roster = Roster(scene)
-    terms = terms_of(prompt, roster)
+def _understand(terms: list[Term], roster: Roster, prompt: str, history: Sequence[Turn]) -> Reading:
+    scene = roster.scene
     if all(term.fits("stop|want|remark|mood:asks") for term in terms):
         return NoEdit(_READY)
     if mood.is_question(terms):

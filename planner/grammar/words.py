@@ -77,6 +77,8 @@ def _letters(text: str, joined: bool) -> Iterator[Word]:
         yield from (Word("word", text[1], text[1].lower()), Word("word", "by", "by"))
         return
     key = text.lower().replace("'", "")
+    if text.lower() in ("we'll", "he'll", "she'll"):  # not "well", "hell" and "shell"
+        key = "ill"
     pieces = re.split("[-/]", text)
     if (
         len(pieces) > 1

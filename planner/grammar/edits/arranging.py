@@ -139,6 +139,8 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
     of_anchor |= clause.has("link:to actor:named link:owns axis|field:height")
     of_anchor |= clause.has("verb:give actor axis|field:height field:location? link:of actor:named")
+    of_anchor |= clause.has("verb:give actor:named link:owns axis|field:height")
+    of_anchor |= clause.has("verb:make|verb:set actor axis link:to actor:named")
     level = clause.has("level link:with")
     if not (verbs & {"align", "match"} or same or of_anchor or level):
         raise Mismatch

@@ -213,6 +213,9 @@ def _take_asset(clause: Clause) -> tuple[Name, str]:
     ) or clause.has("verb:set|verb:replace|verb:swap") else None  # fmt: skip
     if not phrase and clause.has("verb:swap|verb:replace"):
         phrase = clause.take(f"link:for a? {_NAMED}")
+    if not phrase and clause.has(f"verb:set {kind} link:for a? {_NAMED}"):
+        named = clause.terms[-1].key.endswith(" one") or clause.has("link:for a")
+        phrase = clause.take(f"link:for a? {_NAMED}") if named else None
     if not phrase and clause.has(f"{kind} actor:unknown"):
         phrase = clause.take(f"{kind} actor:unknown")
     phrase = phrase or clause.take(f"{_NAMED} link:as? {kind}", f"{kind} {_NAMED}")
@@ -231,7 +234,7 @@ def _take_asset(clause: Clause) -> tuple[Name, str]:
 
 
 def _take_slot(clause: Clause) -> int:
-    if phrase := clause.take("keyword:slot number|link:eq? num:bare"):
+    if phrase := clause.take("link:at? keyword:slot number|link:eq? num:bare"):
         if not phrase.number.is_integer() or not 0 <= phrase.number <= 32:
             raise ask("Material slots are numbered from 0 to 32. Which one?")
         return int(phrase.number)

@@ -23,9 +23,11 @@ def read_tag(clause: Clause) -> Sequence[Wish]:
     tags = clause.every("literal")
     target = clause.target(receives=True)
     removes = verb in ("delete", "untag", "clear")
-    clause.finish(f"{_GLUE}|keyword:tag" + "|link:from|link:off" * removes)
+    clause.finish(f"{_GLUE}|keyword:tag|field:label" + "|link:from|link:off" * removes)
     # In "tag Crate_01" the name is the actor's.
     names_actor = not verb and not target and any(re.search(r"_\d+$", tag.text) for tag in tags)
+    if clause.has("field:label") and clause.terms[0].key != "label":
+        raise Mismatch
     if not verb and not target and tags and tags[0].definite:
         raise ask(f'What should I do with the tag "{tags[0].text}"?')
     if not tags or names_actor:
@@ -54,7 +56,10 @@ def read_folder(clause: Clause) -> Sequence[Wish]:
         clause.need("verb:move|verb:put|verb:add")
         clause.every("remark")
     target = clause.target(receives=True)
-    clause.finish(f"{_GLUE}|link:into|link:under|link:over")
+    clause.finish(
+        f"{_GLUE}|link:into|link:under|link:over"
+        + "|link:out" * clause.has("link:out link:into|link:in")
+    )
     if not folder and not root:
         raise ask("Which folder? Put it in quotes if it has several words.")
     path = folder.text.replace("\\", "/").strip("/") if folder else ""

@@ -45,7 +45,7 @@ def _take_count(clause: Clause) -> tuple[Term | None, bool]:
         "keyword:total link:of? num:bare",
         "shape:row|keyword:pile link:of num:bare",
     ):
-        clause.every("mood:so|mood:be|remark|speaker|verb:make|link:to")
+        clause.every("mood:so|mood:be|remark|speaker|verb:make|link:to|keyword:total")
         return phrase.the("num"), True
     phrase = clause.take(
         "num:x", "num:bare mood:more|keyword:new? keyword:copies", "num:bare mood:more"
@@ -68,12 +68,13 @@ def _asks_for_copies(clause: Clause, verb: str) -> bool:
     if verb in ("copy", "repeat") or clause.has("keyword:copies"):
         return True
     heads = [name.head for term in clause.terms if term.mention for name in term.mention.names]
-    if clause.has("link:at") and any(head and head.tag == "class" for head in heads):
+    if clause.has("link:at|field:location") and any(head and head.tag == "class" for head in heads):
         return False  # "another point light at ..." is a new actor
     more = clause.has("num:bare mood:more actor|link:of")
     another = clause.has("mood:another actor|link:of") or any(
         a.fits("mood:another") and b.key == "one" for a, b in pairwise(clause.terms)
     )
+    more = more or (clause.has("want num:bare keyword:total") and not verb)
     return more or (another and (bool(verb) or clause.has("want") or clause.has("actor:named")))
 
 
@@ -149,7 +150,7 @@ def read_copy(clause: Clause) -> Sequence[Wish]:
     _refuse_doubtful_distance(spanned, count)
     if (at or stays) and offset:
         raise Mismatch
-    if count is None and (several or verb == "repeat") and not (target and "them" in target.refs):
+    if count is None and (several or verb == "repeat") and not (target and target.is_several):
         raise ask("How many copies do you want?")
     if total and count:
         count = Term("num", text=count.text, number=count.number - 1)

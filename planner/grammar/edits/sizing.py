@@ -15,7 +15,7 @@ from planner.scene.commands import Command, ModifyActor
 from planner.scene.layout import ScaleBy, ScaleTo
 
 _VERBS = "scale grow shrink divide set make give increase decrease bump reset add move put"
-_VERBS += " raise lower drop trim"
+_VERBS += " raise lower drop trim clear"
 _DEGREES = "|".join(f"degree:{s}{what}" for s in "+-" for what in ("scale", "height", "breadth"))
 _LARGE = 20  # from here up, a bare "size" is more likely a length or a percentage
 _GLUE = "link:to|link:at|link:as|link:than|link:around|mood:more|mood:another|dir:-x"
@@ -93,6 +93,8 @@ def _take_verb(clause: Clause) -> str:
     verb = clause.verb(_VERBS)
     if verb in ("put", "") and clause.has("link:at"):  # "put it back at a scale of 1"
         verb = "set"
+    if verb == "clear" or (verb == "put" and clause.has("keyword:default|keyword:original")):
+        verb = "reset"
     if verb == "trim" and not clause.has("link:off"):
         raise Mismatch
     if verb in ("move", "trim") and clause.take("link:off link:of?"):  # "take 20% off the size"

@@ -152,6 +152,10 @@ def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
         way = over.the("beside").value
         return None, [{way[1]: over.number * sign_of(way)}]
     anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
+    if not clause.has("link:at|link:to|link:from") and (
+        named := clause.take("field:location link:eq|link:of? vec")
+    ):
+        clause.terms += [Term("link", "at"), named[-1]]
     points = [at or take_point(clause, "link:at|link:to|link:on|link:in|link:from|keyword:first")]
     while points[0] and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
         points.append(more)

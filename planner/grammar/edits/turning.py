@@ -129,6 +129,7 @@ def _mode(clause: Clause, verb: str) -> str:
         return "to"
     as_verb = clause.has("angle actor") or clause.has("link:on|link:around axis|angle")
     as_verb |= any(term.signed and term.number > 0 for term in clause.terms)  # "yaw plus ten"
+    as_verb |= any(t.key.split()[-1:] in (["turn"], ["spin"], ["twist"]) for t in clause.terms)
     return "either" if verb in ("", "give") and not as_verb else "by"
 
 

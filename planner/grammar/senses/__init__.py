@@ -1,6 +1,7 @@
 """Settles the words that have two senses, by their neighbours."""
 
 from planner.grammar.fillers import without_fillers
+from planner.grammar.opinions import without_opinions
 from planner.grammar.senses import edit_words, misheard, small_words
 from planner.grammar.terms import Term, at
 from planner.grammar.triples import join_numbers
@@ -18,7 +19,7 @@ def _is_polite_order(terms: list[Term]) -> bool:
 
 
 def settle(terms: list[Term]) -> list[Term]:
-    terms = without_fillers(terms)
+    terms = without_opinions(without_fillers(terms))
     while terms and terms[0].fits("stop:comma"):  # what a greeting left behind
         del terms[0]
     if _is_polite_order(terms):

@@ -1,6 +1,7 @@
 """Words for edits that have a second sense: "the scale", "level them", "back it up"."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from planner.grammar.senses.base import AS_NOUN, ENDS, NAMING, Sense, clause_before
 from planner.grammar.spelling import repair
@@ -51,6 +52,15 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
         and at(terms, i + 2 + (at(terms, i + 2).key == "also")).key
         in ("go", "come", "move", "rotate", "turn")
     )
+    if (
+        term.key in ("get", "have")
+        and after.fits("ref|name|noun")
+        and at(terms, i + 2).form == "past"
+    ):
+        return [term.retagged("want", "wish")] if before.fits("nothing|stop|want") else None
+    if term.key == "line" and after.fits("ref|name|noun") and at(terms, i + 2).key == "up":
+        del terms[i + 2]
+        return None
     if made or (term.key in ("go", "come", "get") and after.fits("verb") and not after.form):
         return []
     if term.key == "go" and before.fits("want:wish") and after.fits(ENDS):  # "it has to go"
@@ -89,6 +99,12 @@ def _keyword(terms: list[Term], i: int) -> list[Term] | None:
         and (after.fits("field|angle|axis") or after.key in ("position", "scale"))
     ):
         return [term.retagged("verb", "set")]  # "new position: 0, 0, 100"
+    uncopied = any(
+        a.key in ("no", "dont") and b.fits("verb:copy|keyword:copies")
+        for a, b in pairwise(terms[:i])
+    )
+    if term.key == "original" and uncopied and at(terms, i - 1).fits("verb"):
+        return [Term("ref", "it", "it")]  # "no copies, move the original"
     if term.key == "first" and (after.fits("verb|stop|keyword:tag") and not term.definite):
         return []
     return None
@@ -100,6 +116,7 @@ def _axis(terms: list[Term], i: int) -> list[Term] | None:
     sized = at(terms, i + 2).fits("field:scale|degree") or (
         i > 1 and terms[i - 1].key in ("it", "this") and terms[i - 2].fits("verb:scale")
     )
+    sized |= at(terms, i - 1).key == "size" and at(terms, i + 2).fits(ENDS)
     copied = any(t.fits("verb:copy") for t in terms[max(i - 2, 0) : i]) and 1 < after.number <= 10
     if term.key == "x" and after.fits("num:bare") and (sized or copied):
         terms[i + 1] = after.retagged("num", "x")
@@ -115,6 +132,14 @@ def _number(terms: list[Term], i: int) -> list[Term] | None:
         and at(terms, i + 1).fits(f"ref|{NAMING}")
     ):
         return [terms[i].retagged("link", shorthand)]
+    overshoot = at(terms, i + 1).fits("mood:too") and at(terms, i + 2).fits("mood:far")
+    last = max(j for j, term in enumerate(terms) if not term.fits("stop")) if overshoot else 0
+    if overshoot and terms[last].key == "back" and sum(term.tag == "num" for term in terms) == 1:
+        terms.insert(last + 1, terms[i])  # "that's 60 too much, ease it back"
+        return []
+    alone = at(terms, i + 1).fits("ref:it|ref:them") and at(terms, i + 2).fits("link:in")
+    if terms[i].is_factor and alone and at(terms, i + 3).key == "scale":
+        terms[i + 3] = terms[i + 3].retagged("field", "scale")  # "double it in scale"
     if terms[i].key == "zero" and at(terms, i - 1).fits("nothing|stop|want"):
         following = at(terms, i + 1)
         if following.fits("ref:its|angle|field|axis") or following.definite:
@@ -123,6 +148,8 @@ def _number(terms: list[Term], i: int) -> list[Term] | None:
 
 
 def _heading(terms: list[Term], i: int) -> list[Term] | None:
+    if terms[i].key == "pitch" and at(terms, i - 1).fits("num:cm"):
+        return [terms[i].retagged("keyword", "gap")]
     runs = terms[i].key == "heading" and at(terms, i - 1).fits("keyword:gap")
     return [terms[i].retagged("link", "going")] if runs else None
 
@@ -133,6 +160,9 @@ def _shape(terms: list[Term], i: int) -> list[Term] | None:
 
 
 def _degree(terms: list[Term], i: int) -> list[Term] | None:
+    if terms[i].key == "deep" and at(terms, i - 1).fits("mood:too"):
+        sunk = any(term.key in ("sunk", "sunken", "buried", "sits", "sitting") for term in terms)
+        return [terms[i].retagged("degree", "-z")] if sunk else None
     is_way = terms[i].value[1:] == "z" and at(terms, i - 1).key == "more"  # "more low"
     return [terms[i].retagged("dir", terms[i].value)] if is_way else None
 
@@ -162,7 +192,7 @@ def _noun(terms: list[Term], i: int) -> list[Term] | None:
     if (
         not at(terms, i - 1).fits("nothing|stop|want")
         or term.definite
-        or not after.fits("ref:it|ref:them")
+        or not after.fits("ref:it|ref:them|ref:both")
     ):
         return None
     tags = term.key == "flag" and any(t.fits("keyword:tag") for t in terms)

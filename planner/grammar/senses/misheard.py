@@ -22,6 +22,20 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
     if term.key == "×" and after.fits("num:bare") and not before.fits("num"):
         terms[i + 1] = after.retagged("num", "x")
         return []
+    if (
+        term.key in ("float", "hover")
+        and before.fits("nothing|stop|want")
+        and after.fits("ref|name")
+    ):
+        return [term.retagged("verb", "raise")]
+    levels = any(t.fits("extreme") or t.key == "same" for t in terms[i : i + 8])
+    if term.key == "flatten" and after.fits("ref:them|ref:all") and levels:
+        return [term.retagged("verb", "align")]
+    if term.key == "can go" and i == 1 and before.fits("ref|name") and after.fits("nothing"):
+        return [term.retagged("want", "wish"), Term("verb", "delete")]
+    if term.key == "*=" and after.fits("num:bare"):
+        terms[i + 1] = after.retagged("num", "x")
+        return [term.retagged("link", "by")]
     if term.key == "say" and at(terms, i - 1).fits("nothing|stop|link:by") and after.fits("num"):
         return []
     if term.key == "role" and after.fits("ref|num|link:to|link:by"):

@@ -8,9 +8,23 @@ from planner.grammar.terms import Term, at
 _CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 
 
+def _is_fine(terms: list[Term], i: int) -> bool:
+    """In "the rotation is fine", it is to stay as it is."""
+    return (
+        at(terms, i - 1).fits("field|axis|angle")
+        and at(terms, i).key in ("is", "are", "looks")
+        and at(terms, i + 1).key in ("fine", "good", "correct", "perfect")
+    )
+
+
 def _ref(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     owned = after.fits(f"field|axis|angle|frame|keyword|{NAMING}") or after.key in AS_NOUN
+    if term.value == "one" and after.key == "time":  # "copy this one time"
+        terms[i + 1] = Term("num", "x", "once", number=1.0)
+        return [term.retagged("ref", "it")]
+    if term.key == "every" and after.fits("num:cm|num:bare") and after.number > 10:
+        return [term.retagged("keyword", "gap")]
     if term.value != "its":
         return None
     # "Its scale to 2" asks for something; "it's up 50" and "its scale 2" only say how it is.
@@ -29,7 +43,8 @@ def _stop(terms: list[Term], i: int) -> list[Term] | None:
         and before.fits("axis|angle|field")
         and after.fits("axis|angle|field")
     ):
-        limited = any(t.fits("mood:keep|mood:not") for t in clause_before(terms, i))
+        limited = any(t.fits("mood:keep|mood:not|mood:same") for t in clause_before(terms, i))
+        limited |= at(terms, i + 2).fits("mood:stays|mood:unchanged") or _is_fine(terms, i + 2)
         if limited and at(terms, i + 2).fits(f"{ENDS}|mood|field|link:as"):  # "keep X and Z"
             return [term.retagged("mood", "or")]
     if term.key == "also" and before.fits("ref|want|verb") and after.fits("verb"):
@@ -75,12 +90,16 @@ def _correction(terms: list[Term], i: int) -> list[Term] | None:
 def _takes_outcome(terms: list[Term], i: int) -> bool:
     """In "raise it so that Z is 180" or "so it is 25% taller", what follows "so" is the amount."""
     if any(t.fits("num") for t in terms[:i]) or not at(terms, i - 1).fits(
-        f"ref|axis|verb|{NAMING}"
+        f"ref|axis|verb|field|angle|{NAMING}"
     ):
         return False
+    valued = at(terms, i - 1).fits("field:scale|field:rotation|field:location|angle|axis")
+    if valued and at(terms, i + 1).key == "its" and at(terms, i + 2).fits("num|sign"):
+        terms[i + 1] = terms[i + 1].retagged("link", "to")  # "change the yaw so it's 45"
+        return True
     j = i + 1 + at(terms, i + 1).fits("ref:its")
     subject = at(terms, j)
-    if at(terms, j + 1).key not in ("is", "are") or not at(terms, j + 2).fits("num|sign"):
+    if at(terms, j + 1).key not in ("is", "are", "reads") or not at(terms, j + 2).fits("num|sign"):
         return False
     if subject.fits("axis|angle") or subject.key == "scale":
         terms[j] = subject.retagged("field", "scale") if subject.tag == "verb" else subject
@@ -97,6 +116,29 @@ def _mood(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     if term.key == "same" and term.definite and at(terms, i - 1).fits("verb:delete|verb:move"):
         return [Term("ref", "it", "it")] if after.fits(f"{ENDS}|dir|num") else None
+    if _is_fine(terms, i):
+        del terms[i + 1]
+        if [t.key for t in terms[i + 1 : i + 3]] in (["so", "keep"], ["so", "leave"]):
+            del terms[i + 1 : i + 3 + at(terms, i + 3).fits("ref:it")]
+        return [term.retagged("mood", "stays")]
+    if term.key == "not" and ({after.key, at(terms, i + 2).key} & {"enough", "quite"}):
+        return [term.retagged("remark", "state")]
+    if term.key == "skip" and at(terms, i - 1).fits("nothing") and after.fits("field|angle"):
+        return [term.retagged("mood", "not")]
+    amends = at(terms, i - 1).fits("num") and any(
+        t.fits("correct") for t in terms[max(i - 4, 0) : i]
+    )
+    if amends and term.key == "is" and after.key in ("enough", "plenty", "better", "fine"):
+        del terms[i + 1]  # "3, no, 2 is enough"
+        return []
+    wished = any(t.fits("want") for t in clause_before(terms, i))
+    if term.key == "sitting" and wished and after.fits("link:at|num"):
+        return []
+    subject = at(terms, i - 1).fits("remark|speaker") or at(terms, i - 1).key in ("they", "people")
+    if term.key == "keep" and subject and after.key.endswith("ing"):  # "players keep tripping"
+        return [term.retagged("remark", "state")]
+    if term.key == "as it is" and at(terms, i - 1).fits("degree"):  # "twice as big as it is"
+        return [term.retagged("keyword", "current")]
     if term.value == "so" and _takes_outcome(terms, i):
         return []
     if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
@@ -112,13 +154,16 @@ def _want(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     if term.key == "wants" and before.fits("word|name|speaker") and not after.fits("verb|num"):
         return [term.retagged("hedge", "report")]
+    opens = term.key.split()[0] in ("can", "could", "would") and term.value == "polite"
+    if opens and i > 2 and after.fits("verb") and not before.fits("stop|want|correct|mood"):
+        return [Term("stop", "comma", ","), term]  # dictation leaves out the stop before it
     return None
 
 
 def _link(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     valued = before.fits("axis|angle|field|keyword") or before.key in AS_NOUN
-    if term.key == "s" and after.fits("mood:bit|mood:too|remark"):
+    if term.key == "s" and (after.fits("mood:bit|mood:too|remark") or after.key == "facing"):
         return [term.retagged("mood", "be")]
     if term.key == "equal" and not after.fits("num|sign|link:to"):
         return [term.retagged("keyword", "even")]
@@ -165,6 +210,11 @@ def _where(terms: list[Term], i: int) -> list[Term] | None:
     end = next((j for j in range(i + 2, i + 4) if at(terms, j).key == "is"), None)
     if terms[i].key == "why" and terms[i].definite:  # dictation's "the Y"
         return [terms[i].retagged("axis", "y")]
+    stacks = any(term.fits("keyword:atop|verb:stack") for term in terms[:i])
+    tall = at(terms, i + 2).fits("num") and at(terms, i + 3).fits("degree:+z|degree:+height")
+    if terms[i].key == "which" and at(terms, i + 1).key in ("is", "are") and stacks and tall:
+        del terms[i + 1]  # "on top of Crate_02, which is 100 high"
+        return []
     if (
         terms[i].key != "where"
         or not placing

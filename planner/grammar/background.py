@@ -1,0 +1,138 @@
+"""Sets off what is told before an order: "I put it down in a hurry, turn it 90".
+
+Such a statement may hold any words, so its form must show that it asks for nothing: it has a
+subject and a finite verb, or states an aim, and a whole order follows it.
+"""
+
+from planner.grammar.lexicon import FINITE_VERBS, OPERATORS, PAST_TIMES
+from planner.grammar.terms import Term, at
+
+_MOST_WORDS = 18
+_ORDERS = "verb|keyword:tag|keyword:prefix"
+_NEVER = "want|hedge:condition|hedge:doubt|hedge:report|ask:wh|correct|literal|text|path"
+_NEVER += "|mood:asks|mood:except|mood:stays|mood:unchanged|mood:keep|mood:also|mood:do|ref:rest"
+_PARTS = "feature|field:material|field:mesh|keyword:component|keyword:tag|keyword:folder"
+_LEANS = "mood:same|mood:again|mood:do|keyword:opposite|keyword:before|verb:undo|verb:repeat"
+_KEPT = "ref|name|noun|class|word|variant|anything|mood:be|mood:too|remark"
+_ACTORS = "ref|name|noun|class|solid"
+_PEOPLE = (
+    "player",
+    "players",
+    "ai",
+    "people",
+    "playtesters",
+    "testers",
+    "nobody",
+    "enemies",
+    "npcs",
+)
+_HINDERED = ("can", "cant", "cannot", "keep", "keeps", "kept", "get", "gets", "got", "are", "is")
+_POINTS_AHEAD = ("this", "these", "following")
+_FUTURE = ("ill", "id", "hed", "wed", "will", "shall", "gonna", "going", "planning", "about")
+_AIMS = ("going", "aiming", "working", "blocking", "setting", "tidying", "cleaning")
+_AIMS += ("building", "prepping", "dressing")
+
+
+def _is_finite(term: Term) -> bool:
+    inflected = term.fits("word") and term.key.endswith(("ed", "s")) and not term.capital
+    return (
+        term.fits("mood:be|remark|link:owns")
+        or term.form == "past"
+        or term.key in FINITE_VERBS
+        or inflected
+    )
+
+
+def _is_we_are(term: Term) -> bool:
+    return term.text.lower() in ("we're", "i'm", "im")
+
+
+def _is_aim(clause: list[Term]) -> bool:
+    """As in "going for a dawn look" and "we're blocking out the plaza"."""
+    start = 2 if at(clause, 1).key in ("am", "are") else int(_is_we_are(clause[0]))
+    verb, after = at(clause, start), at(clause, start + 1)
+    named = any(term.fits("ref|num|vec|name") for term in clause)
+    orders = any(term.fits(_ORDERS) for term in clause[start + 1 :])
+    future = verb.key == "going" and after.key != "for"
+    return bool(verb.key) and verb.key.split()[0] in _AIMS and not (named or orders or future)
+
+
+def _is_statement(clause: list[Term]) -> bool:
+    words = [term for term in clause if term.key not in PAST_TIMES]
+    first = at(words, 0)
+    if not words or any(term.key in _FUTURE or term.fits("hedge") for term in words):
+        return False
+    if any(term.fits(_PARTS) for term in words):
+        return False  # a later "it" could mean that part
+    complains = any(term.fits("mood:too|remark") and term.key not in _PEOPLE for term in words)
+    if not complains and (
+        words[-1].key in _POINTS_AHEAD or not any(t.fits(_ACTORS) for t in words)
+    ):
+        return False  # it is not about the level, and may introduce a quotation
+    if first.fits("speaker") or _is_we_are(first):
+        ongoing = _is_we_are(first) and at(words, 1).key.endswith("ing")
+        return ongoing or first.key in ("ive", "weve") or _is_finite(at(words, 1))
+    if first.key in ("theres", "there"):
+        return len(words) > 2
+    if first.key in _PEOPLE:
+        return any(term.key in _HINDERED for term in words[1:3])
+    subject = first.fits("ref|name") or (first.definite and not first.fits("verb|keyword"))
+    for i, term in enumerate(words[1:5], 1):
+        if _is_finite(term):
+            return subject and i + 1 < len(words)
+        if not term.fits("word|noun|class|variant|anything|ref|num:bare"):
+            break
+    return False
+
+
+def _asks_nothing(clause: list[Term]) -> bool:
+    if not 1 < len(clause) <= _MOST_WORDS:
+        return False
+    for i, term in enumerate(clause):
+        before = at(clause, i - 1)
+        denies = term.fits("mood:not") and not before.fits("mood:be")
+        operates = term.key in OPERATORS and term.key not in FINITE_VERBS
+        orders = term.fits(_ORDERS) and not term.form and not before.fits("speaker|remark|mood:be")
+        orders &= term.key not in FINITE_VERBS and not term.key.endswith("ing")
+        if term.fits(_NEVER) or denies or operates or orders:
+            return False
+    return True
+
+
+def _is_whole_order(rest: list[Term], told: list[Term]) -> bool:
+    """After "I moved it up 50", "move it back 50" leans on what was told."""
+    lead = next((term for term in rest if not term.fits("stop")), Term("nothing"))
+    of_an_edit = any(term.fits("verb|num|dir") for term in told)
+    leans = of_an_edit and any(term.fits(_LEANS) or "back" in term.key for term in rest)
+    return lead.fits(f"{_ORDERS}|want") and not lead.form and not leans
+
+
+def _as_remark(clause: list[Term]) -> list[Term]:
+    kept = [term if term.fits(_KEPT) else term.retagged("remark", "background") for term in clause]
+    return [*kept, Term("remark", "background"), Term("stop", "end", ".")]
+
+
+def set_off(terms: list[Term]) -> list[Term] | None:
+    """The terms with their opening statements made remarks; None if they do not open so."""
+    remarks: list[Term] = []
+    start = 0
+    for end, term in enumerate(terms[: 2 * _MOST_WORDS]):
+        if not term.fits("stop"):
+            continue
+        clause, start, rest = terms[start:end], end + 1, terms[end + 1 :]
+        if not clause:
+            continue
+        if not _asks_nothing(clause):
+            return None
+        if _is_aim(clause):
+            remarks += _as_remark([term.retagged("remark", "background") for term in clause])
+            if not any(term.fits(_LEANS) for term in rest):
+                return remarks + rest
+        elif _is_statement(clause) and term.key != ":":  # a colon may open a quotation
+            remarks += _as_remark(clause)
+        else:
+            return None
+        if _is_whole_order(rest, terms[:end]):
+            # In "I made it big and turn it 90", the second verb may only have lost its tense.
+            return None if term.fits("stop:and") or term.key == "then" else remarks + rest
+    return None
