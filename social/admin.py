@@ -16,13 +16,13 @@ from social.admin_forms import CharacterForm, PhraseForm
 from social.models import DEFAULT, Action, Character, Message, Phrase, Relationship, ScoreChange
 
 HISTORY_ROWS = 20
-_TRAITS = [
+_TRAITS = (
     "logic_emotion",
     "power_harmony",
     "order_chaos",
     "self_community",
     "tradition_innovation",
-]
+)
 _PEOPLE = ["relationship__user_id", "relationship__character__id"]
 
 

@@ -71,7 +71,7 @@ class CharacterForm(forms.ModelForm[Character]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= self.instance.traits.model_dump()
+        self.initial.update(self.instance.traits.model_dump())
 
     def clean_refuses(self) -> list[str]:
         refuses: list[str] = self.cleaned_data["refuses"]

@@ -127,7 +127,7 @@ def test_a_long_history_is_cut_short_and_links_to_the_rest(client, smith, monkey
     pester(smith, 1, "bob")
     pair = pester(smith, 4)
     page = client.get(f"/admin/social/relationship/{pair.pk}/change/").text
-    assert page.count("<tr><td>") == 3 * 2
+    assert page.count("<tr><td") == 3 * 2
     links = re.findall(r'href="([^"]+)">These are the latest 2', page)
     counts = [client.get(link).context["cl"].result_count for link in links]
     assert counts == [pair.changes.count(), pair.actions.count(), pair.messages.count()]
