@@ -164,4 +164,6 @@ def _repeats(term: Term) -> bool:
     mention = term.mention
     if mention is None or not mention.is_pronoun or mention.also:
         return False
+    if not mention.refs:
+        return not term.definite  # "it and the asset" are two things
     return mention.looks_back or mention.refs <= {"all", "both"}

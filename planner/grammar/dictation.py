@@ -1,11 +1,18 @@
-"""Rejoins a label that dictation spelled out: "crate underscore zero two"."""
+"""Mends what dictation leaves: "crate underscore zero two", "move move it"."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from planner.grammar.lexicon import CARDINALS
+from planner.grammar.lexicon import CARDINALS, PHRASES
 from planner.grammar.terms import extent
 from planner.grammar.words import Word
 
+_STUTTERED = frozenset(p[0] for p, m in PHRASES.items() if len(p) == 1 and m.tag == "verb") - {
+    "undo",
+    "redo",
+    "scale",
+    "copy",
+}
 _SPELLED_PREFIXES = {("b", "p"), ("s", "m"), ("m", "i"), ("s", "k")}
 
 
@@ -43,3 +50,12 @@ def with_labels_joined(words: Sequence[Word]) -> Iterator[Word]:
             text += f"_{piece}"
         yield Word("word", text, text.lower(), words[i].joined, extent(words[i:end]))
         i = end
+
+
+def without_stutters(words: Sequence[Word]) -> list[Word]:
+    """Only a verb is dropped when it comes twice: "two two" and "up up" may be meant."""
+    return [
+        word
+        for word, following in zip_longest(words, words[1:])
+        if not (following and word.key == following.key and word.key in _STUTTERED)
+    ]

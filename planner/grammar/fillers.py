@@ -60,9 +60,21 @@ def _narrows(terms: list[Term], i: int) -> bool:
     )
 
 
+def _is_tag_question(terms: list[Term], i: int) -> bool:
+    """In "move it up 50, ok?", the order stands."""
+    return (
+        terms[i].fits("mood:asks")
+        and at(terms, i - 1).key in ("ok", "okay", "will ya")
+        and terms[0].fits("verb")
+        and terms[0].value != "delete"
+    )
+
+
 def without_fillers(terms: list[Term]) -> list[Term]:
     kept = []
     for i, term in enumerate(terms):
+        if _is_tag_question(terms, i):
+            continue
         if term.tag != "filler":
             kept.append(term)
         elif _is_object(terms, i) or _narrows(terms, i):

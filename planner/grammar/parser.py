@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from planner.grammar.background import set_off
 from planner.grammar.clause import Mismatch
-from planner.grammar.dictation import with_labels_joined
+from planner.grammar.dictation import with_labels_joined, without_stutters
 from planner.grammar.edits import Wish, read_clause
 from planner.grammar.edits.arranging import Arrange
 from planner.grammar.edits.moving import Move, Place
@@ -45,7 +45,7 @@ def _settled(prompt: str, roster: Roster) -> list[Term]:
     words = split_words(prompt)
     if words is None:
         raise give_up(_TOO_LONG)
-    words = list(in_plain_words(list(with_labels_joined(words))))
+    words = list(in_plain_words(list(with_labels_joined(without_stutters(words)))))
     terms = to_terms(words, roster.spaced_labels, roster.own_words)
     return settle(mark_literals(terms))
 

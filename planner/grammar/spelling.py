@@ -1,5 +1,6 @@
 """Typo repair that would rather give up than turn one real word into another."""
 
+import re
 from collections import defaultdict
 
 from rapidfuzz.distance import OSA
@@ -7,6 +8,7 @@ from rapidfuzz.distance import OSA
 from planner.grammar.lexicon import CARDINALS, KNOWN_WORDS, MULTIPLES, PHRASES, UNITS, read
 
 _SHORTEST = 4
+_DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _TAGS = {"verb", "dir", "angle", "spin", "field", "degree", "keyword", "ref", "sign", "class"}
 _TAGS |= {"noun", "shape", "visible", "beside"}
 REPAIRABLE = frozenset(
@@ -51,6 +53,9 @@ def repair(word: str) -> str:
         return word
     if not (_SHORTEST <= len(word) <= 20 and word.isalpha()):
         return word
+    if _DRAWN_OUT.search(word):  # "plsss", "uuup"
+        plain = (_DRAWN_OUT.sub(r"\1" * n, word) for n in (1, 2))
+        return next((known for known in plain if known in KNOWN_WORDS), word)
     near = neighbours(word)
     # Swapped letters are the likeliest slip. A changed letter in a short word is no evidence.
     likely = {known for known in near if sorted(known) == sorted(word)} or {

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _NOTHING_SELECTED = "Nothing is selected. Which actors do you mean? Select them, or name them."
 # With nothing selected, the stock plugin answers these words by sending its last selection again.
 _RESENDS = re.compile(r"(^| )(it|them)( |$)| (previous|same) ", re.IGNORECASE)
+_WHOLE_LEVEL = re.compile(r"\bin (the|this|my) (whole |entire )?(level|scene|map)\b", re.IGNORECASE)
 
 
 def titles(actors: Iterable[Actor]) -> str:
@@ -191,6 +192,8 @@ class Site:
         if not found:
             return [self._unseen(name, in_selection=in_selection, many=many)]
         if "all" in mention.refs and not in_selection and not level.complete:
+            if len(found) == 1 or _WHOLE_LEVEL.search(self._prompt):
+                return [self._unseen(name, in_selection=False, many=True)]
             self.note("The level's contents are unknown, so this covers only selected actors.")
         return found if many else self._single(name, found)
 

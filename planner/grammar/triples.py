@@ -15,6 +15,12 @@ def _signed(terms: list[Term]) -> Iterator[Term]:
             text = term.text + " " * term.text.isalpha() + after.text
             typed = extent([term, after])
             term, i = replace(after, number=number, signed=True, text=text, typed=typed), i + 1
+        elif (
+            term.tag == "axis"
+            and after.key in ("positive", "negative")
+            and at(terms, i + 2).fits("nothing|stop")
+        ):
+            term, i = replace(term, number=float(after.value + "1"), signed=True), i + 1
         yield term
         i += 1
 

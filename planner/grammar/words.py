@@ -20,7 +20,7 @@ _LOOK_ALIKES = str.maketrans(
 )
 _DECORATION = re.compile(
     r"^[ \t]*(?:\d{1,2}[.)]|[*•]|-(?= +[A-Za-z]{2}))[ \t]+|\*\*|(?<!\S)[:;]-?[)D](?!\S)"
-    r"|[🙏👍🙂😊😀😅😁👌✨🔥❤]",
+    r"|[🙏👍🙂😊😀😅😁👌✨🔥❤🚀💪😎😄😃😉🙌🤙😬😭😩🫡🥺💀]|<-+|\bFVector(?=\()",
     re.MULTILINE,
 )
 _TOKEN = re.compile(

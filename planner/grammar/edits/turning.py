@@ -197,7 +197,7 @@ def _is_about_turning(clause: Clause, verb: str) -> bool:
     if clause.has("axis") and not in_degrees:
         return turns and not (clause.has("angle") and clause.has("num stop? axis? angle? num"))
     if clause.has("dir:+z|dir:-z") and not clause.has("angle") and verb != "tilt":
-        return in_degrees
+        return in_degrees and verb != "move"
     if verb in ("raise", "lower", "drop", "move") and not clause.has("angle|spin|dir"):
         return False
     return turns or clause.has("angle|spin|num:deg")

@@ -15,11 +15,23 @@ def _is_polite_order(terms: list[Term]) -> bool:
         t.key in ("come", "go") and at(terms, i + 1).fits("dir|num")
         for i, t in enumerate(terms[:4])
     )
-    return comes and terms[0].key in ("can", "could")
+    no_subject = at(terms, 1).fits("verb") and not terms[1].form and terms[1].value != "delete"
+    pleads = any(term.fits("mood:asks") for term in terms)  # "can move it up 50?"
+    return (comes or (no_subject and pleads)) and terms[0].key in ("can", "could")
+
+
+def _values_last(terms: list[Term]) -> list[Term]:
+    """After pasted coordinates, "move it there" means to them."""
+    start = next((i for i, t in enumerate(terms) if not t.fits("axis|link:eq|num|sign|stop")), 0)
+    order = [term for term in terms[start:] if not term.fits("stop|filler:plain")]
+    points = len(order) == 3 and order[0].fits("verb:move|verb:put") and order[1].fits("ref|name")
+    if start < 3 or not points or order[2].key not in ("here", "there"):
+        return terms
+    return [*order[:2], Term("link", "to"), *terms[:start]]
 
 
 def settle(terms: list[Term]) -> list[Term]:
-    terms = without_opinions(without_fillers(terms))
+    terms = without_opinions(without_fillers(_values_last(terms)))
     while terms and terms[0].fits("stop:comma"):  # what a greeting left behind
         del terms[0]
     if _is_polite_order(terms):

@@ -46,6 +46,13 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
             return [term.retagged(*AS_NOUN[key])]
     if term.key == "pivot" and before.fits("link:owns|noun|name") and after.fits(ENDS):
         return []  # distances run from the pivot anyway
+    return _helping_verb(terms, i)
+
+
+def _helping_verb(terms: list[Term], i: int) -> list[Term] | None:
+    """A verb that only leads to another word: "make it go up", "line them up", "turn it round"."""
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
+    earlier = clause_before(terms, i)
     made = (
         term.key in ("make", "have")
         and after.fits("ref|name|noun")
@@ -61,7 +68,11 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
     if term.key == "line" and after.fits("ref|name|noun") and at(terms, i + 2).key == "up":
         del terms[i + 2]
         return None
-    if made or (term.key in ("go", "come", "get") and after.fits("verb") and not after.form):
+    if (
+        made
+        or (term.key in ("go", "come", "get") and after.fits("verb") and not after.form)
+        or (term.key == "make" and after.key in ("move", "rotate", "delete", "duplicate"))
+    ):
         return []
     if term.key == "go" and before.fits("want:wish") and after.fits(ENDS):  # "it has to go"
         return [term.retagged("verb", "delete")]

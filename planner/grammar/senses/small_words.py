@@ -11,7 +11,7 @@ _CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 def _is_fine(terms: list[Term], i: int) -> bool:
     """In "the rotation is fine", it is to stay as it is."""
     return (
-        at(terms, i - 1).fits("field|axis|angle")
+        (at(terms, i - 1).fits("field|axis|angle") or at(terms, i - 1).key in ("position", "scale"))
         and at(terms, i).key in ("is", "are", "looks")
         and at(terms, i + 1).key in ("fine", "good", "correct", "perfect")
     )
@@ -116,6 +116,20 @@ def _mood(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     if term.key == "same" and term.definite and at(terms, i - 1).fits("verb:delete|verb:move"):
         return [Term("ref", "it", "it")] if after.fits(f"{ENDS}|dir|num") else None
+    if term.value == "so" and _takes_outcome(terms, i):
+        return []
+    if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
+        return [term.retagged("stop", "then")]
+    if term.key == "too" and after.fits("num") and at(terms, i - 1).fits("field|axis|angle|verb"):
+        return [term.retagged("link", "to")]
+    if term.value == "too" and at(terms, i - 1).fits(f"ref|{NAMING}|literal|num|dir"):
+        return [term.retagged("mood", "also")] if after.fits(ENDS) else None
+    return _verdict(terms, i)
+
+
+def _verdict(terms: list[Term], i: int) -> list[Term] | None:
+    """Words that judge how things are: "is fine", "not enough", "keep tripping"."""
+    term, after = terms[i], at(terms, i + 1)
     if _is_fine(terms, i):
         del terms[i + 1]
         if [t.key for t in terms[i + 1 : i + 3]] in (["so", "keep"], ["so", "leave"]):
@@ -139,14 +153,6 @@ def _mood(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("remark", "state")]
     if term.key == "as it is" and at(terms, i - 1).fits("degree"):  # "twice as big as it is"
         return [term.retagged("keyword", "current")]
-    if term.value == "so" and _takes_outcome(terms, i):
-        return []
-    if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
-        return [term.retagged("stop", "then")]
-    if term.key == "too" and after.fits("num") and at(terms, i - 1).fits("field|axis|angle|verb"):
-        return [term.retagged("link", "to")]
-    if term.value == "too" and at(terms, i - 1).fits(f"ref|{NAMING}|literal|num|dir"):
-        return [term.retagged("mood", "also")] if after.fits(ENDS) else None
     return None
 
 
