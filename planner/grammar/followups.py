@@ -11,6 +11,7 @@ from planner.grammar.edits.lighting import Adjust
 from planner.grammar.edits.moving import Move
 from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.fragments import Fragment, revised
+from planner.grammar.limits import ASPECT_OF
 from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.request import TAKEN_BACK, Request, Said
 from planner.grammar.segments import Segment
@@ -36,6 +37,15 @@ def _overwrites(new: Said, old: Said) -> bool:
     """A setting given a new value needs no undo, for which its first value may be unknown."""
     now, was = new.wishes[0], old.wishes[0]
     return isinstance(now, Adjust) and now.mode == "to" and now.target == was.target
+
+
+def _names_another_edit(terms: Sequence[Term], last: Request | None) -> bool:
+    """As in "undo everything", or "undo the move" after a turn."""
+    if any(t.mention and t.mention.refs & {"all", "both", "everything"} for t in terms):
+        return terms[0].fits("verb:undo")
+    named = {ASPECT_OF.get(t.value) for t in terms[1:] if t.fits("verb|field")} - {None}
+    made = {wish.aspect for said in (last.said if last else ()) for wish in said.wishes}
+    return bool(named) and terms[0].fits("verb:undo") and named != made
 
 
 def _is_undo(terms: Sequence[Term]) -> bool:
@@ -113,6 +123,8 @@ class Followups:
                 if redo
                 else 'The last edit was itself an undo. Say "redo", or ask for the edit you want.'
             )
+        if _names_another_edit(terms, last):
+            raise ask('I can take back only the last edit. For that, say "undo".')
         self._request.undoes = turn
         return True
 
@@ -186,8 +198,11 @@ class Followups:
         """After "turn it 90", a bare "45 left" may be in degrees."""
         words = [term for term in terms if not term.fits("link:by|mood:more|mood:another|stop")]
         bare = len(words) == 2 and all(t.fits("num:bare|dir:+y|dir:-y") for t in words)
-        olds = self.earlier.said if bare and not self._request.said and self.earlier else []
-        if olds and olds[-1].wishes[0].aspect == "rotation":
+        olds = (self._request.said or (self.earlier.said if self.earlier else [])) if bare else []
+        sideways = not self._request.said or any(
+            t.fits("dir") for t in self._request.said[-1].terms
+        )
+        if olds and olds[-1].wishes[0].aspect == "rotation" and sideways:
             raise ask('Is that a turn or a move? Say "degrees" or "cm".')
 
     def lean(self, fragment: Fragment, first: Segment, terms: list[Term]) -> bool:

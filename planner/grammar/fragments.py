@@ -47,8 +47,8 @@ def read_fragment(terms: Sequence[Term]) -> Fragment | None:
     verb = clause.take("mood:do|verb:repeat|verb:give actor:pronoun")
     if verb and verb[1].key not in ("it", "that") and not clause.has("actor"):
         clause.terms.append(verb[1])
-    if repeats:
-        clause.take("verb:give")
+    if repeats or (continues and terms[0].key in ("go", "add")):
+        clause.take("verb:give" if repeats else "verb:move|verb:add")
     times = clause.one("num:x") if repeats or continues > 0 else None
     link = clause.one("link:to|link:by") if clause.has("link:to|link:by num|vec") else None
     values = clause.every("|".join(_KINDS))

@@ -31,7 +31,7 @@ _ASPECTS = {
     "mesh": "",
     "colour": "",
 }
-_ASPECT_OF = {
+ASPECT_OF = {
     word: aspect for aspect, words in _ASPECTS.items() for word in (aspect, *words.split())
 }
 _GLUE = (
@@ -64,6 +64,11 @@ class Limit:
         return wish.aspect in ("location", "rotation", "scale") if self.axes or self.ways else True
 
     @property
+    def replaces(self) -> bool:
+        """As in "tag it Loot instead of Cover", where Cover may be a tag that it has."""
+        return self.follows_edit and not self.aspects and self.text.lower().startswith("instead")
+
+    @property
     def is_partial(self) -> bool:
         """It rules out one axis, way or amount, and not the whole edit."""
         return bool(self.axes or self.ways or self.amounts)
@@ -92,6 +97,12 @@ class Limit:
         return True
 
 
+def _ways_of(verbs: Sequence[Term]) -> set[str]:
+    """ "Don't raise it" leaves us free to lower it."""
+    ways = {{"raise": "+z", "lower": "-z"}.get(verb.value, "") for verb in verbs}
+    return set() if "" in ways else ways
+
+
 def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit | None:
     """None where it rules out nothing that we would do. Raises Mismatch if it is not understood."""
     clause = Clause(terms)
@@ -99,7 +110,7 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     harmless = clause.every("feature|mood:else")
     contrast = clause.has("mood:not")
     named = clause.every("verb|field|keyword:tag|keyword:folder|keyword:prefix|keyword:copies")
-    aspects = {_ASPECT_OF[term.value] for term in named if term.value in _ASPECT_OF}
+    aspects = {ASPECT_OF[term.value] for term in named if term.value in ASPECT_OF}
     axes = {axis for term in clause.every("axis") for axis in term.value}
     if angles := {term.value for term in clause.every("angle")}:
         axes, aspects = axes | angles, aspects | {"rotation"}
@@ -107,9 +118,7 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
         axes |= {"z"} if any(term.value == "height" for term in named) else {"x", "y"}
         aspects |= {"scale"}
     ways = {term.value + "y" * (term.tag == "spin") for term in clause.every("dir|spin")}
-    lifts = {"raise": "+z", "lower": "-z"}
-    if contrast and not follows_edit and not ways and len(named) == 1 and named[0].value in lifts:
-        ways = {lifts[named[0].value]}  # "don't raise it, lower it"
+    ways = ways or _ways_of(named if contrast and not follows_edit else [])
     amounts = {abs(term.number) for term in clause.every("num")} if contrast else set()
     clause.every("num")
     mention = clause.target(receives=True)

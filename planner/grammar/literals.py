@@ -79,6 +79,7 @@ def _after(terms: list[Term], span: range) -> Iterator[int]:
         yield span[0]
     lead = terms[span[-1] - 1]
     two_words = len(span) > 1 and lead.capital and not lead.fits("name|noun|class|word|text|ref")
+    two_words |= lead.fits("filler:person|filler:noun") and lead.key not in ("me", "here")
     if (
         _could_be(last)
         and not last.definite
@@ -96,7 +97,7 @@ def _candidates(terms: list[Term], i: int) -> Iterator[int]:
             yield from [i - 3] * _could_be(at(terms, i - 3))  # "add Loot to its tags"
         yield from _before(terms, i)
         yield from _after(terms, span)
-        yield from _introduced(terms, span, "link:to")
+        yield from (j for j in _introduced(terms, span, "link:to") if terms[j].tag != "verb")
     elif keyword.fits("keyword:folder"):
         yield from _introduced(terms, span, _INTRODUCERS)
         yield from _before(terms, i)
@@ -146,4 +147,6 @@ def mark_literals(terms: list[Term]) -> list[Term]:
             for j in (found, *more):
                 quoted = terms[j].fits("text|literal:quoted")
                 terms[j] = terms[j].retagged("literal", "quoted" if quoted else "")
+                if not quoted and at(terms, j + 1).fits("anything"):  # "a folder called Old Stuff"
+                    terms[j + 1] = terms[j + 1].retagged("doubtful")
     return terms

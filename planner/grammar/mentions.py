@@ -12,6 +12,7 @@ _THING = "noun|class|solid"
 _DESCRIBING = f"{_THING}|word|variant"
 _SIZES = ("big", "large", "small", "little", "tall", "short")
 _LOOKS_BACK = frozenset({"it", "its", "them", "their", "they", "em", "that", "those", "itself"})
+_AGREES = ("goes", "gets", "moves", "belongs", "lives", "faces", "points")
 _SUFFIX = re.compile(r"(.*?[_ ]|.*?(?=\d+$))(\d+|[A-Za-z])")
 
 
@@ -232,10 +233,17 @@ class _Gatherer:
         ):
             sibling = _sibling(last, suffix) if term.text != "a" else None
             found = (sibling, i + 1) if sibling else None
-        if not found or not (found[0].likely or found[0].head):
+        if not found or not (found[0].likely or found[0].head) or self._opens_a_clause(i, found[1]):
             return None
         names = _between(last, found[0]) if ranged else [found[0]]
         return (names, found[1]) if names else None
+
+    def _opens_a_clause(self, start: int, end: int) -> bool:
+        """In "delete Crate_01 and Crate_02 stays", the second name is not one of a list."""
+        after, earlier = self._at(end), self._terms[max(start - 8, 0) : start]
+        finite = after.fits("want|mood:be|mood:stays|remark|ask:whether") or after.key in _AGREES
+        lead = next((term for term in reversed(earlier) if term.fits("verb|mood|stop:end")), after)
+        return finite and lead is not after and lead.fits("verb")
 
     def _takes_name(self, mention: Mention, name: Name, start: int, end: int) -> bool:
         """Whether a name belongs to the pronoun before it: "this crate", not "make this gold"."""
@@ -272,8 +280,12 @@ class _Gatherer:
         elif (
             mention.refs
             and self._at(i).fits("stop:and")
-            and self._at(i + 1).fits("name")
+            and (
+                self._at(i + 1).fits("name")
+                or (self._at(i + 1).fits("noun") and self._at(i + 1).capital)
+            )
             and (other := self.mention(i + 1))
+            and not self._opens_a_clause(i + 1, other[1])
         ):
             mention, i = replace(mention, also=other[0]), other[1]
         return (replace(mention, text=joined(self._terms[start:i])), i) if i > start else None

@@ -115,7 +115,7 @@ class Parser:
                 for t in terms_of(turn.prompt, self._roster)
                 if not t.fits("mood:bit|mood:asks|stop:end")
             ]
-            options = [[*asked, *answer]]
+            options = [[*asked, *_as_literal(answer, asked)]]
             if (fragment := read_fragment(answer)) and not fragment.repeats:
                 options.insert(0 if fragment.has("actor") else 1, revised(asked, fragment) or [])
             doubt = None
@@ -263,6 +263,16 @@ class Parser:
             elif alike and getattr(new.wishes[0], "mode", "") != "to":
                 raise ask('Should I take the last edit back first? If so, say "instead".')
         said.append(new)
+
+
+def _as_literal(answer: list[Term], asked: Sequence[Term]) -> list[Term]:
+    """After "Which tag?", a name is the tag."""
+    wanted = any(t.fits("keyword:tag|keyword:folder|keyword:prefix") for t in asked)
+    named = len(answer) == 1 and answer[0].fits("actor:named|actor:unknown")
+    if wanted and named and not any(t.tag == "literal" for t in asked):
+        text = answer[0].text
+        return [Term("literal", text=text)] if text[0].isupper() and " " not in text else answer
+    return answer
 
 
 def _may_stand_alone(segment: Segment) -> bool:

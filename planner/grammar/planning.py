@@ -91,11 +91,14 @@ class _Planner(Site):
             raise ask(WHERE)  # the remark may have said where
         if wish.aspect == "delete" and self._request.unexplained:
             raise give_up("I did not understand all of that, so I deleted nothing.")
+        if wish.aspect == "tag" and any(limit.replaces for limit in self._request.limits):
+            raise ask("Should the other tag be removed? Please ask for each change separately.")
         actors: list[Actor] = []
         if wish.needs_actors:
             actors = self.find(wish.target)
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)
+            self._refuse_deleting_the_source(wish)
             self._refuse_overlap(wish, actors)
             self._refuse_singling_out(wish, actors)
             self.subject = actors
@@ -116,6 +119,16 @@ class _Planner(Site):
         self.spoken_of += without(self.subject or actors, self.spoken_of)
         for limit, covered in limits:
             self._check(limit, covered, start, before)
+
+    def _refuse_deleting_the_source(self, wish: Wish) -> None:
+        """After "duplicate it", "delete that" may mean the copy, though it is not selected."""
+        if wish.aspect != "delete" or not (wish.target and wish.target.looks_back):
+            return
+        last = next(iter(self._history), None)
+        selected = {actor.name for actor in self.scene.selection}
+        spawned = last and any(action.params.spawned() for action in last.actions)
+        if last and spawned and selected and selected == set(last.selection):
+            raise ask(f"Do you mean what was just made, or {titles(self.scene.selection)}?")
 
     def _refuse_overlap(self, wish: Wish, actors: list[Actor]) -> None:
         """In "raise them 50 but Crate_02 20", the second amount may replace the first or add."""

@@ -47,10 +47,9 @@ class Segment:
         "too", before "so", or as a statement about something.
         """
         first, second = self.terms[0], at(self.terms, 1)
-        if self.has("remark:background"):
-            return True
-        if self._may_alter_the_edit(leading=leading):
-            return False
+        background = self.has("remark:background")
+        if background or self._may_alter_the_edit(leading=leading):
+            return background
         if first.fits("mood:because"):
             return self._is_only_a_reason()
         if self.joint.fits("stop:and") and not leading:

@@ -147,6 +147,8 @@ class Site:
     def _subject(self, *, plural: bool) -> list[Actor]:
         if not self.subject:
             raise ask("I cannot address an actor that is new or gone. Ask for that separately.")
+        if plural and len(self.spoken_of) == 1 and len(self.scene.selection) > 1:
+            raise ask(f"Do you mean {titles(self.subject)}, or all that are selected?")
         return list(self.spoken_of if plural and len(self.subject) == 1 else self.subject)
 
     def _refuse_stale_selection(self) -> None:

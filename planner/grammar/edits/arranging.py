@@ -11,6 +11,7 @@ from planner.grammar.edits.offsets import Values, take_point
 from planner.grammar.mentions import Mention
 from planner.grammar.readings import ask
 from planner.grammar.targets import Site, without
+from planner.grammar.terms import Term
 from planner.scene import layout
 from planner.scene.actors import Actor
 from planner.scene.commands import Command
@@ -141,6 +142,12 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     of_anchor |= clause.has("verb:give actor axis|field:height field:location? link:of actor:named")
     of_anchor |= clause.has("verb:give actor:named link:owns axis|field:height")
     of_anchor |= clause.has("verb:make|verb:set actor axis link:to actor:named")
+    ends = [term.mention.extreme for term in clause.terms[-1:] if term.mention]
+    if ends in (["-z"], ["+z"]) and clause.has(
+        "dir:+z|dir:-z|verb:raise|verb:lower|verb:drop link:to actor"
+    ):
+        clause.terms.insert(0, Term("axis", "z"))  # "bring them down to the lowest"
+        of_anchor = True
     level = clause.has("level link:with")
     if not (verbs & {"align", "match"} or same or of_anchor or level):
         raise Mismatch

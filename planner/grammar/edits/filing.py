@@ -25,7 +25,9 @@ def read_tag(clause: Clause) -> Sequence[Wish]:
     removes = verb in ("delete", "untag", "clear")
     clause.finish(f"{_GLUE}|keyword:tag|field:label" + "|link:from|link:off" * removes)
     # In "tag Crate_01" the name is the actor's.
-    names_actor = not verb and not target and any(re.search(r"_\d+$", tag.text) for tag in tags)
+    names_actor = (
+        (not verb or removes) and not target and any(re.search(r"_\d+$", tag.text) for tag in tags)
+    )
     if clause.has("field:label") and clause.terms[0].key != "label":
         raise Mismatch
     if not verb and not target and tags and tags[0].definite:

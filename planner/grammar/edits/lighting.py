@@ -123,6 +123,8 @@ def _aspect(clause: Clause, verb: str, degree: Term | None, target: Mention | No
     if clause.has("num:lux"):
         aspects.add("intensity")
     hinted = degree.value[1:] if degree else _VERB_ASPECTS.get(verb, "")
+    if verb == "turn" and clause.has("dir:+z|dir:-z link:by|link:to? num:%") and not subject:
+        hinted = hinted or "intensity"  # "turn it up 20%"
     # "Lower the sun by 2" may well be a move.
     moves = verb in ("move", "put", "raise", "lower", "drop", "turn", "scale", "bump")
     moves |= not verb and clause.has("dir")

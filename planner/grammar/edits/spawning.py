@@ -8,7 +8,7 @@ from planner.grammar.clause import LENGTH, Clause, Mismatch
 from planner.grammar.edits.base import Wish, location_of, sign_of, vector
 from planner.grammar.edits.moving import take_beside, take_spot
 from planner.grammar.edits.offsets import Values, take_offset, take_point
-from planner.grammar.edits.turning import name_angles, pair_angles
+from planner.grammar.edits.turning import HEADINGS, name_angles, pair_angles
 from planner.grammar.lexicon import COLOURS
 from planner.grammar.mentions import Mention, Name
 from planner.grammar.readings import ask, decline, give_up
@@ -109,6 +109,22 @@ class Spawn(Wish):
         return [{"location": start + vector(self.step) * n} for n in range(self.count)]
 
 
+def _take_facing(clause: Clause) -> Values:
+    """As in "facing +Y", "pointing down" and "pitched down 30"."""
+    upright = "dir:+z|dir:-z"
+    if phrase := clause.take(
+        f"angle:pitch|verb:tilt {upright} link:by? num:deg|num:bare",
+        f"angle:pitch|verb:tilt num:deg|num:bare {upright}",
+    ):
+        return {"pitch": abs(phrase.number) * sign_of(phrase.the("dir").value)}
+    if not clause.has("num:deg|angle") and (phrase := clause.take(f"verb:face {upright}")):
+        return {"pitch": 90 * sign_of(phrase[-1].value)}
+    if phrase := clause.take("verb:face link:on|link:toward? axis:x|axis:y"):
+        axis = phrase[-1]
+        return {"yaw": HEADINGS[("-" if axis.number < 0 else "+") + axis.value]}
+    return {}
+
+
 def _take_extras(clause: Clause) -> dict[str, Any]:
     extras: dict[str, Any] = {}
     if named := clause.take("keyword:named actor|literal"):
@@ -130,6 +146,8 @@ def _take_extras(clause: Clause) -> dict[str, Any]:
         f"link:to? angle link:eq|link:of|link:to? {amount}", "num:deg link:of|link:on? angle"
     ):
         angles |= pair_angles([term for term in phrase if term.tag != "link"])
+    if not angles:
+        angles = _take_facing(clause)
     if not angles and (phrase := clause.take(f"verb:turn link:by|link:to? {amount}")):
         angles = {"yaw": phrase.number}
     if angles:
@@ -212,6 +230,7 @@ def read_spawn(clause: Clause) -> Sequence[Wish]:
         at = take_point(clause, "link:at")
         clause.take("link:at")
     spaced = clause.has("keyword:gap|link:per|actor:pronoun|shape:row")
+    clause.terms = [term for term in clause.terms if not (spaced and term.key == "one")]
     clause.every(ROW)
     nowhere = clause.every("keyword:here") or verb not in ("create", "add", "make")
     clause.finish(f"keyword:first|link:at|{LENGTH}|dir|axis|vec" if spaced else "keyword:first")

@@ -20,7 +20,7 @@ _VERBS = "turn tilt flip set make give add increase decrease bump reset clear fa
 _VERBS += " raise lower drop straighten"
 _ANGLE = "num:deg|num:bare"
 _ABOUT = {"x": "roll", "y": "pitch", "z": "yaw"}
-_HEADINGS = {"+x": 0.0, "+y": 90.0, "-x": 180.0, "-y": -90.0}
+HEADINGS = {"+x": 0.0, "+y": 90.0, "-x": 180.0, "-y": -90.0}
 _GLUE = "field:rotation|frame:world|link:around|link:to|link:at|link:over|link:through|link:toward"
 _GLUE += (
     "|link:from|mood:more|mood:another|mood:again|keyword:overhead|field:location|keyword:current"
@@ -150,7 +150,7 @@ def read_facing(clause: Clause) -> Sequence[Wish]:
     if axis := clause.one("axis:x|axis:y"):
         target = clause.target()
         clause.finish(glue)
-        yaw = _HEADINGS[("-" if axis.number < 0 else "+") + axis.value]
+        yaw = HEADINGS[("-" if axis.number < 0 else "+") + axis.value]
         return [Turn(target, {"yaw": yaw}, "to", aspect="rotation")]
     last = clause.terms.pop() if clause.terms else None
     if last is None or not last.mention or not last.fits("actor:named"):

@@ -158,6 +158,11 @@ def _number(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _visible(terms: list[Term], i: int) -> list[Term] | None:
+    moves = terms[i].key == "back on" and at(terms, i + 1).fits("axis|sign")
+    return [Term("dir", "-x", "back"), Term("link", "on", "on")] if moves else None
+
+
 def _heading(terms: list[Term], i: int) -> list[Term] | None:
     if terms[i].key == "pitch" and at(terms, i - 1).fits("num:cm"):
         return [terms[i].retagged("keyword", "gap")]
@@ -220,6 +225,7 @@ SENSES: dict[str, Sense] = {
     "degree": _degree,
     "keyword": _keyword,
     "axis": _axis,
+    "visible": _visible,
     "angle": _heading,
     "noun": _noun,
 }

@@ -15,13 +15,25 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("ref", "its")]
     if term.key in ("write", "rite") and (
         before.fits("num|verb:turn|verb:move")
-        or (i == 0 and after.fits("num"))
+        or ((i == 0 or before.fits("ref")) and after.fits("num"))
         or (term.definite and before.fits("link:to"))
     ):
         return [term.retagged("dir", "+y")]
     if term.key == "×" and after.fits("num:bare") and not before.fits("num"):
         terms[i + 1] = after.retagged("num", "x")
         return []
+    if term.key == "say" and at(terms, i - 1).fits("nothing|stop|link:by") and after.fits("num"):
+        return []
+    if term.key == "role" and after.fits("ref|num|link:to|link:by"):
+        return [term.retagged("angle", "roll")]
+    if term.key == "accept" and i and after.fits("name|noun"):
+        return [term.retagged("mood", "except")]
+    return _stand_in(terms, i)
+
+
+def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
+    """Words and marks that name an edit only in one position."""
+    term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     if (
         term.key in ("float", "hover")
         and before.fits("nothing|stop|want")
@@ -36,16 +48,8 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
     if term.key == "*=" and after.fits("num:bare"):
         terms[i + 1] = after.retagged("num", "x")
         return [term.retagged("link", "by")]
-    if term.key == "say" and at(terms, i - 1).fits("nothing|stop|link:by") and after.fits("num"):
-        return []
-    if term.key == "role" and after.fits("ref|num|link:to|link:by"):
-        return [term.retagged("angle", "roll")]
-    if term.key == "accept" and i and after.fits("name|noun"):
-        return [term.retagged("mood", "except")]
-    return _slash(terms, i)
-
-
-def _slash(terms: list[Term], i: int) -> list[Term] | None:
+    if term.key == "be" and before.fits("axis|angle|field") and after.fits("num|sign"):
+        return [term.retagged("link", "to")]  # "make the yaw be 45"
     between_edits = terms[i].key in ("/", "|") and not at(terms, i + 1).fits("num|sign")
     return [terms[i].retagged("stop", "comma")] if between_edits else None
 

@@ -122,7 +122,8 @@ def _mood(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("stop", "then")]
     if term.key == "too" and after.fits("num") and at(terms, i - 1).fits("field|axis|angle|verb"):
         return [term.retagged("link", "to")]
-    if term.value == "too" and at(terms, i - 1).fits(f"ref|{NAMING}|literal|num|dir"):
+    amounted = at(terms, i - 1).fits("dir") and at(terms, i - 2).fits("num")  # "left too" may be 2
+    if term.value == "too" and (amounted or at(terms, i - 1).fits(f"ref|{NAMING}|literal|num")):
         return [term.retagged("mood", "also")] if after.fits(ENDS) else None
     return _verdict(terms, i)
 
