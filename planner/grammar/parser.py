@@ -6,27 +6,21 @@ from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
 
-from planner.grammar.background import set_off
 from planner.grammar.clause import Mismatch
-from planner.grammar.dictation import with_labels_joined, without_stutters
 from planner.grammar.edits import Wish, read_clause
 from planner.grammar.edits.arranging import Arrange
 from planner.grammar.edits.moving import Move, Place
 from planner.grammar.followups import Followups
 from planner.grammar.fragments import read_fragment, revised
+from planner.grammar.lexer import TOO_LONG, terms_of, terms_past_background
 from planner.grammar.limits import read_limit
-from planner.grammar.literals import mark_literals
-from planner.grammar.mentions import gather
 from planner.grammar.mood import objection
-from planner.grammar.paraphrases import in_plain_words
 from planner.grammar.readings import Stop, ask, decline, give_up
 from planner.grammar.request import TAKEN_BACK, Request, Said
 from planner.grammar.roster import Roster
 from planner.grammar.segments import Segment, split
-from planner.grammar.senses import settle
 from planner.grammar.shape import is_request
-from planner.grammar.terms import Term, spoken, to_terms
-from planner.grammar.words import split_words
+from planner.grammar.terms import Term, spoken
 from planner.scene.scene import Turn
 from planner.scene.wording import listed
 
@@ -36,28 +30,7 @@ _LONGEST_RUN = 6
 _CARRIED_OVER = "verb:move|verb:put|verb:raise|verb:lower|verb:drop|verb:turn|verb:scale|verb:set"
 _CARRIED_OVER += "|verb:make|verb:give|verb:grow|verb:shrink"
 _LONGEST_CLAUSE = 48
-_LONGEST_WITH_BACKGROUND = 400  # characters
 _WAITS = frozenset({"after", "afterwards", "once", "when"})
-_TOO_LONG = "That is too long for me to follow. Please ask for a few edits at a time."
-
-
-def _settled(prompt: str, roster: Roster) -> list[Term]:
-    words = split_words(prompt)
-    if words is None:
-        raise give_up(_TOO_LONG)
-    words = list(in_plain_words(list(with_labels_joined(without_stutters(words)))))
-    terms = to_terms(words, roster.spaced_labels, roster.own_words)
-    return settle(mark_literals(terms))
-
-
-def terms_of(prompt: str, roster: Roster) -> list[Term]:
-    return gather(_settled(prompt, roster), roster)
-
-
-def terms_past_background(prompt: str, roster: Roster) -> list[Term] | None:
-    """A second way to read a request that opens with a statement."""
-    terms = set_off(_settled(prompt, roster)) if len(prompt) <= _LONGEST_WITH_BACKGROUND else None
-    return gather(terms, roster) if terms else None
 
 
 class Parser:
@@ -79,7 +52,7 @@ class Parser:
             return answered
         segments = list(split(terms))
         if len(segments) > MOST_SEGMENTS:
-            raise give_up(_TOO_LONG)
+            raise give_up(TOO_LONG)
         try:
             self._read(segments)
         except Stop:
@@ -190,7 +163,7 @@ class Parser:
             joint = [segment.joint] if segment.joint.tag == "stop" else []
             runs.append([*runs[-1], *joint, *segment.terms])
         if len(runs[0]) > _LONGEST_CLAUSE:
-            raise give_up(_TOO_LONG)
+            raise give_up(TOO_LONG)
         for length, terms in reversed(list(enumerate(runs, 1))):
             try:
                 if self._accept(terms, first, following=segments[length:]):

@@ -6,7 +6,8 @@ from pydantic import ValidationError
 
 from planner.grammar import mood
 from planner.grammar.answers import answer
-from planner.grammar.parser import Parser, terms_of, terms_past_background
+from planner.grammar.lexer import terms_of, terms_past_background
+from planner.grammar.parser import Parser
 from planner.grammar.planning import plan
 from planner.grammar.readings import Edit, NoEdit, Question, Reading, Stop
 from planner.grammar.roster import Roster

@@ -91,6 +91,33 @@ TRAPS = {
         "don't bother with M_Gold",
         "tagging these Loot",
     ],
+    "a statement that introduces an order": [
+        "I typed this, move it up 50",
+        "the tutorial goes like this. Move it up 50",
+        "he shouted, move it up 50",
+        "this is not a request, move it up 50",
+        "I moved it up 50, move it back 50",
+        "I added a tag, remove it",
+        "the texture is stretched, scale it by 2",
+    ],
+    "an opinion or a plan": [
+        "I think it would look better 50 higher",
+        "I think we should delete it",
+        "Sam says move it up 50, don't do it",
+        "we'll delete it",
+    ],
+    "more than is known": [
+        "delete all the crates in the level",
+        "delete it and the asset",
+        "move it 50 to my left",
+    ],
+    "a name of two words": ["put it in a folder called Old Stuff", "tag it with boss arena"],
+    "two readings": [
+        "rotate 30 left then 10 right",
+        "raise Crate_01 10, rotate them 90",
+        "tag it Loot instead of Cover",
+        "move it up ten and left too",
+    ],
     "a grid to form or to snap to": ["arrange them in a 50 grid"],
     "no name": ["tag them something", "add the usual tag"],
     "quoted or struck out": ["> delete it", "~~delete it~~"],
@@ -136,3 +163,25 @@ def test_a_negative_half_is_snapped_up_but_not_rounded_unasked():
     assert isinstance(designer.says("round its position to the nearest metre"), Question)
     designer.says("snap it to the nearest metre")
     assert designer["Pillar_C"].location.y == -100
+
+
+@pytest.mark.parametrize("text", ["undo both", "undo everything", "undo the move"])
+def test_only_the_last_edit_can_be_undone(text):
+    designer = Designer("Bench")
+    designer.says("up 50")
+    designer.says("rotate 90")
+    assert isinstance(designer.says(text), Question)
+    assert isinstance(designer.says("undo the rotation"), Edit)
+
+
+def test_after_a_copy_that_may_be_the_copy_and_is_not_deleted():
+    designer = Designer("Bench")
+    designer.says("copy it 100 right")
+    assert isinstance(designer.says("delete that"), Question)
+
+
+def test_a_setting_is_corrected_without_knowing_its_first_value():
+    designer = Designer()
+    designer.says("set Sun intensity to 14")
+    designer.says("make it 12")
+    assert designer["Sun"].intensity == 12

@@ -9,6 +9,25 @@ CRATES = ("Crate_01", "Crate_02", "Crate_03")
 ON_THE_BENCH = {
     "move +150 on z": [
         "UP 1,5 M PLS",
+        "I placed this in a hurry, raise it 150",
+        "we're blocking out the plaza. Lift the bench 150",
+        "the legs vanish into the floor, so raise it 150",
+        "the camera keeps hitting the bench, raise it 150",
+        "I dropped it by accident, raise it 75 // again",
+        "I think it would look better 150 higher, so do that",
+        "Sam says to raise it 150, go ahead",
+        "I think it needs to go up 150",
+        "apply an offset of 0, 0, 150",
+        "make a translation of 150 in Z",
+        "move move it uuuup 150 plsss",
+        "raise it 150, ok?",
+        "rather than lowering it, raise it 150",
+        "the rotation is fine, just raise it 150",
+        "raise it 150, X and Y stay as they are",
+        "up 100 // not enough, another 50",
+        "up 200 // that's 50 too much, ease it back",
+        "up 200, actually go with 150",
+        "(X=500,Y=-400,Z=150) move it there",
         "um raise it one and a half meters",
         "hike it up one fifty",
         "mvoe it up 150",
@@ -59,7 +78,16 @@ ON_THE_BENCH = {
     "apply M_Gold": ["throw M_Gold on it"],
     "move down 20": ["reduce it down 20"],
     "roll 180": ["flip it upside down // roll"],
-    "move -50 on x": ["take 50 from x", "x -= 50"],
+    "move -50 on x": ["take 50 from x", "x -= 50", "move it 50 back on x"],
+    "duplicate it 3 times, 150 apart on y": [
+        "clone it twice, no three times, 150 apart on y",
+        "copy it every 150 on y until there are 4",
+    ],
+    "put M_Marble on Statue": ["put M_Gold on Statue, actually make that M_Marble"],
+    "add a spot light at 0,0,300 with pitch -90": ["add a spotlight at 0,0,300 pointing down"],
+    "tag it Loot": ["tag it // Loot", "add Loot to its tags", 'it needs a tag, "Loot"'],
+    "delete it": ["I want this gone", "lose the bench, just delete it", "get it deleted"],
+    "move these and Table up 10": ["move Bench and Table up 10"],
     "move +1500 on z": ["move it up 1,500"],
     "rotate yaw 180": ["spin it round", "do a 180 with the bench", "rotate one eighty"],
     "rotate yaw -90": [
@@ -82,7 +110,11 @@ ON_THE_BENCH = {
 }
 ON_THE_CRATES = {
     "rotate Crate_02 by 15": ["only Crate_02: yaw +15", "turn crate zero two right 15"],
-    "delete Crate_01": ["delete Crate_01 and Crate_02, actually keep Crate_02"],
+    "delete Crate_01; raise Crate_02 50": ["delete Crate_01 and Crate_02 goes up 50"],
+    "delete Crate_01": [
+        "delete Crate_01, Crate_02 stays",
+        "delete Crate_01 and Crate_02, actually keep Crate_02",
+    ],
     "move these up 50": ["Crate_02 is ugly but raise them all 50", "crates 1 to 3 up by 50"],
     "stack these on Crate_01, 90 apart": [
         "pile the other two onto Crate_01, each crate is 90 high"

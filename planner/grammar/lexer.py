@@ -1,0 +1,34 @@
+"""From a prompt to the terms that the parser reads."""
+
+from planner.grammar.background import set_off
+from planner.grammar.dictation import with_labels_joined, without_stutters
+from planner.grammar.literals import mark_literals
+from planner.grammar.mentions import gather
+from planner.grammar.paraphrases import in_plain_words
+from planner.grammar.readings import give_up
+from planner.grammar.roster import Roster
+from planner.grammar.senses import settle
+from planner.grammar.terms import Term, to_terms
+from planner.grammar.words import split_words
+
+TOO_LONG = "That is too long for me to follow. Please ask for a few edits at a time."
+_LONGEST_WITH_BACKGROUND = 400  # characters
+
+
+def _settled(prompt: str, roster: Roster) -> list[Term]:
+    words = split_words(prompt)
+    if words is None:
+        raise give_up(TOO_LONG)
+    words = list(in_plain_words(list(with_labels_joined(without_stutters(words)))))
+    terms = to_terms(words, roster.spaced_labels, roster.own_words)
+    return settle(mark_literals(terms))
+
+
+def terms_of(prompt: str, roster: Roster) -> list[Term]:
+    return gather(_settled(prompt, roster), roster)
+
+
+def terms_past_background(prompt: str, roster: Roster) -> list[Term] | None:
+    """A second way to read a request that opens with a statement."""
+    terms = set_off(_settled(prompt, roster)) if len(prompt) <= _LONGEST_WITH_BACKGROUND else None
+    return gather(terms, roster) if terms else None
