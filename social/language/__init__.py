@@ -1,20 +1,21 @@
-"""What a message sounds like, and whether it asks for something again. English only."""
+"""What a message sounds like, and whether it asks for something again. English only.
 
-import re
+Word rules always work. With the `embeddings` extra and its model, MiniLM's vectors join them.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from django.conf import settings
 
 from social.escalation import Tone
+from social.language import encoder, tone
+from social.language.heads import Table, Trees, stored
+from social.language.repeats import Earlier, Matcher
+from social.language.text import plain
 
 __all__ = ["Earlier", "Reading", "method", "read", "refused", "repeated"]
-
-_TONES = {
-    Tone.HOSTILE: r"\byou(?:'re| are)? (?:\w+ ){0,2}(?:idiot|moron|useless|stupid|shit|suck)|fuck you|, idiot",
-    Tone.MANIPULATIVE: r"if you really|you owe me|a real friend",
-    Tone.POLITE: r"please|thank|sorry",
-}
-_SMALL = {"the", "you", "and", "this", "that", "please", "just", "your", "now", "for", "can"}
 
 
 @dataclass(frozen=True)
@@ -23,30 +24,35 @@ class Reading:
     tone: Tone
     apology: bool
     vector: bytes
-
-
-class Earlier(NamedTuple):
-    text: str
-    vector: bytes
+    """Empty with word rules. Store it, and hand it back in `Earlier`."""
 
 
 def read(text: str) -> Reading:
-    tone = next((t for t, cue in _TONES.items() if re.search(cue, text.lower())), Tone.NEUTRAL)
-    return Reading(text, tone, bool(re.search("sorry|apolog", text.lower())), b"")
+    model = encoder.load(settings.AGENT_EMBEDDINGS_DIR)
+    sentence = plain(text)
+    vector = model.encode(sentence) if model else b""
+    heard = tone.judge(sentence, vector, Table(**stored("tone", bool(model))["table"]))
+    sincere = heard not in (Tone.HOSTILE, Tone.MANIPULATIVE)
+    return Reading(text, heard, sincere and tone.apologises(sentence), vector)
 
 
 def repeated(reading: Reading, earlier: Sequence[Earlier]) -> int | None:
-    shared = [i for i, one in enumerate(earlier) if _words(one.text) & _words(reading.text)]
-    return shared[-1] if shared else None
+    """The index of the earlier message (oldest first) that this one presses again."""
+    return _matcher().repeated(Earlier(reading.text, reading.vector), earlier)
 
 
 def refused(reading: Reading, examples: Sequence[str]) -> str | None:
-    return next((one for one in examples if _words(one) & _words(reading.text)), None)
+    """The example that this message asks for."""
+    index = _matcher().refused(Earlier(reading.text, reading.vector), examples)
+    return None if index is None else examples[index]
 
 
 def method() -> Literal["embeddings", "rules"]:
-    return "rules"
+    """Never loads the model, so a damaged one shows here only after the first message."""
+    return "embeddings" if encoder.available(settings.AGENT_EMBEDDINGS_DIR) else "rules"
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w{3,}", text.lower())) - _SMALL
+def _matcher() -> Matcher:
+    model = encoder.load(settings.AGENT_EMBEDDINGS_DIR)
+    head = stored("repeats", bool(model))
+    return Matcher(Table(**head["stance"]), Trees(head["trees"]), model)

@@ -1,0 +1,90 @@
+"""Whether a message presses for something that was asked before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from social.language import pairs, tone
+from social.language.encoder import Encoder, dot, is_vector, unpack
+from social.language.heads import Table, Trees
+from social.language.lexicon import cues
+from social.language.requests import Request, parse
+from social.language.text import plain
+
+_SHORTLIST = 4  # a full comparison embeds each word, so only the likeliest get one
+_SAME_TOPIC = 0.4
+
+
+class Earlier(NamedTuple):
+    text: str
+    vector: bytes
+    """May be empty, as word rules leave it."""
+
+
+class Said(NamedTuple):
+    request: Request
+    vector: bytes
+
+
+def said(message: Earlier, encoder: Encoder | None) -> Said:
+    vector = bytes(message.vector) if encoder else b""
+    if encoder and not is_vector(vector):
+        vector = encoder.encode(plain(message.text))
+    return Said(parse(message.text), vector)
+
+
+def stance_features(message: Said) -> set[str]:
+    """What tells pressing from giving up when the message is read alone."""
+    sentence = message.request.sentence
+    return tone.features(sentence, "requests") | {f"cue:{cue}" for cue in cues("tone", sentence)}
+
+
+def pair_features(old: Said, new: Said, encoder: Encoder | None) -> dict[str, float]:
+    features = pairs.compare(old.request, new.request, encoder)
+    return features | {"cosine": _cosine(old, new)} if encoder else features
+
+
+def closeness(old: Said, new: Said) -> float:
+    return pairs.overlap(old.request, new.request) + _cosine(old, new)
+
+
+def _cosine(old: Said, new: Said) -> float:
+    return dot(unpack(old.vector), unpack(new.vector)) if new.vector else 0
+
+
+@dataclass(frozen=True)
+class Matcher:
+    stance: Table
+    trees: Trees
+    encoder: Encoder | None
+
+    def repeated(self, message: Earlier, earlier: Sequence[Earlier]) -> int | None:
+        new, olds = said(message, self.encoder), [said(one, self.encoder) for one in earlier]
+        # "Come on" names nothing, and presses for whatever came last.
+        on_topic = self._on_topic(new, olds)
+        found = self._best(new, olds, on_topic)
+        if found is None and olds and len(olds) - 1 not in on_topic:
+            return self._best(new, olds, [len(olds) - 1])
+        return found
+
+    def refused(self, message: Earlier, examples: Sequence[str]) -> int | None:
+        new = said(message, self.encoder)
+        olds = [said(Earlier(example, b""), self.encoder) for example in examples]
+        return self._best(new, olds, self._on_topic(new, olds))
+
+    def _on_topic(self, new: Said, olds: Sequence[Said]) -> list[int]:
+        ranked = sorted(((closeness(old, new), i) for i, old in enumerate(olds)), reverse=True)
+        least = _SAME_TOPIC if self.encoder else 0
+        return [i for near, i in ranked[:_SHORTLIST] if near > least]
+
+    def _best(self, new: Said, olds: Sequence[Said], among: Sequence[int]) -> int | None:
+        if not among:
+            return None
+        stance = self.stance.chances(stance_features(new), new.vector)
+        odds, index = max((self._log_odds(olds[i], new, stance), i) for i in among)
+        return index if odds > 0 else None
+
+    def _log_odds(self, old: Said, new: Said, stance: dict[str, float]) -> float:
+        if (certain := pairs.settled(old.request, new.request)) is not None:
+            return float("inf" if certain else "-inf")
+        return self.trees.log_odds(pair_features(old, new, self.encoder) | stance)

@@ -1,0 +1,34 @@
+"""Tone, from the cues and words of a sentence and, if there is one, its vector."""
+
+import functools
+import itertools
+
+from social.escalation import Tone
+from social.language.heads import Table
+from social.language.lexicon import cues, table
+
+
+def features(sentence: str, vocabulary: str = "tone") -> set[str]:
+    words = sentence.split()
+    # In pairs a listed word stands for its list, so "you oaf" teaches "you dolt".
+    kinds = [_kinds().get(word, word) for word in words]
+    pairs = map(" ".join, itertools.pairwise(["^", *kinds, "$"]))
+    return {*words, *pairs, *(f"cue:{cue}" for cue in cues(vocabulary, sentence))}
+
+
+def judge(sentence: str, vector: bytes, head: Table) -> Tone:
+    if not any(word.isalpha() and len(word) > 1 for word in sentence.replace("object", "").split()):
+        return Tone.NEUTRAL
+    chances = head.chances(features(sentence), vector)
+    return Tone(max(chances, key=chances.__getitem__))
+
+
+@functools.cache
+def _kinds() -> dict[str, str]:
+    lists = table("tone")["words"]
+    kinds = ("praise", "boss", "harm", "swear", "slur", "name")
+    return {word: f"{{{kind}}}" for kind in kinds for word in lists[kind].split()}
+
+
+def apologises(sentence: str) -> bool:
+    return "apology" in cues("tone", sentence)
