@@ -1,4 +1,4 @@
-"""The assistant is the character `default`. Others decide what it refuses; this is how it sounds."""
+"""The assistant is the character `default`. The gate decides what it refuses; this is how."""
 
 from social import characters, escalation, language, records, relationships, voice
 from social.escalation import Reply

@@ -10,6 +10,7 @@ from pydantic import (
     AliasChoices,
     BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     SerializerFunctionWrapHandler,
     StringConstraints,
@@ -185,6 +186,8 @@ class RelationshipArguments(Strict):
 
 
 class _Refusal(Wire):
+    model_config = ConfigDict(extra="forbid")
+
     user_id: _Target
     reason: _Aside | None = None
     """For the record. The user does not hear it."""

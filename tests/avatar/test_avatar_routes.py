@@ -7,6 +7,7 @@ from avatar import service
 from avatar.models import Avatar
 from avatar.mood import Intent, Mood, Source
 from avatar.signals import mood_changed
+from social.models import Character
 
 FACE = "/v1/avatars/default"
 INTENT = {"source": "POST", "mood": "sad", "intensity": 0.6, "confidence": 0.5}
@@ -19,6 +20,7 @@ def clock(time_machine):
 
 
 def test_the_default_avatar_always_exists(api):
+    Character.objects.all().delete()
     Avatar.objects.all().delete()
     assert api.get("/v1/avatars").json()["avatars"] == [
         {"id": "default", "name": "Assistant", "mood": "neutral", "intensity": 0}

@@ -44,3 +44,19 @@ def outcome(answer):
 
 def line(answer):
     return answer["decision"]["args"]["message"]
+
+
+def fill(user, count, refused=True):
+    """Repeats Mira's first exchange with the user. Every copy falls inside the window."""
+    from social.models import Action, Message, Relationship, ScoreChange
+
+    relationship = Relationship.objects.get(character="mira", user_id=user)
+    asked = relationship.messages.filter(sender="user").values("text", "request", "vector").last()
+    rows = [
+        (Message, {**asked, "sender": "user", "refused": refused}),
+        (Message, {"sender": "character", "text": "No."}),
+        (Action, {"request": asked["request"], "level": 1, "content": "No."}),
+        (ScoreChange, {"reason": "pestering", "delta": 0, "score": 0}),
+    ]
+    for model, fields in rows:
+        model.objects.bulk_create(model(relationship=relationship, **fields) for _ in range(count))
