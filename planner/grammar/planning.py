@@ -95,6 +95,8 @@ class _Planner(Site):
             raise ask("Should the other tag be removed? Please ask for each change separately.")
         actors: list[Actor] = []
         if wish.needs_actors:
+            if isinstance(wish, Arrange) and wish.anchor and wish.anchor.names:
+                self.spoken_of += without(self.find(wish.anchor), self.spoken_of)  # for "the rest"
             actors = self.find(wish.target)
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)

@@ -130,6 +130,8 @@ def _scan(text: str) -> Iterator[Word]:
 def split_words(prompt: str) -> list[Word] | None:
     """The prompt's words, or None if there are too many to be a request that rules can read."""
     text = unicodedata.normalize("NFKC", prompt.translate(_LOOK_ALIKES)).replace("''", '"')
+    if text.startswith("1)") and "(" not in text:  # a numbered list on one line
+        text = re.sub(r"(?<=\s)\d\)", ";", text)
     text = _DECORATION.sub(" ", text)
     # Quotations are the odd-numbered pieces, and stay as typed.
     pieces = re.split(r'("[^"\n]{1,200}")', text)

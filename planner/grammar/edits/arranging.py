@@ -33,6 +33,7 @@ class Arrange(Wish):
     pinned: bool = False  # the anchor only stays put: the others keep to their sides of it
     flat: bool = False  # heights stay as they are
     rounds: bool = False  # "round" was said, not "snap"
+    ends: Mention | None = None  # the two that the others go between
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         values = dict(self.parameters)
@@ -48,6 +49,8 @@ class Arrange(Wish):
             values["anchor"], actors = anchor.name, [anchor, *without(actors, [anchor])]
             if len(actors) == 1:
                 raise ask(f"Which actors should be arranged by {anchor.title}?")
+        if self.ends:
+            actors = _between(site.find(self.ends), actors, values["axis"])
         if self.rounds:
             _refuse_ties(actors, values["axes"], values["step"])
         if self.command is layout.Grid:
@@ -75,6 +78,13 @@ def _spaced_around(anchor: Actor, actors: list[Actor], axis: Axis, gap: float) -
     for n, actor in enumerate(row, -row.index(anchor)):
         place = location_of(anchor)[axis] + gap * n
         yield layout.PlaceAt.model_validate({"actor_names": (actor.name,), axis: place})
+
+
+def _between(ends: list[Actor], actors: list[Actor], axis: Axis) -> list[Actor]:
+    row = sorted([*ends, *without(actors, ends)], key=lambda actor: location_of(actor)[axis])
+    if len(ends) != 2 or without(ends, [row[0], row[-1]]):
+        raise ask("The two outermost stay where they are. Should I distribute the rest?")
+    return row
 
 
 def _refuse_ties(actors: list[Actor], axes: Sequence[Axis], step: float) -> None:
@@ -113,9 +123,13 @@ def _take_anchor(clause: Clause, *patterns: str) -> Mention | None:
     return phrase.mention if phrase else None
 
 
+def _take_reference(clause: Clause) -> Mention | None:
+    return _take_anchor(clause, f"verb:give|verb:move|link:with? {_NAMED} keyword:reference")
+
+
 def _take_model(clause: Clause, *, level: bool) -> Mention | None:
     """The actor whose coordinate the others take."""
-    anchor = _take_anchor(
+    anchor = _take_reference(clause) or _take_anchor(
         clause,
         f"link:with|link:to|link:as|link:from {_NAMED}",
         f"{_NAMED} link:owns",
@@ -140,7 +154,7 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
     of_anchor |= clause.has("link:to actor:named link:owns axis|field:height")
     of_anchor |= clause.has("verb:give actor axis|field:height field:location? link:of actor:named")
-    of_anchor |= clause.has("verb:give actor:named link:owns axis|field:height")
+    of_anchor |= clause.has("verb:give|verb:make actor:named link:owns axis|field:height")
     of_anchor |= clause.has("verb:make|verb:set actor axis link:to actor:named")
     ends = [term.mention.extreme for term in clause.terms[-1:] if term.mention]
     if ends in (["-z"], ["+z"]) and clause.has(
@@ -204,10 +218,14 @@ def read_spread(clause: Clause) -> Sequence[Wish]:
         raise Mismatch
     clause.every("verb:arrange|verb:match")
     clause.take(f"keyword:ends {_NAMED}")
-    anchor = _take_anchor(clause, f"{_FROM} {_NAMED}", f"{_NAMED} link:as? keyword:first")
+    anchor = _take_reference(clause) or _take_anchor(
+        clause, f"{_FROM} {_NAMED}", f"{_NAMED} link:as? keyword:first"
+    )
+    inner = clause.take("keyword:centre num:bare|actor:pronoun")  # only those move in any case
     gap = clause.one(LENGTH)
-    if gap is None and clause.has(f"keyword:gap {_NAMED}") and clause.has("actor:pronoun"):
-        raise ask("The two outermost stay where they are. Should I distribute the rest?")
+    if inner and (gap or not clause.has("keyword:ends")):
+        raise Mismatch
+    ends = None if gap else _take_anchor(clause, f"keyword:gap {_NAMED}")
     axis, sign = _take_axis(clause)
     target = clause.target()
     clause.finish(f"{_GLUE}|keyword:gap|link:per|mood:same" + "|keyword:ends" * (gap is None))
@@ -216,7 +234,7 @@ def read_spread(clause: Clause) -> Sequence[Wish]:
     if gap is None:
         if anchor:
             raise ask("How far apart?")
-        return [Arrange(target, layout.Distribute, {"axis": axis}, aspect="location")]
+        return [Arrange(target, layout.Distribute, {"axis": axis}, ends=ends, aspect="location")]
     if widens:
         raise ask(f'Is {gap.text} the new gap, or an extra one? Say "space them {gap.text} apart".')
     values = {"axis": axis, "gap": gap.number * sign}
@@ -228,8 +246,9 @@ def read_stack(clause: Clause) -> Sequence[Wish]:
         "keyword:atop|keyword:mutual"
     ):
         raise Mismatch
-    anchor = _take_anchor(
+    anchor = _take_reference(clause) or _take_anchor(
         clause,
+        f"link:at|link:on {_NAMED} link:owns field:location",
         f"{_NAMED} keyword:bottom",
         f"keyword:atop|link:on|link:to|beside:+z|link:over {_NAMED}",
         f"{_FROM} {_NAMED}",
@@ -239,10 +258,6 @@ def read_stack(clause: Clause) -> Sequence[Wish]:
         clause.terms.append(each[-1])
     height = clause.one(LENGTH)
     target = clause.target()
-    if anchor and target and "rest" in target.refs:
-        target = replace(
-            target, refs=target.refs - {"rest"} | {"selection"}, excepted=anchor, count=None
-        )
     clause.finish(
         f"{_GLUE}|keyword:atop|keyword:mutual|keyword:gap|link:per|dir:+z|axis:z|field:height"
         "|degree:+height|degree:+z|beside:+z"
@@ -261,7 +276,11 @@ def _whole_point(point: Values | None) -> Vec | None:
 def read_ring(clause: Clause) -> Sequence[Wish]:
     clause.need("shape:ring")
     lead = "link:around|link:about|link:at|link:on|keyword:centre"
-    center = _whole_point(take_point(clause, lead))
+    if out := clause.take(f"{LENGTH} link:out? link:from keyword:origin|actor:named"):
+        clause.terms += [Term("keyword", "radius"), out[0], Term("link", "around"), out[-1]]
+    elif out := clause.take(f"{LENGTH} link:out? link:from keyword:centre", f"{LENGTH} link:out"):
+        clause.terms += [Term("keyword", "radius"), out[0]]
+    center = _whole_point(take_point(clause, f"{lead}|link:in"))
     anchor = _take_anchor(clause, f"{lead} {_NAMED}")
     size = clause.take(
         f"keyword:radius|keyword:diameter link:of|link:eq? {LENGTH}",
@@ -300,7 +319,9 @@ def read_grid(clause: Clause) -> Sequence[Wish]:
     amounts = sum(term.tag == "num" for term in clause.terms)
     if amounts == 1 and clause.has(f"{LENGTH} shape:grid") and not clause.has("keyword:gap"):
         raise ask('Should they snap to that grid, or form one? Say "snap", or how far "apart".')
-    if not clause.every("shape:grid") and not clause.has("shape:rows|shape:columns"):
+    sized = clause.has("num:x num:bare") or clause.has("num:bare link:by|axis:x num:bare")
+    laid_out = sized and clause.has("verb:arrange") and clause.has("keyword:gap")
+    if not (clause.every("shape:grid") or laid_out or clause.has("shape:rows|shape:columns")):
         raise Mismatch
     origin = _whole_point(take_point(clause, "link:at|link:from|keyword:first|link:on"))
     anchor = _take_anchor(clause, f"{_FROM} {_NAMED}")

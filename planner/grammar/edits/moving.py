@@ -292,6 +292,9 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     )
     if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
         raise Mismatch  # "from x 500", "the ones at z 0"
+    if verb in ("", "move") and clause.has("num mood:less link:on|link:in axis"):
+        clause.take("mood:less")
+        verb = "decrease"
     if verb == "move" and clause.has(
         "num link:out? link:off|link:from link:of? actor:pronoun? axis"
     ):

@@ -21,6 +21,7 @@ from planner.scene.vectors import ANGLES, ZERO, Rot, Vec
 
 MOST_SPAWNS = 200
 _OVERHEAD = 200.0  # cm, for "above" with no distance
+_ALOFT = ("floating", "hovering")
 WHERE = 'Where should it go? Say "at the origin" or "at 0, 0, 100", for example.'
 ROW = "shape:row|keyword:gap|link:per|link:going|mood:more|keyword:even|actor:pronoun|link:out"
 ROW += "|link:than|link:over|link:toward|frame:world"
@@ -169,6 +170,8 @@ def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
     if over := clause.take(f"link:at? {LENGTH} beside keyword:origin"):
         way = over.the("beside").value
         return None, [{way[1]: over.number * sign_of(way)}]
+    if clause.has(f"remark {LENGTH} beside") and any(t.key in _ALOFT for t in clause.terms):
+        clause.take("remark")
     anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
     if not clause.has("link:at|link:to|link:from") and (
         named := clause.take("field:location link:eq|link:of? vec")

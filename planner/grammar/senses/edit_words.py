@@ -78,7 +78,7 @@ def _helping_verb(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("verb", "delete")]
     if term.key == "round" and (
         any(t.fits("verb:turn|verb:flip|verb:swap") for t in earlier)
-        or (earlier and after.fits("num:deg"))
+        or (earlier and after.fits("num:deg|keyword:origin"))
     ):
         return [term.retagged("link", "around")]
     return None
@@ -110,6 +110,12 @@ def _keyword(terms: list[Term], i: int) -> list[Term] | None:
         and (after.fits("field|angle|axis") or after.key in ("position", "scale"))
     ):
         return [term.retagged("verb", "set")]  # "new position: 0, 0, 100"
+    if (
+        term.key == "origin"
+        and after.fits("link:at|link:eq")
+        and at(terms, i - 1).fits("stop|link:with")
+    ):
+        return [term.retagged("keyword", "first")]  # a grid's "origin at 0, 0, 0"
     uncopied = any(
         a.key in ("no", "dont") and b.fits("verb:copy|keyword:copies")
         for a, b in pairwise(terms[:i])

@@ -50,6 +50,15 @@ def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("link", "by")]
     if term.key == "be" and before.fits("axis|angle|field") and after.fits("num|sign"):
         return [term.retagged("link", "to")]  # "make the yaw be 45"
+    ringed = any(t.fits("shape:ring") for t in terms[:i])
+    if term.key == "r" and ringed and after.fits("link:eq|num"):
+        return [term.retagged("keyword", "radius")]
+    if (
+        term.key == "square"
+        and before.fits("num")
+        and at(terms, i - 2).fits("num:x|link:by|axis:x")
+    ):
+        return [term.retagged("shape", "grid")]
     between_edits = terms[i].key in ("/", "|") and not at(terms, i + 1).fits("num|sign")
     return [terms[i].retagged("stop", "comma")] if between_edits else None
 

@@ -86,7 +86,7 @@ ON_THE_BENCH = {
     "put M_Marble on Statue": ["put M_Gold on Statue, actually make that M_Marble"],
     "add a spot light at 0,0,300 with pitch -90": ["add a spotlight at 0,0,300 pointing down"],
     "tag it Loot": ["tag it // Loot", "add Loot to its tags", 'it needs a tag, "Loot"'],
-    "delete it": ["I want this gone", "lose the bench, just delete it", "get it deleted"],
+    "delete Bench": ["I want this gone", "lose the bench, just delete it", "get it deleted"],
     "move these and Table up 10": ["move Bench and Table up 10"],
     "move +1500 on z": ["move it up 1,500"],
     "rotate yaw 180": ["spin it round", "do a 180 with the bench", "rotate one eighty"],
@@ -126,11 +126,20 @@ ON_THE_CRATES = {
         "put them in a row along X, 300 apart, starting at Crate_01"
     ],
     "tag Crate_02 and Crate_03 Loot": ["tag all except Crate_01 as Loot"],
+    "align on Y with Crate_01": [
+        "line these up on Y using Crate_01 as the reference",
+        "Crate_01 is the anchor, align the rest on Y",
+        "give the other two the same Y as Crate_01",
+    ],
+    "distribute along X": ["spread evenly on X between Crate_01 and Crate_03"],
+    "ring of radius 400 around the origin": ["put them in a circle 4 m from the origin"],
+    "2x2 grid, 150 apart, starting at 0,0,0": ["lay them out 2 by 2, 150 apart, origin at 0,0,0"],
     "snap them to 50": ["get them onto the 50 unit grid"],
     "arrange them in a grid, 200 apart": ["put them on a grid 200 apart"],
     "set x to 620": ["align to the largest X", "give them the same X as Crate_03"],
 }
 NO_CHANGE = [
+    "spread evenly on X between Crate_01 and Crate_02",
     "the lead said to move it up 50",
     "if it clips, move it up 50",
     "I moved it up 50",
