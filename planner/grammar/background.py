@@ -29,8 +29,18 @@ _PEOPLE = (
 _HINDERED = ("can", "cant", "cannot", "keep", "keeps", "kept", "get", "gets", "got", "are", "is")
 _POINTS_AHEAD = ("this", "these", "following")
 _FUTURE = ("ill", "id", "hed", "wed", "will", "shall", "gonna", "going", "planning", "about")
-_AIMS = ("going", "aiming", "working", "blocking", "setting", "tidying", "cleaning")
-_AIMS += ("building", "prepping", "dressing")
+_AIMS = (
+    "going",
+    "aiming",
+    "working",
+    "blocking",
+    "setting",
+    "tidying",
+    "cleaning",
+    "building",
+    "prepping",
+    "dressing",
+)
 
 
 def _is_finite(term: Term) -> bool:

@@ -116,7 +116,7 @@ class Parser:
         carried, negated = Segment(), False
         for segment, following in zip_longest(segments, segments[1:]):
             carried.correction = segment.correction or carried.correction
-            if not segment.terms:
+            if not segment.terms or (edits and segment.wants_to_keep):
                 raise decline(TAKEN_BACK)
             if segment.is_remark(following, leading=not edits):
                 carried.topic = segment.subject() or carried.topic
@@ -126,6 +126,8 @@ class Parser:
                 self._request.has_background |= segment.has("remark:background")
                 self._request.unexplained |= not segment.is_complaint
                 self._request.qualified |= bool(edits)
+                if edits and segment.terms[0].fits("mood:too"):
+                    self._request.excesses |= {t.value for t in segment.terms if t.tag == "degree"}
                 carried.overshot |= segment.has("mood:far")
                 self._request.reasons += [spoken(segment.terms)] * segment.has("actor:unknown")
             elif segment.restricts:

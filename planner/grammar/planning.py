@@ -86,13 +86,7 @@ class _Planner(Site):
 
     def _grant(self, wish: Wish) -> None:
         limits = [(limit, covered) for limit, covered in self._limits if limit.concerns(wish)]
-        remarked = self._request.has_remark if isinstance(wish, Spawn) else self._request.qualified
-        if remarked and isinstance(wish, Copy | Spawn) and not wish.is_placed:
-            raise ask(WHERE)  # the remark may have said where
-        if wish.aspect == "delete" and self._request.unexplained:
-            raise give_up("I did not understand all of that, so I deleted nothing.")
-        if wish.aspect == "tag" and any(limit.replaces for limit in self._request.limits):
-            raise ask("Should the other tag be removed? Please ask for each change separately.")
+        self._refuse_what_asides_rule_out(wish)
         actors: list[Actor] = []
         if wish.needs_actors:
             if isinstance(wish, Arrange) and wish.anchor and wish.anchor.names:
@@ -121,6 +115,17 @@ class _Planner(Site):
         self.spoken_of += without(self.subject or actors, self.spoken_of)
         for limit, covered in limits:
             self._check(limit, covered, start, before)
+
+    def _refuse_what_asides_rule_out(self, wish: Wish) -> None:
+        remarked = self._request.has_remark if isinstance(wish, Spawn) else self._request.qualified
+        if remarked and isinstance(wish, Copy | Spawn) and not wish.is_placed:
+            raise ask(WHERE)  # the remark may have said where
+        if wish.aspect == "delete" and self._request.unexplained:
+            raise give_up("I did not understand all of that, so I deleted nothing.")
+        if wish.aspect == "tag" and any(limit.replaces for limit in self._request.limits):
+            raise ask("Should the other tag be removed? Please ask for each change separately.")
+        if self._request.excesses & _increases(wish):
+            raise ask("Is that what I should do, or what went too far?")
 
     def _refuse_deleting_the_source(self, wish: Wish) -> None:
         """After "duplicate it", "delete that" may mean the copy, though it is not selected."""
@@ -203,6 +208,15 @@ class _Planner(Site):
         # A description that matches no label fails alone, which would leave half of the job done.
         if self.guesses and len(everyone) > 1:
             raise ask(f'What is the label of "{self.guesses[0]}"? I can see only selected actors.')
+
+
+def _increases(wish: Wish) -> set[str]:
+    """What it makes more of, in the terms of "too big" and "too high"."""
+    if isinstance(wish, Move) and wish.by.get("z"):
+        return {"+z" if wish.by["z"] > 0 else "-z"}
+    if isinstance(wish, Resize) and wish.mode in ("times", "either"):
+        return {"+scale" if value > 1 else "-scale" for value in wish.values.values()}
+    return set()
 
 
 def _axes(wish: Wish) -> set[tuple[str, str]]:

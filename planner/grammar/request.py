@@ -31,5 +31,6 @@ class Request:
     has_background: bool = False  # a remark was known only by its form
     qualified: bool = False  # a remark follows an edit
     unexplained: bool = False  # a remark has unknown words, and no known complaint
+    excesses: set[str] = field(default_factory=set)  # "+scale", if "too big" follows an edit
     undoes: Turn | None = None
     reasons: list[str] = field(default_factory=list)  # remarks whose words we do not all know

@@ -100,9 +100,20 @@ class Segment:
         return echoes or mistaken or content
 
     @property
+    def wants_to_keep(self) -> bool:
+        """As in "delete it, but I need it"."""
+        needs = self.terms[0].fits("want:wish") and self.terms[0].key.endswith(("need", "want"))
+        return needs and len(self.terms) > 1 and all(t.fits("actor") for t in self.terms[1:])
+
+    @property
     def is_complaint(self) -> bool:
         """Whether we know enough of a remark to tell that it speaks for an edit, not against it."""
         unneeded = any(term.key == "needed" for term in self.terms)
+        pairs = pairwise(self.terms)
+        if not unneeded and any(
+            a.key in ("not", "isnt", "arent") and b.fits("remark") for a, b in pairs
+        ):
+            return False  # "it's not ugly"
         if self.has("remark:background"):
             return self.has("remark:state|mood:too")
         return unneeded or self.has("remark|mood:too|degree") or not self.has("actor:unknown")

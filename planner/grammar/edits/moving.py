@@ -276,6 +276,21 @@ def _refuse_two_readings(clause: Clause, verb: str, opening: str) -> None:
         raise ask('Is that a position or a distance? Say "to" or "by".')
 
 
+def _take_subtraction(clause: Clause, verb: str) -> bool:
+    """As in "30 less on X" and "take 30 off X"."""
+    if verb in ("", "move") and clause.has("num mood:less link:on|link:in axis"):
+        clause.take("mood:less")
+        return True
+    if verb == "move" and clause.has(
+        "num link:out? link:off|link:from link:of? actor:pronoun? axis"
+    ):
+        if clause.has("actor num"):
+            raise Mismatch  # "move it 50 away from X"
+        clause.take("link:off")
+        return True
+    return False
+
+
 def read_move(clause: Clause) -> Sequence[Wish]:
     opening = clause.terms[0].key
     verb = clause.verb(_VERBS)
@@ -292,16 +307,7 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     )
     if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
         raise Mismatch  # "from x 500", "the ones at z 0"
-    if verb in ("", "move") and clause.has("num mood:less link:on|link:in axis"):
-        clause.take("mood:less")
-        verb = "decrease"
-    if verb == "move" and clause.has(
-        "num link:out? link:off|link:from link:of? actor:pronoun? axis"
-    ):
-        if clause.has("actor num"):
-            raise Mismatch  # "move it 50 away from X"
-        clause.take("link:off")
-        verb = "decrease"
+    verb = "decrease" if _take_subtraction(clause, verb) else verb
     _refuse_two_readings(clause, verb, opening)
     absolute = _is_absolute(clause, verb)
     dresses = clause.has("actor:named|actor:unknown link:on actor") and not clause.has("num|vec")

@@ -38,6 +38,10 @@ TRAPS = {
     "a second thought": [
         "delete it, wrong actor",
         "up 50, too much",
+        "scale 2, too big",
+        "delete it, but I need it",
+        "delete it, wait I need that",
+        "delete it, it's not ugly",
         "up 50, left 20, forget it, down 10",
         "yeah right, delete it",
     ],
