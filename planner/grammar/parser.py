@@ -160,7 +160,8 @@ class Parser:
         first, doubt = segments[0], None
         runs = [list(first.terms)]
         for segment in segments[1:_LONGEST_RUN]:
-            if segment.correction or len(runs[-1]) + len(segment.terms) > _LONGEST_CLAUSE:
+            too_long = len(runs[-1]) + len(segment.terms) > _LONGEST_CLAUSE
+            if segment.correction or too_long or _repeats_a_way(runs[-1], segment.terms):
                 break
             joint = [segment.joint] if segment.joint.tag == "stop" else []
             runs.append([*runs[-1], *joint, *segment.terms])
@@ -248,6 +249,14 @@ def _as_literal(answer: list[Term], asked: Sequence[Term]) -> list[Term]:
         text = answer[0].text
         return [Term("literal", text=text)] if text[0].isupper() and " " not in text else answer
     return answer
+
+
+def _repeats_a_way(run: Sequence[Term], more: Sequence[Term]) -> bool:
+    """A second move the same way is a clause of its own, so no reader need try the two as one."""
+    ways = [{t.value for t in terms if t.tag == "dir"} for terms in (run, more)]
+    amounts = all(any(t.fits("num:bare|num:cm") for t in terms) for terms in (run, more))
+    moves = all(t.fits("verb:move|actor|num|dir|stop|link:by") for t in run)
+    return moves and amounts and bool(ways[0] & ways[1])
 
 
 def _may_stand_alone(segment: Segment) -> bool:

@@ -116,11 +116,11 @@ def _keyword(terms: list[Term], i: int) -> list[Term] | None:
         and at(terms, i - 1).fits("stop|link:with")
     ):
         return [term.retagged("keyword", "first")]  # a grid's "origin at 0, 0, 0"
-    uncopied = any(
+    uncopied = term.key == "original" and any(
         a.key in ("no", "dont") and b.fits("verb:copy|keyword:copies")
         for a, b in pairwise(terms[:i])
     )
-    if term.key == "original" and uncopied and at(terms, i - 1).fits("verb"):
+    if uncopied and at(terms, i - 1).fits("verb"):
         return [Term("ref", "it", "it")]  # "no copies, move the original"
     if term.key == "first" and (after.fits("verb|stop|keyword:tag") and not term.definite):
         return []

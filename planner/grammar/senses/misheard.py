@@ -40,8 +40,10 @@ def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
         and after.fits("ref|name")
     ):
         return [term.retagged("verb", "raise")]
-    levels = any(t.fits("extreme") or t.key == "same" for t in terms[i : i + 8])
-    if term.key == "flatten" and after.fits("ref:them|ref:all") and levels:
+    levels = term.key == "flatten" and any(
+        t.fits("extreme") or t.key == "same" for t in terms[i : i + 8]
+    )
+    if levels and after.fits("ref:them|ref:all"):
         return [term.retagged("verb", "align")]
     if term.key == "can go" and i == 1 and before.fits("ref|name") and after.fits("nothing"):
         return [term.retagged("want", "wish"), Term("verb", "delete")]
@@ -50,8 +52,8 @@ def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("link", "by")]
     if term.key == "be" and before.fits("axis|angle|field") and after.fits("num|sign"):
         return [term.retagged("link", "to")]  # "make the yaw be 45"
-    ringed = any(t.fits("shape:ring") for t in terms[:i])
-    if term.key == "r" and ringed and after.fits("link:eq|num"):
+    ringed = term.key == "r" and any(t.fits("shape:ring") for t in terms[max(i - 12, 0) : i])
+    if ringed and after.fits("link:eq|num"):
         return [term.retagged("keyword", "radius")]
     if (
         term.key == "square"

@@ -146,8 +146,8 @@ def _verdict(terms: list[Term], i: int) -> list[Term] | None:
     if amends and term.key == "is" and after.key in ("enough", "plenty", "better", "fine"):
         del terms[i + 1]  # "3, no, 2 is enough"
         return []
-    wished = any(t.fits("want") for t in clause_before(terms, i))
-    if term.key == "sitting" and wished and after.fits("link:at|num"):
+    wished = term.key == "sitting" and any(t.fits("want") for t in clause_before(terms, i))
+    if wished and after.fits("link:at|num"):
         return []
     subject = at(terms, i - 1).fits("remark|speaker") or at(terms, i - 1).key in ("they", "people")
     if term.key == "keep" and subject and after.key.endswith("ing"):  # "players keep tripping"
@@ -217,9 +217,11 @@ def _where(terms: list[Term], i: int) -> list[Term] | None:
     end = next((j for j in range(i + 2, i + 4) if at(terms, j).key == "is"), None)
     if terms[i].key == "why" and terms[i].definite:  # dictation's "the Y"
         return [terms[i].retagged("axis", "y")]
-    stacks = any(term.fits("keyword:atop|verb:stack") for term in terms[:i])
+    stacks = terms[i].key == "which" and any(
+        term.fits("keyword:atop|verb:stack") for term in terms[:i]
+    )
     tall = at(terms, i + 2).fits("num") and at(terms, i + 3).fits("degree:+z|degree:+height")
-    if terms[i].key == "which" and at(terms, i + 1).key in ("is", "are") and stacks and tall:
+    if stacks and tall and at(terms, i + 1).key in ("is", "are"):
         del terms[i + 1]  # "on top of Crate_02, which is 100 high"
         return []
     if (
