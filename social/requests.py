@@ -33,7 +33,7 @@ def identify(
     refusing = bool(message.refuse or example)
     if message.request_type:
         key = typed_request(message.request_type)
-    elif repeated := _repeated(reading, window, refusing):
+    elif repeated := _repeated(reading, window, refusing, example):
         key = repeated.request
     else:
         key = hashed_request("text", example or message.text)
@@ -46,9 +46,10 @@ def identify(
     return Request(key, False)
 
 
-def _repeated(reading: Reading, window: Window, refusing: bool) -> Message | None:
+def _repeated(reading: Reading, window: Window, refusing: bool, example: str) -> Message | None:
     if refusing:
-        found = set(window.refused()[:_COMPARED])
+        # What `refuses` covers is not a repeat of something that it does not cover.
+        found = {each for each in window.refused()[:_COMPARED] if each.example or not example}
     else:  # small talk must not push a refusal out of memory
         found = {*window.refused()[: _COMPARED // 2], *window.asked()[: _COMPARED // 2]}
     earlier = sorted(found, key=lambda each: (each.created_at, each.pk))

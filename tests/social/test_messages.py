@@ -154,10 +154,10 @@ def test_a_failing_model_never_looks_like_silence(api, monkeypatch, error):
 
 
 def work_of(call):
-    """Queries made and, on SQLite, hundreds of steps that its engine took for them."""
+    """Queries made and, on SQLite, the steps that its engine took for them."""
     ticks, watch = [], getattr(connection.connection, "set_progress_handler", lambda *_: None)
     with CaptureQueriesContext(connection) as queries:
-        watch(lambda: ticks.append(1), 100)
+        watch(lambda: ticks.append(1), 1)
         call()
         watch(None, 0)
     return len(queries), len(ticks)
