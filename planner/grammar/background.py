@@ -72,8 +72,6 @@ def _is_statement(clause: list[Term]) -> bool:
     first = at(words, 0)
     if not words or any(term.key in _FUTURE or term.fits("hedge") for term in words):
         return False
-    if any(term.fits(_PARTS) for term in words):
-        return False  # a later "it" could mean that part
     complains = any(term.fits("mood:too|remark") and term.key not in _PEOPLE for term in words)
     if not complains and (
         words[-1].key in _POINTS_AHEAD or not any(t.fits(_ACTORS) for t in words)
@@ -87,6 +85,7 @@ def _is_statement(clause: list[Term]) -> bool:
     if first.key in _PEOPLE:
         return any(term.key in _HINDERED for term in words[1:3])
     subject = first.fits("ref|name") or (first.definite and not first.fits("verb|keyword"))
+    subject |= complains and first.fits("word|feature|noun") and at(words, 1).fits("mood:be")
     for i, term in enumerate(words[1:5], 1):
         if _is_finite(term):
             return subject and i + 1 < len(words)
@@ -114,7 +113,11 @@ def _is_whole_order(rest: list[Term], told: list[Term]) -> bool:
     lead = next((term for term in rest if not term.fits("stop")), Term("nothing"))
     of_an_edit = any(term.fits("verb|num|dir") for term in told)
     leans = of_an_edit and any(term.fits(_LEANS) or "back" in term.key for term in rest)
-    return lead.fits(f"{_ORDERS}|want") and not lead.form and not leans
+    if any(t.fits(_PARTS) for t in told) and not any(t.fits("name|noun|class") for t in rest):
+        return False  # "it" could mean that part
+    complaint = any(term.fits("mood:too|remark:state") for term in told) and not of_an_edit
+    ordered = lead.fits(f"{_ORDERS}|want") and not lead.form
+    return not leans and (ordered or (complaint and lead.fits("dir|angle|name|noun|class")))
 
 
 def _as_remark(clause: list[Term]) -> list[Term]:
@@ -130,6 +133,7 @@ def set_off(terms: list[Term]) -> list[Term] | None:
         if not term.fits("stop"):
             continue
         clause, start, rest = terms[start:end], end + 1, terms[end + 1 :]
+        rest = rest[at(rest, 0).key == "so" :]
         if not clause:
             continue
         if not _asks_nothing(clause):

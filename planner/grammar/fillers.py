@@ -60,12 +60,25 @@ def _narrows(terms: list[Term], i: int) -> bool:
     )
 
 
+def _mends_a_number(terms: list[Term], i: int) -> bool:
+    """As in "left sixty, er, sixty-five"."""
+    if terms[i].key not in ("er", "erm", "uh", "um") or i < 2:
+        return False
+    around = [term.tag for term in terms[i - 2 : i + 3]]
+    last = at(terms, i + 3).fits("nothing|stop:end")
+    return (
+        around == ["num", "stop", "filler", "stop", "num"]
+        and last
+        and sum(term.tag == "num" for term in terms) == 2
+    )
+
+
 def _is_tag_question(terms: list[Term], i: int) -> bool:
     """In "move it up 50, ok?", the order stands."""
     return (
         terms[i].fits("mood:asks")
-        and at(terms, i - 1).key in ("ok", "okay", "will ya")
-        and terms[0].fits("verb")
+        and at(terms, i - 1).key in ("ok", "okay", "will ya", "shall we")
+        and (terms[0].fits("verb") or terms[0].key == "lets")
         and terms[0].value != "delete"
     )
 
@@ -79,6 +92,8 @@ def without_fillers(terms: list[Term]) -> list[Term]:
             kept.append(term)
         elif _is_object(terms, i) or _narrows(terms, i):
             kept.append(term.retagged("word", term.key))
+        elif _mends_a_number(terms, i):
+            kept.append(term.retagged("correct", "soft"))
         elif _is_unknown_place(terms, i):
             kept.append(term.retagged("keyword", "here"))
         elif _is_someone_else(terms, i):

@@ -102,7 +102,7 @@ class _Gatherer:
             return term.definite and after.fits(_THING)
         if term.text.isalpha() and term.number < 10 and self._at(i - 1).fits("ref:rest|ref:all"):
             return True
-        spelled_or_spare = term.text.isalpha() or self._numbers > 1
+        spelled_or_spare = term.text.isalpha() or self._numbers > 1 or after.fits("want")
         return term.number == len(self._roster.scene.selection) and spelled_or_spare
 
     def _determiners(self, i: int) -> tuple[Mention, int]:
@@ -218,6 +218,8 @@ class _Gatherer:
         )
 
     def _more_names(self, last: Name, i: int) -> tuple[list[Name], int] | None:
+        if not (last.likely or last.head):
+            return None
         link = self._at(i)
         ranged = link.fits("link:through") or (
             link.fits("link:to") and (self._numbers > 0 or not self._moves)

@@ -273,7 +273,7 @@ def _refuse_doubtful(terms: Sequence[Term], wish: Wish, segment: Segment) -> Non
 
 def _restates_deletion(wish: Wish, before: Wish) -> bool:
     """As in "lose the torch, just delete it"."""
-    same_actors = wish.target is not None and wish.target.is_pronoun and wish.target.looks_back
+    same_actors = wish.target is None or (wish.target.is_pronoun and wish.target.looks_back)
     return same_actors and wish.aspect == before.aspect == "delete"
 
 

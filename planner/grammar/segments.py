@@ -13,7 +13,8 @@ _LEADS = "verb|keyword:tag|keyword:prefix"
 _IN_A_REMARK = "remark|actor|mood:be|mood:too|mood:far|mood:bit|mood:so|degree|beside|link|a|dir"
 _IN_A_REMARK += "|keyword:ground|speaker|mood:more|mood:less|visible|level|keyword:mutual|mood:do"
 _IN_A_REMARK += "|keyword:current|ask:whether|field"
-_IN_A_REMARK += "|mood:not|verb:face|keyword:outliner|mood:unchanged"
+_IN_A_REMARK += "|mood:not|verb:face|keyword:outliner|mood:unchanged|keyword:component"
+_LONGEST_MODAL = 12  # terms, as in "I do not want you to"
 _SUBJECTS = ("i", "we", "nobody", "theres", "player", "players", "ai")
 # These govern the verb after them: "it won't move up 50" is no order to move.
 _GOVERNS = ("cant", "cannot", "wont", "stops", "keeps", "need", "player", "players", "ai", "be")
@@ -212,7 +213,9 @@ def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
     if term.fits("num:deg") and following.fits("spin|angle"):  # "2 m right 45 degrees clockwise"
         return last.fits("dir|num:cm") and segment.has("num:cm") and segment.has("dir")
     if term.fits(_OPENS):
-        modal = all(t.fits("want|speaker|actor|mood:be|mood:do|mood:not") for t in segment.terms)
+        modal = len(segment.terms) < _LONGEST_MODAL and all(
+            t.fits("want|speaker|actor|mood:be|mood:do|mood:not") for t in segment.terms
+        )
         if segment.terms and segment.terms[0].fits("mood:so|mood:because"):
             return False
         return not (modal and term.value in ("not", "keep"))

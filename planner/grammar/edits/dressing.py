@@ -180,7 +180,7 @@ def read_visibility(clause: Clause) -> Sequence[Wish]:
     elif not states and (named or clause.has("keyword:component")):
         switch = clause.need("link:off", "link:on")
         states = {switch[0].value == "on"}
-    if len(states) != 1 or not (verb or named or clause.has("want")):
+    if len(states) != 1 or not (verb or named or truth or clause.has("want")):
         raise Mismatch
     components = _take_parts(clause)
     target = clause.target(receives=True)

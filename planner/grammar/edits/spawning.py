@@ -173,10 +173,9 @@ def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
     if clause.has(f"remark {LENGTH} beside") and any(t.key in _ALOFT for t in clause.terms):
         clause.take("remark")
     anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
-    if not clause.has("link:at|link:to|link:from") and (
-        named := clause.take("field:location link:eq|link:of? vec")
-    ):
-        clause.terms += [Term("link", "at"), named[-1]]
+    for i, term in enumerate(clause.terms):  # "location 0, 0, 100"
+        if term.fits("field:location") and not clause.has("link:at|link:to|link:from|link:in"):
+            clause.terms[i] = Term("link", "at")
     points = [at or take_point(clause, "link:at|link:to|link:on|link:in|link:from|keyword:first")]
     while points[0] and clause.has("stop link:at|num|vec") and (more := _take_next_point(clause)):
         points.append(more)

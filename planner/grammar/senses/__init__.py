@@ -22,12 +22,33 @@ def _is_polite_order(terms: list[Term]) -> bool:
 
 def _values_last(terms: list[Term]) -> list[Term]:
     """After pasted coordinates, "move it there" means to them."""
-    start = next((i for i, t in enumerate(terms) if not t.fits("axis|link:eq|num|sign|stop")), 0)
+    pasted = (
+        t.fits("axis|angle|link:eq|num|sign|stop|filler") or t.key in ("p", "r") for t in terms
+    )
+    start = next((i for i, is_value in enumerate(pasted) if not is_value), 0)
     order = [term for term in terms[start:] if not term.fits("stop|filler:plain")]
+    values = terms[:start]
+    uses = (
+        order[:1] and order[0].key in ("use", "set") and order[-1].fits("field|verb:scale|verb:put")
+    )
+    if start > 2 and uses and any(term.fits("link:as|link:for") for term in order):
+        between = [
+            t for t in order[1:-1] if not t.fits("link:as|link:for|ref:it|ref:its|keyword:new")
+        ]
+        return (
+            terms
+            if between
+            else [
+                order[0].retagged("verb", "set"),
+                order[-1],
+                Term("link", "to"),
+                *(t for t in values if t.key != ":"),
+            ]
+        )
     points = len(order) == 3 and order[0].fits("verb:move|verb:put") and order[1].fits("ref|name")
     if start < 3 or not points or order[2].key not in ("here", "there"):
         return terms
-    return [*order[:2], Term("link", "to"), *terms[:start]]
+    return [*order[:2], Term("link", "to"), *values]
 
 
 def settle(terms: list[Term]) -> list[Term]:

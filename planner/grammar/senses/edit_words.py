@@ -17,10 +17,20 @@ _TAKES_A_FIELD += (
 )
 
 
+def _only_describes(terms: list[Term], i: int) -> bool:
+    """As in "spawn feels cramped" and "so it doesn't look plopped on"."""
+    if terms[i].key == "spawn":
+        return at(terms, i + 1).fits("mood:be")
+    looks = terms[i].form == "past" and at(terms, i - 1).key in ("look", "feel")
+    return looks and at(terms, i - 2).key in ("doesnt", "dont", "not")
+
+
 def _verb(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     earlier = clause_before(terms, i)
     has_object = after.fits("ref|name") or after.definite
+    if _only_describes(terms, i):
+        return [term.retagged("word", term.key)]
     if (
         term.key == "lower"
         and not has_object
@@ -122,6 +132,10 @@ def _keyword(terms: list[Term], i: int) -> list[Term] | None:
     )
     if uncopied and at(terms, i - 1).fits("verb"):
         return [Term("ref", "it", "it")]  # "no copies, move the original"
+    if term.key == "corner" and (
+        at(terms, i - 1).fits("word|ref") and not after.fits("link:at|num")
+    ):
+        return [term.retagged("word", term.key)]
     if term.key == "first" and (after.fits("verb|stop|keyword:tag") and not term.definite):
         return []
     return None
@@ -157,6 +171,12 @@ def _number(terms: list[Term], i: int) -> list[Term] | None:
     alone = at(terms, i + 1).fits("ref:it|ref:them") and at(terms, i + 2).fits("link:in")
     if terms[i].is_factor and alone and at(terms, i + 3).key == "scale":
         terms[i + 3] = terms[i + 3].retagged("field", "scale")  # "double it in scale"
+    if (
+        terms[i].key == "2"
+        and at(terms, i - 1).fits("want")
+        and at(terms, i + 1).key in ("go", "be", "move", "come")
+    ):
+        return []  # "needs 2 go down"
     if terms[i].key == "zero" and at(terms, i - 1).fits("nothing|stop|want"):
         following = at(terms, i + 1)
         if following.fits("ref:its|angle|field|axis") or following.definite:
@@ -172,7 +192,11 @@ def _visible(terms: list[Term], i: int) -> list[Term] | None:
 def _heading(terms: list[Term], i: int) -> list[Term] | None:
     if terms[i].key == "pitch" and at(terms, i - 1).fits("num:cm"):
         return [terms[i].retagged("keyword", "gap")]
-    runs = terms[i].key == "heading" and at(terms, i - 1).fits("keyword:gap")
+    runs = terms[i].key == "heading" and (
+        at(terms, i - 1).fits("keyword:gap")
+        or at(terms, i + 1).fits("dir")
+        or (at(terms, i + 1).fits("sign") and at(terms, i + 2).fits("axis"))
+    )
     return [terms[i].retagged("link", "going")] if runs else None
 
 

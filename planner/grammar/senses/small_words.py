@@ -215,6 +215,12 @@ def _where(terms: list[Term], i: int) -> list[Term] | None:
         t.fits("verb:put|verb:move|verb:add|verb:create") for t in clause_before(terms, i)
     )
     end = next((j for j in range(i + 2, i + 4) if at(terms, j).key == "is"), None)
+    if (
+        terms[i].key == "shall"
+        and at(terms, i - 1).fits(f"ref|{NAMING}")
+        and at(terms, i + 1).fits("verb")
+    ):
+        return [terms[i].retagged("want", "wish")]
     if terms[i].key == "why" and terms[i].definite:  # dictation's "the Y"
         return [terms[i].retagged("axis", "y")]
     stacks = terms[i].key == "which" and any(
@@ -237,7 +243,7 @@ def _where(terms: list[Term], i: int) -> list[Term] | None:
 
 
 def _sign(terms: list[Term], i: int) -> list[Term] | None:
-    if terms[i].key == "plus" and at(terms, i - 1).fits("name") and at(terms, i + 1).fits("name"):
+    if terms[i].value == "+" and at(terms, i - 1).fits("name") and at(terms, i + 1).fits("name"):
         return [terms[i].retagged("stop", "and")]
     if terms[i].value == "+" and at(terms, i + 1).fits("verb|angle|dir|keyword:tag|field|noun"):
         return [terms[i].retagged("stop", "and")]
