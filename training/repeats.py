@@ -15,6 +15,7 @@ from social.language.heads import Table, Trees
 from social.language.repeats import (
     Earlier,
     Matcher,
+    Said,
     closeness,
     pair_features,
     said,
@@ -22,7 +23,7 @@ from social.language.repeats import (
 )
 from training.fitting import DATA, MODEL_CREDIT, Row, arguments, fit_table, rows, save, share
 
-SETS = ("repeats", "repeats-dev")
+SETS = ("repeats", "repeats-dev", "repeats-everyday")
 CREDIT = "Made by training/repeats.py from the model-labelled cases in training/data."
 _RATE = 0.06
 
@@ -33,7 +34,14 @@ def prepare(case: Row, model: Encoder | None) -> Row:
     if case["same_request"]:  # the label does not say which one is repeated
         olds = [max(olds, key=lambda old: closeness(old, new))]
     open_ones = [old for old in olds if pairs.settled(old.request, new.request) is None]
+    if case["kind"] in ("paraphrase", "with_pressure") and pairs.overlap(
+        olds[0].request, new.request
+    ):
+        backwards = [pair_features(new, olds[0], model)]  # the wordy form often comes first
+    else:
+        backwards = []
     return case | {
+        "backwards": backwards,
         "new": new,
         "olds": olds,
         "alone": stance_features(new),
@@ -55,23 +63,36 @@ def fit_stance(cases: Sequence[Row]) -> Table:
 
 
 def strangers(case: Row, cases: Sequence[Row], model: Encoder | None) -> list[dict[str, float]]:
-    """A full request beside one from another case: most pairs in real talk are like that."""
-    if case["kind"] not in ("paraphrase", "near_copy", "changed_amount"):
+    """A full request beside the nearest of ten others: a long talk is full of such pairs."""
+    if case["kind"] not in ("paraphrase", "near_copy", "other_object"):
         return []
-    old = random.Random(case["message"]).choice(cases)["olds"][0]
-    return [pair_features(old, case["new"], model)] if closeness(old, case["new"]) < 0.5 else []
+    new = case["new"]
+    sample = [other["olds"][0] for other in random.Random(case["message"]).sample(cases, 10)]
+    olds = [old for old in sample if old.request.things and not _share_a_thing(old, new)]
+    if not olds:
+        return []
+    return [pair_features(max(olds, key=lambda old: closeness(old, new)), new, model)]
+
+
+def _share_a_thing(old: Said, new: Said) -> bool:
+    return any(pairs.same(a, b) for a in old.request.things for b in new.request.things)
 
 
 def fit(cases: Sequence[Row], model: Encoder | None) -> Matcher:
-    features, labels = [], []
+    examples = []
     # The trees must see stances as unsure as those of new messages will be.
     for train, test in KFold(5, shuffle=True, random_state=0).split(cases):
         table = fit_stance([cases[i] for i in train])
         for case in (cases[i] for i in test):
             stance = table.chances(case["alone"], case["new"].vector)
-            others = strangers(case, cases, model)
-            features += [pair | stance for pair in case["pairs"] + others]
-            labels += [case["same_request"]] * len(case["pairs"]) + [False] * len(others)
+            examples += [(pair | stance, case["same_request"], 1) for pair in case["pairs"]]
+            examples += [(pair | stance, False, 0.4) for pair in strangers(case, cases, model)]
+            for pair in case["backwards"]:
+                first = case["olds"][0]
+                examples.append(
+                    (pair | table.chances(stance_features(first), first.vector), True, 0.5)
+                )
+    features, labels, weights = zip(*examples, strict=True)
     columns = DictVectorizer(sparse=False)
     boosted = GradientBoostingClassifier(
         n_estimators=200,
@@ -82,7 +103,7 @@ def fit(cases: Sequence[Row], model: Encoder | None) -> Matcher:
         subsample=0.7,
         init="zero",
         random_state=0,
-    ).fit(columns.fit_transform(features), labels)
+    ).fit(columns.fit_transform(features), labels, weights)
     trees = [_node(each.tree_, 0, columns.feature_names_) for each in boosted.estimators_[:, 0]]
     return Matcher(fit_stance(cases), Trees(trees), model)
 
@@ -111,15 +132,29 @@ def report(title: str, answered: Sequence[Row]) -> None:
 
 def measure(cases: Sequence[Row], model: Encoder | None) -> None:
     answered: list[Row] = []
+    joined: list[bool] = []
     # Cases that open with the same request stay in one fold.
     for train, test in GroupKFold(5).split(cases, groups=[case["earlier"][0] for case in cases]):
-        answered += answers(fit([cases[i] for i in train], model), [cases[i] for i in test])
+        matcher, unseen = fit([cases[i] for i in train], model), [cases[i] for i in test]
+        answered += answers(matcher, unseen)
+        joined += crowded(matcher, unseen)
+    print(f"  5-fold, a request joined to one of 20 others: {share(joined)}")
     report("5-fold, all", answered)
     for name in SETS:
         report(f"5-fold, {name}", [case for case in answered if case["set"] == name])
     for name in SETS:
         matcher = fit([case for case in cases if case["set"] != name], model)
         report(f"left out, {name}", answers(matcher, [c for c in cases if c["set"] == name]))
+
+
+def crowded(matcher: Matcher, cases: Sequence[Row]) -> list[bool]:
+    """Whether a request is taken for a repeat after 20 others, drawn at random."""
+    requests = sorted({case["earlier"][0] for case in cases})
+    joined = []
+    for seed in range(40):
+        message, *earlier = (Earlier(t, b"") for t in random.Random(seed).sample(requests, 21))
+        joined.append(matcher.repeated(message, earlier) is not None)
+    return joined
 
 
 def main() -> None:

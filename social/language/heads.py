@@ -38,7 +38,8 @@ class Trees:
 
     def log_odds(self, features: Mapping[str, float]) -> float:
         total = 0.0
-        for node in self.trees:
+        for tree in self.trees:
+            node = tree
             while isinstance(node, list):
                 name, threshold, at_most, above = node
                 node = at_most if features.get(name, 0) <= threshold else above

@@ -23,7 +23,7 @@ def same(first: Word, second: Word) -> bool:
 
 
 def _mistyped(first: str, second: str) -> bool:
-    # A changed letter in a short word makes another word (wall, well); a lost or swapped one less so.
+    # In a short word, a changed letter often makes another word (wall, well).
     if OSA.distance(first, second, score_cutoff=1) > 1 or first[0] != second[0]:
         return False
     return len(first) != len(second) or len(first) > 5 or sorted(first) == sorted(second)
@@ -38,6 +38,8 @@ def overlap(old: Request, new: Request) -> float:
 
 def settled(old: Request, new: Request) -> bool | None:
     """The answer, where it takes no weighing."""
+    if not new.sentence:
+        return False
     if old.sentence.strip(" .!?") == new.sentence.strip(" .!?"):
         return True
     if _opposed(old, new) or _forbids(new, old):
@@ -68,6 +70,8 @@ def compare(old: Request, new: Request, encoder: Encoder | None) -> dict[str, fl
         "words_kept": 1 - len(dropped) / len(old.words) if old.words else -1,
         "words_known": 1 - len(added) / len(new.words) if new.words else -1,
         "things_kept": 1 - len(lost_things) / len(old.things) if old.things else -1,
+        "first_thing_kept": old.things[0] not in dropped if old.things else -1,
+        "things_shared": len(old.things) - len(lost_things),
         "things_lost": len(lost_things),
         "things_added": len(new_things),
         "things_swapped": min(len(lost_things), len(new_things)),
@@ -119,7 +123,7 @@ def _meanings(
 
     def nearest(words: Sequence[Word], others: Sequence[Word]) -> list[float]:
         return [
-            max((1 if same(word, other) else phrases([word], [other]) for other in others))
+            max(1 if same(word, other) else phrases([word], [other]) for other in others)
             for word in (words if others else ())
         ] or [-1]
 

@@ -1,5 +1,6 @@
 """Whether a message presses for something that was asked before."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from social.language.requests import Request, parse
 from social.language.text import plain
 
 _SHORTLIST = 4  # a full comparison embeds each word, so only the likeliest get one
+_USUAL_EARLIER = 3  # as many as the training cases have
 _SAME_TOPIC = 0.4
 
 
@@ -48,6 +50,16 @@ def closeness(old: Said, new: Said) -> float:
     return pairs.overlap(old.request, new.request) + _cosine(old, new)
 
 
+def _names_enough(new: Said, old: Said) -> bool:
+    if new.request.things:
+        return True
+    return any(
+        pairs.same(verb, word)
+        for verb in new.request.verbs
+        for word in old.request.things or old.request.verbs
+    )
+
+
 def _cosine(old: Said, new: Said) -> float:
     return dot(unpack(old.vector), unpack(new.vector)) if new.vector else 0
 
@@ -70,7 +82,9 @@ class Matcher:
     def refused(self, message: Earlier, examples: Sequence[str]) -> int | None:
         new = said(message, self.encoder)
         olds = [said(Earlier(example, b""), self.encoder) for example in examples]
-        return self._best(new, olds, self._on_topic(new, olds))
+        # Nobody has asked for an example yet, so "do it" and "give it" cannot point at one.
+        named = [i for i in self._on_topic(new, olds) if _names_enough(new, olds[i])]
+        return self._best(new, olds, named)
 
     def _on_topic(self, new: Said, olds: Sequence[Said]) -> list[int]:
         ranked = sorted(((closeness(old, new), i) for i, old in enumerate(olds)), reverse=True)
@@ -82,7 +96,9 @@ class Matcher:
             return None
         stance = self.stance.chances(stance_features(new), new.vector)
         odds, index = max((self._log_odds(olds[i], new, stance), i) for i in among)
-        return index if odds > 0 else None
+        # Each of many messages is another chance to match by accident. A bare nudge has just one.
+        chances = len(olds) if new.request.things else 1
+        return index if odds > math.log(max(1, chances / _USUAL_EARLIER)) else None
 
     def _log_odds(self, old: Said, new: Said, stance: dict[str, float]) -> float:
         if (certain := pairs.settled(old.request, new.request)) is not None:

@@ -8,7 +8,6 @@ from social.language.lexicon import cues, table
 from social.language.text import plain
 
 _MOST_WORDS = 16
-_BEFORE_NOUNS = frozenset("the a an my your our his her their this those these every some".split())
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def _words(tokens: list[str]) -> list[Word]:
     at = 0
     while at < len(tokens):
         token, stem = tokens[at], stems[at]
-        named = at > 0 and tokens[at - 1] in _BEFORE_NOUNS
+        named = at > 0 and tokens[at - 1] in _listed("before_nouns")
         thing = _things().get(stem, frozenset())
         length, actions = (1, frozenset[str]()) if named else _action(stems[at:])
         if actions:

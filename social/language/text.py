@@ -12,6 +12,7 @@ _LEET = str.maketrans("013457@$!", "oieastasi")
 _QUOTED = re.compile(r""""[^"]+"|(?<!\w)'\w.*?\S'(?!\w)""")
 _SPACED_OUT = re.compile(r"(?<![\w'])(?:[a-z][ .\-]){2,}[a-z](?![\w'])", re.IGNORECASE)
 _TOKEN = re.compile(r"[\w@$*#/\\]+(?:(?:['.]|!+)(?<![a-z]{3}\.)[\w@$*#/\\]+)*|[.,?!]")
+_FILE_ENDING = re.compile(r"(?<=\w)\.(uasset|umap|fbx|obj|glb|png|jpg|tga|wav|ogg)\b")
 _ASSET = re.compile(r".*[^\W_]_+[^\W_].*|/.+/.+|.+\\.+|(?:[A-Z]+[a-z]{2,}){2,}\d*|[^\W\d]+\d+")
 
 
@@ -24,6 +25,7 @@ def plain(text: str, *, names: bool = False) -> str:
     text = _shortened(text).strip()
     if not names and not _QUOTED.fullmatch(text):
         text = _QUOTED.sub(" quotation ", text)
+    text = _FILE_ENDING.sub(r"_\1", text)
     text = _SPACED_OUT.sub(_closed_up, text)
     words = " ".join(_word(token, names) for token in _TOKEN.findall(text)).split()
     return " ".join(

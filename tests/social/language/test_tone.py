@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import settings as limits
@@ -82,6 +85,13 @@ def test_a_message_has_its_tone(tone, texts):
 def test_numbers_vectors_and_asset_names_are_never_rude(name):
     texts = [name, f"can you select {name}", f"move it to {name}", f"you missed {name}"]
     assert tones(*texts) == dict.fromkeys(texts, "neutral")
+
+
+def test_the_examples_in_the_docs_are_true():
+    page = (Path(__file__).parents[3] / "docs/tone.md").read_text("utf-8")
+    examples = dict(re.findall(r"^\| `(.+ .+)` \| ([a-z]+) \|", page, re.M))
+    assert len(examples) == 6
+    assert tones(*examples) == examples
 
 
 def test_an_insult_is_found_at_either_end_of_a_long_message():
