@@ -148,6 +148,9 @@ class Environment(BaseModel):
     AGENT_MAX_LEVEL_ACTORS: _Count = 20_000
     AGENT_CLAIM_TIMEOUT: _Count = 120
 
+    AGENT_CALL_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 30
+    AGENT_MAX_REPLY_BYTES: _Count = 4 * MEGABYTE
+
     AGENT_FACE_DISPLAYS: Annotated[tuple[str, ...], BeforeValidator(_displays)] = ()
 
     AGENT_SOCIAL_WINDOW_HOURS: Annotated[float, Field(gt=0, le=24 * 365)] = 24

@@ -27,6 +27,10 @@ _CHECK_SECONDS = 0.1
 _starting = threading.Lock()
 
 
+class TooLarge(Exception):
+    """A reply passed its limit, and the rest was not read."""
+
+
 @dataclass(frozen=True)
 class Reply:
     status: int
@@ -65,37 +69,64 @@ def send(
 ) -> Reply:
     """POST the body, or GET if there is none. Hangs up when patience runs out."""
     patience.check(provider)
+    try:
+        return exchange(
+            url,
+            headers,
+            body,
+            deadline=patience.deadline,
+            max_bytes=_MAX_BODY_BYTES,
+            check=lambda: patience.check(provider),
+        )
+    except TooLarge:
+        raise ProviderError(
+            f"{provider.title} sent more than {_MAX_BODY_BYTES // 2**20} MB; "
+            f"check {provider.setting_name('BASE_URL')}."
+        ) from None
+    except (httpx.HTTPError, OSError) as error:
+        patience.check(provider)
+        # Not chained, and not quoted: httpx's messages can repeat headers.
+        raise _explain(provider, error) from None
+
+
+def exchange(
+    url: httpx.URL,
+    headers: Mapping[str, str],
+    body: Json | None,
+    *,
+    deadline: float,
+    max_bytes: int,
+    check: Callable[[], None] = lambda: None,
+) -> Reply:
+    """`send` for any server. Raises `TimeoutError`, `TooLarge`, and what httpx or `check` does."""
+    if time.time() >= deadline:
+        raise TimeoutError
     with _starting:
         loop, client = _loop(), _client(proxied=not _is_loopback(url.host))
     request = client.build_request(
         "GET" if body is None else "POST", url, headers=headers, json=body
     )
-    future = asyncio.run_coroutine_threadsafe(_exchange(provider, client, request), loop)
+    future = asyncio.run_coroutine_threadsafe(_fetch(client, request, max_bytes), loop)
     try:
-        while not concurrent.futures.wait([future], min(patience.remaining(), _CHECK_SECONDS)).done:
-            patience.check(provider)
-        return future.result()
+        while (left := deadline - time.time()) > 0:
+            if concurrent.futures.wait([future], min(left, _CHECK_SECONDS)).done:
+                return future.result()
+            check()
+        raise TimeoutError
     finally:
         future.cancel()
 
 
-async def _exchange(provider: Provider, client: httpx.AsyncClient, request: httpx.Request) -> Reply:
+async def _fetch(client: httpx.AsyncClient, request: httpx.Request, max_bytes: int) -> Reply:
+    response = await client.send(request, stream=True)
     try:
-        response = await client.send(request, stream=True)
-        try:
-            body = bytearray()
-            async for chunk in response.aiter_raw():
-                body += chunk
-                if len(body) > _MAX_BODY_BYTES:
-                    raise ProviderError(
-                        f"{provider.title} sent more than {_MAX_BODY_BYTES // 2**20} MB; "
-                        f"check {provider.setting_name('BASE_URL')}."
-                    )
-        finally:
-            await response.aclose()
-    except (httpx.HTTPError, OSError) as error:
-        # Not chained, and not quoted: httpx's messages can repeat headers.
-        raise _explain(provider, error) from None
+        body = bytearray()
+        async for chunk in response.aiter_raw():
+            body += chunk
+            if len(body) > max_bytes:
+                raise TooLarge
+    finally:
+        await response.aclose()
     return Reply(response.status_code, response.headers, bytes(body).removeprefix(b"\xef\xbb\xbf"))
 
 

@@ -1,0 +1,32 @@
+"""How work reports on its task. Each is one UPDATE, and the first ending stands."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from orchestration.agents.errors import Code
+from orchestration.agents.models import Task
+
+
+def progress(task: Task, result: dict[str, Any]) -> None:
+    """Say how far the work is, and take over the duty to end the task.
+
+    Call it in the transaction that stores work which outlives a restart. Until then, a task whose
+    request dies is failed as interrupted.
+    """
+    _store(task, result=result)
+
+
+def finish(task: Task, result: dict[str, Any]) -> None:
+    _store(task, status=Task.Status.SUCCESS, result=result)
+
+
+def fail(task: Task, code: Code, message: str, result: dict[str, Any] | None = None) -> None:
+    error = {"code": code.value, "message": message}
+    _store(task, status=Task.Status.FAILED, result=result, error=error)
+
+
+def _store(task: Task, **fields: object) -> None:
+    Task.objects.filter(pk=task.pk, status=Task.Status.PROCESSING).update(
+        **fields, held_until=None, updated_at=timezone.now()
+    )
