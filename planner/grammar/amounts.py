@@ -14,7 +14,7 @@ _AFTER_PREPOSITION = {"x", "y", "z", "the", "a", "total", "all", "front", "each"
 _AFTER_PREPOSITION |= {"+", "-", "positive", "negative", "minus", "plus", "world", "local", "its"}
 _AFTER_PREPOSITION |= {"yaw", "pitch", "roll", "height", "size", "between", "axis", "direction"}
 _AFTER_PREPOSITION |= {"radius", "diameter", "scale", "place", "rotation", "slot", "material"}
-
+_AFTER_A_WAY = ("direction", "dir", "side", "way", "sense", "axis")  # "50 in forward direction"
 
 _AFTER_HOMOPHONE = ("meter", "meters", "metre", "metres", "feet", "centimeters", "centimetres")
 # A thousand to some writers and a decimal to others: "1.000 cm", "1,500 m".
@@ -126,7 +126,8 @@ class Reader:
         key, following = self._key(i), self._key(i + 1)
         if (key, following) == ("per", "cent"):
             return UNITS["%"], i + 2
-        if key == "in" and not self._at(i).joined and following in _AFTER_PREPOSITION:
+        leads = following in _AFTER_PREPOSITION or self._key(i + 2) in _AFTER_A_WAY
+        if key == "in" and not self._at(i).joined and leads:
             return None
         if key in ("x", "u", "'", '"') and not self._at(i).joined:
             return None

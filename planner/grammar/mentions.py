@@ -197,8 +197,11 @@ class _Gatherer:
             return Name(text, parts(text.lower()), likely=True, head=head), numbered[1]
         capitals = all(term.capital for term in terms)
         compound = first.fits("noun") and all(t.fits("noun|variant|degree") for t in terms)
-        underscored = compound or len(terms) < end - i
         nothing_selected = not self._roster.scene.selection
+        # Dictation's "camera intro". With no selection, a name that matches nothing does no harm.
+        spoken = nothing_selected and len(terms) == 2 and first.fits("class") and not first.definite
+        compound |= spoken and " " not in first.text and not self._at(i - 1).fits("a|num")
+        underscored = compound or len(terms) < end - i
         common = terms[-1].fits(_THING) and (len(terms) == 1 or nothing_selected)
         text = ("_" if underscored else " ").join(term.text for term in terms)
         if first.fits("class") and len(terms) == 1 and " " in text:  # labelled like its class

@@ -124,7 +124,7 @@ class Parser:
                 self._request.remarked += segment.named_actors()
                 self._request.has_remark = True
                 self._request.has_background |= segment.has("remark:background")
-                self._request.unexplained |= not segment.is_complaint
+                self._request.unexplained |= not segment.is_complaint(leading=not edits)
                 self._request.qualified |= bool(edits)
                 if edits and segment.terms[0].fits("mood:too"):
                     self._request.excesses |= {t.value for t in segment.terms if t.tag == "degree"}

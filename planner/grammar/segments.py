@@ -106,8 +106,7 @@ class Segment:
         needs = self.terms[0].fits("want:wish") and self.terms[0].key.endswith(("need", "want"))
         return needs and len(self.terms) > 1 and all(t.fits("actor") for t in self.terms[1:])
 
-    @property
-    def is_complaint(self) -> bool:
+    def is_complaint(self, *, leading: bool) -> bool:
         """Whether we know enough of a remark to tell that it speaks for an edit, not against it."""
         unneeded = any(term.key == "needed" for term in self.terms)
         pairs = pairwise(self.terms)
@@ -117,7 +116,13 @@ class Segment:
             return False  # "it's not ugly"
         if self.has("remark:background"):
             return self.has("remark:state|mood:too")
-        return unneeded or self.has("remark|mood:too|degree") or not self.has("actor:unknown")
+        judged = self.terms[0].fits("actor:pronoun") and len(self.terms) == 3  # "these are naff"
+        return (
+            unneeded
+            or (judged and leading)
+            or self.has("remark|mood:too|degree")
+            or not self.has("actor:unknown")
+        )
 
     def _is_only_a_reason(self) -> bool:
         """After "because" any words may come, but for those that ask for or rule out something."""

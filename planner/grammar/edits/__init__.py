@@ -21,6 +21,16 @@ from planner.grammar.readings import ask
 from planner.grammar.shape import speaks_of_a_new_actor
 from planner.grammar.terms import Term
 
+_LAYOUTS: tuple[Reader, ...] = (
+    arranging.read_ring,
+    arranging.read_snap,
+    arranging.read_grid,
+    arranging.read_stack,
+    arranging.read_row,
+    arranging.read_spread,
+    arranging.read_align,
+    arranging.read_swap,
+)
 # The first reader that accounts for every term wins, so the more particular ones come first.
 _READERS: tuple[Reader, ...] = (
     filing.read_tag,
@@ -30,14 +40,7 @@ _READERS: tuple[Reader, ...] = (
     populating.read_delete,
     populating.read_copy,
     spawning.read_spawn,
-    arranging.read_ring,
-    arranging.read_snap,
-    arranging.read_grid,
-    arranging.read_stack,
-    arranging.read_row,
-    arranging.read_spread,
-    arranging.read_align,
-    arranging.read_swap,
+    *_LAYOUTS,
     lighting.read_adjust,
     sizing.read_resize,
     turning.read_facing,
@@ -54,6 +57,10 @@ _READERS: tuple[Reader, ...] = (
 )
 # "More than 50", "by up to 50", "from the left".
 _NO_AMOUNT_OR_WAY = ("link:than num", "link:by dir link:to num", "link:from dir")
+_GOALS = (
+    "link:to|link:into|link:at|link:from|mood:so|keyword:atop|keyword:mutual|level|keyword:nearest"
+)
+_SPACINGS = ("apart", "spaced", "spacing", "between them", "between each", "from each other")
 _VAGUE_VERBS = ("adjust", "tweak", "change", "modify", "alter")
 _IN_CENTIMETRES = ("location", "copy", "create")
 _OF_WHAT_EXISTS = ("location", "rotation", "scale", "delete")
@@ -123,6 +130,15 @@ def _refuse_vague_change(terms: Sequence[Term]) -> None:
         raise ask('Is that the new value, or a change? Say "to" or "by".')
 
 
+def _only_moves(terms: Sequence[Term]) -> bool:
+    """With no goal named, "move the stack up 100" lays out nothing."""
+    verbs = [term for term in terms if term.tag == "verb"]
+    moves = all(verb.fits("verb:move|verb:raise|verb:lower|verb:drop") for verb in verbs)
+    goal = any(term.fits(_GOALS) or term.key in _SPACINGS for term in terms)
+    formed = Clause(terms).has("link:in|link:on a? num? num? shape")
+    return bool(verbs) and moves and not (goal or formed)
+
+
 def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
     """Empty if no reader knows the clause. Raises Stop if one does, but something is missing."""
     terms = _quantity_first(_without_start(terms))
@@ -130,7 +146,10 @@ def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
         return ()
     if _only_states_values(terms):
         raise ask('What should I do with those values? Say "move to", "set scale to" or the like.')
+    only_moves = _only_moves(terms)
     for reader in _READERS:
+        if reader in _LAYOUTS and only_moves:
+            continue
         try:
             wishes = reader(Clause(terms))
         except Mismatch:

@@ -144,11 +144,25 @@ def _take_model(clause: Clause, *, level: bool) -> Mention | None:
     return anchor
 
 
+def _take_coordinate(clause: Clause, *, moves: bool) -> Term | None:
+    """The value to align on. A distance is not one."""
+    if clause.has(LENGTH) and not clause.has("link:to|link:at|link:eq|link:on|link:of"):
+        raise Mismatch
+    if moves or clause.has("verb:move"):
+        clause.every("dir:+z|dir:-z")
+    value = clause.one(LENGTH)
+    if value and clause.has("dir|link:by"):
+        raise Mismatch
+    return value
+
+
 def read_align(clause: Clause) -> Sequence[Wish]:
     verbs = {
         t.value
         for t in clause.every("verb:align|verb:match|verb:raise|verb:lower|verb:drop|verb:snap")
     }
+    if clause.has(LENGTH) and not verbs and not clause.has("mood:same axis|field"):
+        raise Mismatch  # "50 on X, same for all"
     same = clause.every("mood:same")
     lengthwise = any(term.key == "along" for term in clause.terms) and not same
     of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
@@ -168,9 +182,8 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     if level:
         clause.terms = [t.retagged("axis", "z") if t.tag == "level" else t for t in clause.terms]
     anchor = _take_model(clause, level=level)
-    if verbs - {"match", "snap"} or clause.has("verb:move"):
-        clause.every("dir:+z|dir:-z")
-    mean, value = clause.every("keyword:average|keyword:centre"), clause.one(LENGTH)
+    value = _take_coordinate(clause, moves=bool(verbs - {"match", "snap"}))
+    mean = clause.every("keyword:average|keyword:centre")
     axis, _ = _take_axis(clause)
     target = clause.target()
     clause.finish(f"{_GLUE}|link:off")
@@ -287,6 +300,9 @@ def read_ring(clause: Clause) -> Sequence[Wish]:
         f"{LENGTH} link:in? keyword:radius|keyword:diameter",
     )
     clause.terms = [t.retagged("keyword", "first") if t.key == "one" else t for t in clause.terms]
+    from_x = clause.has("keyword:first link:at field:rotation num")
+    if from_x and clause.need("field:rotation num").number:
+        raise Mismatch  # other angles could run either way
     start = clause.one("axis:x|axis:y") if clause.has("keyword:first") else None
     target = clause.target()
     clause.finish(

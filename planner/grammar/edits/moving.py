@@ -101,6 +101,7 @@ def take_beside(clause: Clause) -> tuple[Mention, Values] | None:
     phrase = clause.take(
         f"link:at? {LENGTH} dir:+z? beside|link:over|link:under actor",
         f"beside actor link:by {LENGTH}",
+        f"beside:+z|link:over actor stop:comma {LENGTH} dir:+z",
     )
     if phrase is None:
         return None
@@ -252,7 +253,7 @@ def _distances(items: list[Term], verb: str) -> Values:
         raise ask(f"Move it {amounts[0].text} in which direction?")
     if (
         len(amounts) > 1
-        and ways[0].tag == "dir"
+        and any(way.tag == "dir" for way in ways[:1])
         and items[-2].key == "x"
         and 0 < items[-1].number <= 10
     ):
@@ -321,6 +322,7 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     local = own or clause.has("frame:local")
     clause.take("link:from field:location")
     triple = clause.one("vec:bare|vec:cm")
+    clause.terms = [t.retagged("link", "by") if t.key == "distance" else t for t in clause.terms]
     how_far = clause.has("link:by|link:on")
     items = take_items(clause)
     vague = clause.every("mood:bit")

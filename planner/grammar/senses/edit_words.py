@@ -21,6 +21,8 @@ def _only_describes(terms: list[Term], i: int) -> bool:
     """As in "spawn feels cramped" and "so it doesn't look plopped on"."""
     if terms[i].key == "spawn":
         return at(terms, i + 1).fits("mood:be")
+    if at(terms, i - 1).key == "too" and at(terms, i - 2).fits("mood:be"):
+        return at(terms, i + 1).fits(ENDS)  # "they look too tidy"
     looks = terms[i].form == "past" and at(terms, i - 1).key in ("look", "feel")
     return looks and at(terms, i - 2).key in ("doesnt", "dont", "not")
 
@@ -75,6 +77,8 @@ def _helping_verb(terms: list[Term], i: int) -> list[Term] | None:
         and at(terms, i + 2).form == "past"
     ):
         return [term.retagged("want", "wish")] if before.fits("nothing|stop|want") else None
+    if term.key == "go" and after.fits("visible"):
+        return [term.retagged("verb", "make")]
     if term.key == "line" and after.fits("ref|name|noun") and at(terms, i + 2).key == "up":
         del terms[i + 2]
         return None
@@ -89,6 +93,7 @@ def _helping_verb(terms: list[Term], i: int) -> list[Term] | None:
     if term.key == "round" and (
         any(t.fits("verb:turn|verb:flip|verb:swap") for t in earlier)
         or (earlier and after.fits("num:deg|keyword:origin"))
+        or any(t.fits("shape:ring") for t in earlier)
     ):
         return [term.retagged("link", "around")]
     return None
@@ -190,7 +195,8 @@ def _visible(terms: list[Term], i: int) -> list[Term] | None:
 
 
 def _heading(terms: list[Term], i: int) -> list[Term] | None:
-    if terms[i].key == "pitch" and at(terms, i - 1).fits("num:cm"):
+    gridded = any(t.fits("shape:grid|shape:rows|shape:columns") for t in clause_before(terms, i))
+    if terms[i].key == "pitch" and at(terms, i - 1).fits("num" if gridded else "num:cm"):
         return [terms[i].retagged("keyword", "gap")]
     runs = terms[i].key == "heading" and (
         at(terms, i - 1).fits("keyword:gap")

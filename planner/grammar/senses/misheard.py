@@ -3,6 +3,8 @@
 from planner.grammar.senses.base import Sense
 from planner.grammar.terms import Term, at
 
+_CARRIES = {"float": "raise", "hover": "raise", "walk": "move"}
+
 
 def _misheard(terms: list[Term], i: int) -> list[Term] | None:
     """Dictation's homophones, each only where the word as written makes no sense."""
@@ -34,12 +36,8 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
 def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
     """Words and marks that name an edit only in one position."""
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
-    if (
-        term.key in ("float", "hover")
-        and before.fits("nothing|stop|want")
-        and after.fits("ref|name")
-    ):
-        return [term.retagged("verb", "raise")]
+    if term.key in _CARRIES and before.fits("nothing|stop|want") and after.fits("ref|name"):
+        return [term.retagged("verb", _CARRIES[term.key])]
     levels = term.key == "flatten" and any(
         t.fits("extreme") or t.key == "same" for t in terms[i : i + 8]
     )

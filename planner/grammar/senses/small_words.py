@@ -5,6 +5,7 @@ from dataclasses import replace
 from planner.grammar.senses.base import AS_NOUN, ENDS, NAMING, Sense, clause_before
 from planner.grammar.terms import Term, at
 
+_TAKES_THE_SAME = "verb:delete|verb:move|verb:raise|verb:lower|verb:turn|verb:scale"
 _CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 
 
@@ -114,11 +115,13 @@ def _takes_outcome(terms: list[Term], i: int) -> bool:
 
 def _mood(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
-    if term.key == "same" and term.definite and at(terms, i - 1).fits("verb:delete|verb:move"):
-        return [Term("ref", "it", "it")] if after.fits(f"{ENDS}|dir|num") else None
+    if term.key == "same" and term.definite and at(terms, i - 1).fits(_TAKES_THE_SAME):
+        return [Term("ref", "it", "it")] if after.fits(f"{ENDS}|dir|num|link:by") else None
     if term.value == "so" and _takes_outcome(terms, i):
         return []
-    if term.key == "so" and after.fits("verb|want|keyword:tag|keyword:prefix"):
+    if term.key in ("so", "hence", "therefore") and after.fits(
+        "verb|want|keyword:tag|keyword:prefix"
+    ):
         return [term.retagged("stop", "then")]
     if term.key == "too" and after.fits("num") and at(terms, i - 1).fits("field|axis|angle|verb"):
         return [term.retagged("link", "to")]

@@ -115,9 +115,15 @@ TRAPS = {
         "delete it and the asset",
         "move it 50 to my left",
     ],
+    "a move with a word for a layout in it": [
+        "move the stack up 100",
+        "move them evenly 100 on x",
+        "nudge them in steps of 10 on x",
+    ],
     "a name of two words": ["put it in a folder called Old Stuff", "tag it with boss arena"],
     "two readings": [
         "rotate 30 left then 10 right",
+        "ease 50 50",
         "raise Crate_01 10, rotate them 90",
         "tag it Loot instead of Cover",
         "move it up ten and left too",

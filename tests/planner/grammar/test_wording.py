@@ -9,6 +9,13 @@ CRATES = ("Crate_01", "Crate_02", "Crate_03")
 ON_THE_BENCH = {
     "move +150 on z": [
         "UP 1,5 M PLS",
+        "kindly shift the same by 1.5 mtrs in upward direction",
+        "the bench is to be raised by 150",
+        "Hallo, the bench needs 2 go up 150",
+        "raise it fifty, er, one fifty",
+        "spawn feels cramped. up 150",
+        "raise it 150 so it doesnt look plopped on",
+        "walk it up 150, it looks too tidy",
         "I placed this in a hurry, raise it 150",
         "we're blocking out the plaza. Lift the bench 150",
         "the legs vanish into the floor, so raise it 150",
@@ -78,7 +85,12 @@ ON_THE_BENCH = {
     "apply M_Gold": ["throw M_Gold on it"],
     "move down 20": ["reduce it down 20"],
     "roll 180": ["flip it upside down // roll"],
-    "move -50 on x": ["take 50 from x", "x -= 50", "move it 50 back on x"],
+    "move -50 on x": [
+        "take 50 from x",
+        "x -= 50",
+        "shift the same by 50 in backward direction",
+        "move it 50 back on x",
+    ],
     "duplicate it 3 times, 150 apart on y": [
         "clone it twice, no three times, 150 apart on y",
         "copy it every 150 on y until there are 4",
@@ -115,7 +127,11 @@ ON_THE_CRATES = {
         "delete Crate_01, Crate_02 stays",
         "delete Crate_01 and Crate_02, actually keep Crate_02",
     ],
-    "move these up 50": ["Crate_02 is ugly but raise them all 50", "crates 1 to 3 up by 50"],
+    "move these up 50": [
+        "Crate_02 is ugly but raise them all 50",
+        "crates 1 to 3 up by 50",
+        "move them a distance of 50 on z",
+    ],
     "stack these on Crate_01, 90 apart": [
         "pile the other two onto Crate_01, each crate is 90 high"
     ],
@@ -139,6 +155,8 @@ ON_THE_CRATES = {
     "set x to 620": ["align to the largest X", "give them the same X as Crate_03"],
 }
 NO_CHANGE = [
+    "align them by 250 forward",
+    "move them the same 250 forward",
     "spread evenly on X between Crate_01 and Crate_02",
     "the lead said to move it up 50",
     "if it clips, move it up 50",
