@@ -76,6 +76,7 @@ class CallerMiddleware:
         if not is_api(request.path):
             return redirect_to_login(request.get_full_path())
         response = refusal(
+            request,
             401,
             "This server needs an account. Log in at /login, or send Authorization: Bearer TOKEN "
             "with a valid token from `callboard manage create_token USER`.",

@@ -78,4 +78,4 @@ class GuardMiddleware:
             or check_address(request.path, meta.get("QUERY_STRING", ""))
             or _check_body(request)
         )
-        return refusal(*refused) if refused else self.get_response(request)
+        return refusal(request, *refused) if refused else self.get_response(request)

@@ -1,1 +1,3 @@
 """Each subpackage owns its tasks; Celery finds them here."""
+
+import orchestration.agents.tasks  # noqa: F401

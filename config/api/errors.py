@@ -23,7 +23,8 @@ def handle_exception(error: Exception, context: Mapping[str, Any]) -> Response:
     status, text = _describe(error, request)
     if status == 500:
         logger.error("%s %s failed", request.method, request.path, exc_info=error)
-    response = Response(envelope(text), status=status)
+    status, body = envelope(request.path, status, text)
+    response = Response(body, status=status)
     if wait := getattr(error, "wait", None):
         response["Retry-After"] = str(int(wait))
     return response

@@ -2,19 +2,25 @@
 
 from django.http import HttpRequest, JsonResponse
 
+from orchestration.agents.refusals import is_agent_route, reword
+
 SERVER_FAULT = "Callboard failed to answer; the cause is in the server's console."
 
 
 def is_api(path: str) -> bool:
-    return path.startswith("/v1/") or path in ("/v1", "/health")
+    return path.startswith("/v1/") or path in ("/v1", "/health") or is_agent_route(path)
 
 
-def envelope(error: str) -> dict[str, object]:
-    return {"ok": False, "error": error}
+def envelope(path: str, status: int, error: str) -> tuple[int, dict[str, object]]:
+    """The status and body of an error, in the form of the route that was called."""
+    if is_agent_route(path):
+        return reword(path, status, error)
+    return status, {"ok": False, "error": error}
 
 
-def refusal(status: int, error: str) -> JsonResponse:
-    response = JsonResponse(envelope(error), status=status)
+def refusal(request: HttpRequest, status: int, error: str) -> JsonResponse:
+    status, body = envelope(request.path, status, error)
+    response = JsonResponse(body, status=status)
     response["Content-Length"] = len(response.content)
     return response
 
@@ -25,16 +31,16 @@ def no_route(method: str | None, path: str) -> str:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> JsonResponse:
-    return refusal(400, "The request is malformed or has too many fields.")
+    return refusal(request, 400, "The request is malformed or has too many fields.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> JsonResponse:
-    return refusal(403, str(exception) or "You do not have permission to do this.")
+    return refusal(request, 403, str(exception) or "You do not have permission to do this.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> JsonResponse:
-    return refusal(404, no_route(request.method, request.path))
+    return refusal(request, 404, no_route(request.method, request.path))
 
 
 def server_error(request: HttpRequest) -> JsonResponse:
-    return refusal(500, SERVER_FAULT)
+    return refusal(request, 500, SERVER_FAULT)

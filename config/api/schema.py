@@ -9,6 +9,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 
+from orchestration.agents.refusals import is_agent_route
+
 _JSON = "application/json"
 _ENVELOPES = {
     "OkEnvelope": {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]},
@@ -36,7 +38,9 @@ def add_envelope(result: dict[str, Any], **_: object) -> dict[str, Any]:
     """Say in the schema what the renderer and the exception handler add to every answer."""
     result.setdefault("components", {}).setdefault("schemas", {}).update(_ENVELOPES)
     ok, error = ({"$ref": f"#/components/schemas/{name}"} for name in _ENVELOPES)
-    for operations in result["paths"].values():
+    for path, operations in result["paths"].items():
+        if is_agent_route(path):
+            continue
         for operation in operations.values():
             responses = operation["responses"]
             # Where a view declares no body, the generator assumes that DELETE answers 204.

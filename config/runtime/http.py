@@ -46,27 +46,29 @@ class _Request(WebRequest):  # type: ignore[misc]
     def basic_error(self, status: int, status_text: bytes, body: str) -> None:
         headers = [(b"Content-Type", b"application/json")]
         self.handle_reply({"type": "http.response.start", "status": status, "headers": headers})
-        self.handle_reply({"type": "http.response.body", "body": _error_body(body)})
+        error = _error_body(self.path.decode("latin-1"), status, body)
+        self.handle_reply({"type": "http.response.body", "body": error})
 
     def _refuse_if_over(self, size: int) -> None:
         if self._refused:
             return
         channel = self.channel
-        refused = check_size(channel._command.decode(), channel._path.decode("latin-1"), size)
+        path = channel._path.decode("latin-1").partition("?")[0]
+        refused = check_size(channel._command.decode(), path, size)
         if not refused:
             return
         self._refused = True
         self.requestHeaders.removeHeader(b"expect")  # do not invite the body
-        channel.transport.write(_last_response(*refused))
+        channel.transport.write(_last_response(path, *refused))
         channel.callLater(_LINGER_SECONDS, channel.transport.loseConnection)
 
 
-def _error_body(error: str) -> bytes:
-    return json.dumps(envelope(error)).encode()
+def _error_body(path: str, status: int, error: str) -> bytes:
+    return json.dumps(envelope(path, status, error)[1]).encode()
 
 
-def _last_response(status: int, error: str) -> bytes:
-    body = _error_body(error)
+def _last_response(path: str, status: int, error: str) -> bytes:
+    body = _error_body(path, status, error)
     head = (
         f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nContent-Type: application/json\r\n"
         f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n"
@@ -75,7 +77,7 @@ def _last_response(status: int, error: str) -> bytes:
 
 
 def _refuse_malformed(channel: Any) -> None:
-    channel.transport.write(_last_response(400, _MALFORMED))
+    channel.transport.write(_last_response("", 400, _MALFORMED))
     channel.loseConnection()
 
 

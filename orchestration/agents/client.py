@@ -19,6 +19,10 @@ CALLER_HEADER = "Callboard-Caller"
 _POLL_SECONDS = 0.5
 
 
+class Unreachable(AgentError):
+    """The agent gave no answer, as opposed to an answer that says it failed."""
+
+
 def call(
     agent: Agent,
     command_type: str,
@@ -83,7 +87,7 @@ def _exchange(
     return read_reply(agent.id, reply.status, reply.body, max_depth=settings.AGENT_MAX_JSON_DEPTH)
 
 
-def _unavailable(agent: Agent, what: str) -> AgentError:
+def _unavailable(agent: Agent, what: str) -> Unreachable:
     # The host alone: the rest of an address can hold a secret.
     host = httpx.URL(agent.endpoint).netloc.decode()
-    return AgentError(Code.TOOLCHAIN_CONNECTION_ERROR, f"Agent {agent.id} at {host} {what}.")
+    return Unreachable(Code.TOOLCHAIN_CONNECTION_ERROR, f"Agent {agent.id} at {host} {what}.")

@@ -32,6 +32,16 @@ class AgentError(Exception):
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.code, self.message = code, message
+        self.status = HTTP_STATUS[code]
+
+
+class TaskIdReused(AgentError):
+    def __init__(self, task_id: str) -> None:
+        super().__init__(
+            Code.INVALID_REQUEST,
+            f"The task_id '{task_id}' was already used with another body; send a new task_id.",
+        )
+        self.status = 409
 
 
 class InvalidParameters(ValueError):

@@ -1,3 +1,4 @@
+from urllib.parse import quote
 from uuid import uuid4
 
 from django.conf import settings
@@ -54,9 +55,18 @@ class Task(models.Model):
         db_table = "agent_tasks"
         ordering = ["-id"]
         constraints = [models.UniqueConstraint("owner", "task_id", name="one_task_an_id")]
+        indexes = [models.Index(fields=["status", "updated_at"])]
 
     def __str__(self) -> str:
         return self.task_id
+
+    @property
+    def is_abandoned(self) -> bool:
+        return self.held_until is not None and self.held_until < timezone.now()
+
+    @property
+    def status_path(self) -> str:
+        return f"/task_status/{quote(self.task_id, safe=':')}"
 
 
 class AgentEvent(models.Model):

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from orchestration.agents.errors import Code
+from orchestration.agents.handlers import Done, Processing
 from orchestration.agents.models import Task
 
 
@@ -24,6 +25,10 @@ def finish(task: Task, result: dict[str, Any]) -> None:
 def fail(task: Task, code: Code, message: str, result: dict[str, Any] | None = None) -> None:
     error = {"code": code.value, "message": message}
     _store(task, status=Task.Status.FAILED, result=result, error=error)
+
+
+def record(task: Task, answer: Done | Processing) -> None:
+    (finish if isinstance(answer, Done) else progress)(task, answer.result)
 
 
 def _store(task: Task, **fields: object) -> None:

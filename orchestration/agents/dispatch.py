@@ -1,0 +1,125 @@
+"""Runs each task once. The row is written first, so a repeat finds it, even at the same moment."""
+
+import hashlib
+import json
+import logging
+import time
+from typing import cast
+
+import pydantic
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+from django.utils.module_loading import import_string
+from rest_framework.exceptions import APIException
+
+from orchestration.agents import forwarding, holding, outcomes
+from orchestration.agents.errors import AgentError, Code, InvalidParameters, TaskIdReused
+from orchestration.agents.handlers import Call, Handler
+from orchestration.agents.models import Task
+from orchestration.agents.roster import BUILT_IN
+from orchestration.agents.wire import TaskRequest
+from planner.scene.wire import explain
+from sessions_app.chats.service import Caller
+
+_REPEAT_WAIT_SECONDS = 25
+_POLL_SECONDS = 0.05
+
+_logger = logging.getLogger(__name__)
+
+
+def execute(request: TaskRequest, *, by: Caller) -> Task:
+    """The task with its outcome. A refusal is an `AgentError`, and leaves the id free."""
+    digest = _digest(request)
+    patience = time.monotonic() + _REPEAT_WAIT_SECONDS
+    while True:
+        task, new = Task.objects.get_or_create(
+            owner=cast(User, by),
+            task_id=request.task_id,
+            defaults={
+                "digest": digest,
+                "agent_id": request.agent_id,
+                "held_until": holding.next_expiry(),
+            },
+        )
+        if new:
+            _run(Call(task, request.parameters, by))
+            task.refresh_from_db()
+            return task
+        if task.digest != digest:
+            raise TaskIdReused(request.task_id)
+        if not task.held_until or task.is_abandoned or time.monotonic() > patience:
+            return _up_to_date(task)
+        time.sleep(_POLL_SECONDS)
+
+
+def find(task_id: str, *, by: Caller) -> Task:
+    task = Task.objects.filter(owner=cast(User, by), task_id=task_id).first()
+    if task is None:
+        raise AgentError(Code.TASK_NOT_FOUND, f"You have sent no task '{task_id}'.")
+    return _up_to_date(task)
+
+
+def _up_to_date(task: Task) -> Task:
+    if task.status != Task.Status.PROCESSING:
+        return task
+    stored = Task.objects.filter(pk=task.pk)
+    holding.fail_abandoned(stored)
+    forwarding.follow(task)
+    return stored.first() or task
+
+
+def _digest(request: TaskRequest) -> str:
+    body = json.dumps([request.agent_id, _plain_numbers(request.parameters)], sort_keys=True)
+    return hashlib.sha256(body.encode()).hexdigest()
+
+
+def _plain_numbers(value: object) -> object:
+    """JSON writers differ on 1 and 1.0."""
+    match value:
+        case dict():
+            return {key: _plain_numbers(member) for key, member in value.items()}
+        case list():
+            return [_plain_numbers(member) for member in value]
+        case float() if value.is_integer():
+            return int(value)
+    return value
+
+
+def _run(call: Call) -> None:
+    task = call.task
+    try:
+        with holding.held(task):
+            if built_in := BUILT_IN.get(task.agent_id):
+                handle: Handler = import_string(built_in.handler)
+                outcomes.record(task, handle(call))
+            else:
+                forwarding.forward(call)
+    except Exception as error:
+        if refusal := _refusal(error):
+            task.delete()
+            raise refusal from None
+        if isinstance(error, AgentError):
+            outcomes.fail(task, error.code, error.message)
+            return
+        _logger.exception("Task %s failed", task)
+        message = f"Agent {task.agent_id} failed; the cause is in the server's console."
+        outcomes.fail(task, Code.EXECUTION_ERROR, message)
+
+
+def _refusal(error: Exception) -> AgentError | None:
+    """What to answer, if the error means that the task was not begun."""
+    match error:
+        case AgentError(code=Code.EXECUTION_ERROR | Code.AGENT_INTERFACE_ERROR):
+            return None
+        case AgentError():
+            return error
+        case pydantic.ValidationError():
+            return AgentError(Code.INVALID_PARAMETERS, explain(error))
+        case ValidationError():
+            return AgentError(Code.INVALID_PARAMETERS, " ".join(error.messages))
+        case InvalidParameters() | Http404() | APIException(status_code=400 | 404 | 409):
+            return AgentError(Code.INVALID_PARAMETERS, str(error))
+        case PermissionDenied():
+            return AgentError(Code.PERMISSION_DENIED, str(error) or "You may not do this.")
+    return None
