@@ -1,4 +1,4 @@
-"""The Celery app. Tasks use `shared_task` and name a queue: `plans`, `work` or `tick`."""
+"""The Celery app. Tasks use `shared_task` and name a queue: `plans`, `runs`, `work` or `tick`."""
 
 from celery import Celery
 

@@ -105,6 +105,7 @@ NAVIGATION = [
         "count": "waiting-count",
         "topic": "sessions",
     },
+    {"label": "Runs", "icon": "route", "url": "runs"},
     {"label": "Activity", "icon": "chart", "url": "activity"},
     {"label": "Characters", "icon": "person", "url": "characters"},
     {"label": "Face", "icon": "face", "url": "default-face"},
@@ -181,6 +182,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "sweep sessions": {"task": "sessions_app.tasks.sweep", "schedule": 2},
     "sweep agent tasks": {"task": "orchestration.agents.tasks.sweep_tasks", "schedule": 10},
+    "sweep runs": {"task": "orchestration.composer.tasks.sweep_runs", "schedule": 1},
     "follow work": {"task": "sessions_app.tasks.follow_work", "schedule": 1},
     "tick faces": {"task": "avatar.tasks.tick", "schedule": 0.2, "options": {"queue": "tick"}},
     "adopt displays": {"task": "avatar.tasks.adopt_displays", "schedule": 2},
@@ -196,4 +198,4 @@ CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSaf
 
 # Threads start on demand. A view waits for each provider call, so views must outnumber those.
 VIEW_THREADS = 160
-QUEUE_THREADS = {"plans": 96, "work": 4, "tick": 1}
+QUEUE_THREADS = {"plans": 96, "runs": 32, "work": 4, "tick": 1}

@@ -1,3 +1,4 @@
 """Each subpackage owns its tasks; Celery finds them here."""
 
-import orchestration.agents.tasks  # noqa: F401
+import orchestration.agents.tasks
+import orchestration.composer.tasks  # noqa: F401

@@ -1,0 +1,66 @@
+"""The list of runs, and one run with its steps, costs, replanning and files."""
+
+import json
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from orchestration.agents.errors import InvalidParameters
+from orchestration.composer import diagram, goals, registry, results, service
+from orchestration.composer.tools import Values
+from orchestration.composer.wire import Composition
+
+PAGE_SIZE = 30
+MAX_STEPS = 300
+_MAX_OUTPUTS = 12
+
+
+@require_safe
+def runs(request: HttpRequest) -> HttpResponse:
+    pages = Paginator(service.visible_to(request.user).select_related("owner"), PAGE_SIZE)
+    context = {"page": pages.get_page(request.GET.get("page"))}
+    if request.headers.get("HX-Request"):
+        return render(request, "runs/_list.html", context)
+    return render(request, "runs/page.html", context | {"goals": registry.all_goals()})
+
+
+@require_safe
+def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    found = service.find(str(run_id), request.user)
+    steps = list(found.steps.all())
+    plan, cost = results.plan_of(found, steps)
+    context = {
+        "run": found,
+        "plan": plan,
+        "cost": cost,
+        "diagram": diagram.draw(steps[:MAX_STEPS]),
+        "left_out": max(len(steps) - MAX_STEPS, 0),
+        "tried": [(step, _shown(step.outputs)) for step in steps[:MAX_STEPS] if step.attempts],
+        "artefacts": list(results.artefacts_of(found))[::-1],
+    }
+    name = "_run" if request.headers.get("HX-Request") else "run"
+    return render(request, f"runs/{name}.html", context)
+
+
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    asked = Composition(task_goal=request.POST.get("goal", goals.FOREST))
+    try:
+        return redirect(service.start(asked, by=request.user))
+    except InvalidParameters as error:
+        raise ValidationError(str(error)) from None
+
+
+@require_POST
+def cancel(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    service.cancel(str(run_id), by=request.user)
+    return HttpResponse(status=204)
+
+
+def _shown(outputs: Values) -> list[tuple[str, str]]:
+    first = list(outputs.items())[:_MAX_OUTPUTS]
+    return [(name, json.dumps(value, ensure_ascii=False)) for name, value in first]

@@ -1,0 +1,89 @@
+"""Gives a run its plan: at first, and again after a tool has failed."""
+
+import threading
+import time
+from collections.abc import Sequence
+
+from orchestration.composer import ledger, registry, steps
+from orchestration.composer.goals import Goal
+from orchestration.composer.leases import Lease
+from orchestration.composer.models import Run, RunStep
+from orchestration.composer.search import Found, Outcome, cheapest
+from orchestration.composer.tools import Tool, by_id
+from orchestration.composer.wire import fields_of
+
+# Searches share one interpreter lock, so more at once would only slow each other and the views.
+_LONG_SEARCHES = threading.BoundedSemaphore(2)
+_SHORT_SECONDS = 0.5
+_NAMES_SHOWN = 10
+
+
+class _Budget:
+    """A search's clock. One that turns out long waits for its turn, so short ones never queue."""
+
+    def __init__(self, seconds: float, cancelled: threading.Event) -> None:
+        self._start, self._seconds, self._cancelled = time.monotonic(), seconds, cancelled
+        self._has_turn = False
+
+    def spent(self) -> bool:
+        while (used := time.monotonic() - self._start) < self._seconds:
+            if self._cancelled.is_set():
+                break
+            if self._has_turn or used < _SHORT_SECONDS:
+                return False
+            self._has_turn = _LONG_SEARCHES.acquire(timeout=0.05)
+        return True
+
+    def __enter__(self) -> "_Budget":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._has_turn:
+            _LONG_SEARCHES.release()
+
+
+def plan(run: Run, lease: Lease) -> None:
+    failed = list(run.steps.filter(status=RunStep.Status.FAILED))
+    inline = [Tool(**fields) for fields in run.inline_tools]
+    offered = registry.available(inline, to_run=not run.dry_run)
+    goal = Goal(tuple(run.goal), tuple(run.stages))
+    tools = goal.fit(steps.usable(offered, {step.tool.tool_id for step in failed}))
+    with _Budget(run.budget, lease.over) as budget:
+        facts = frozenset(run.facts)
+        found = cheapest(tools, facts, frozenset(goal.facts), out_of_time=budget.spent)
+    with lease.locked() as current:
+        _store(current, found, by_id(tools), failed)
+
+
+def _store(run: Run, found: Found, tools: dict[str, Tool], failed: Sequence[RunStep]) -> None:
+    run.plans, run.outcome, run.missing = run.plans + 1, found.outcome.value, list(found.missing)
+    RunStep.objects.bulk_create(
+        RunStep(run=run, plan=run.plans, definition=fields_of(tools[tool_id]))
+        for tool_id in found.plan
+    )
+    if not found.has_plan:
+        cause = f"{failed[-1]} failed ({failed[-1].errors[-1].rstrip('.')}). " if failed else ""
+        ledger.move(run, Run.Status.FAILED, cause + _why_no_plan(run, found))
+    elif not found.plan:
+        ledger.move(run, Run.Status.SUCCEEDED, "The goal already holds.")
+    elif run.dry_run:
+        why = "Inline tools are for planning only" if run.inline_tools else "This is a dry run"
+        ledger.move(run, Run.Status.SUCCEEDED, f"{why}, so nothing was run.")
+    else:
+        ledger.move(run, Run.Status.RUNNING)
+
+
+def _why_no_plan(run: Run, found: Found) -> str:
+    if found.outcome == Outcome.OUT_OF_BUDGET:
+        return f"No plan was found within {run.budget:g} s; raise time_budget_s."
+    nothing = "Nothing else" if run.plans > 1 else "Nothing"
+    why = f"{nothing} provides {_listed(found.missing)}." if found.missing else ""
+    why = why or "No sequence of the tools reaches the goal."
+    if not run.dry_run and (idle := registry.planning_only({*run.goal, *found.missing})):
+        why += f" Only dry runs use {_listed(idle)}: a tool needs an agent or actions to run."
+    return why
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

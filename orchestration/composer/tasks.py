@@ -1,0 +1,35 @@
+"""A run is a row. `advance` is a hint, and `sweep` finds the runs that a hint missed."""
+
+import contextlib
+from uuid import UUID
+
+from celery import shared_task
+from kombu.exceptions import OperationalError
+
+from orchestration.composer import leases, running
+from orchestration.composer.models import RunStep
+from sessions_app.gate.machine import Status
+from sessions_app.gate.models import Session
+
+
+@shared_task(ignore_result=True, queue="runs")
+def advance(run_id: str) -> None:
+    running.advance(UUID(run_id))
+
+
+@shared_task(ignore_result=True)
+def sweep_runs() -> None:
+    for run_id in leases.unattended():
+        wake(run_id)
+
+
+def wake(run_id: UUID) -> None:
+    with contextlib.suppress(OperationalError):  # with the broker away, the sweep finds it later
+        advance.apply_async([str(run_id)], retry=False)
+
+
+def on_session_changed(session: Session, **_: object) -> None:
+    if session.status in (Status.COMPLETED, Status.FAILED):
+        waiting = RunStep.objects.filter(session=session, status=RunStep.Status.WAITING)
+        for run_id in waiting.values_list("run", flat=True):
+            wake(run_id)
