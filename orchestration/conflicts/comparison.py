@@ -1,0 +1,67 @@
+"""A review's proposals side by side, ready for a template."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from orchestration.conflicts.answers import Option
+from orchestration.conflicts.designs import ABSENT, Part, compare
+from orchestration.conflicts.models import ConflictReview
+
+_MAX_ROWS = 60
+_MAX_TEXT = 600
+_LEAD_IN = 40
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    cells: list[str | None]
+    """None where a design lacks this part."""
+    differs: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    review: ConflictReview
+    options: Sequence[Option]
+    rows: list[Row]
+    left_out: int
+    differences: int
+
+    @classmethod
+    def of(cls, review: ConflictReview) -> "Comparison":
+        options = Option.all_of(review)
+        parts = compare([option.proposed_design for option in options])
+        # Differences come first, so that a long design cannot hide them.
+        parts.sort(key=lambda part: not part.differs)
+        rows = [_row(part) for part in parts[:_MAX_ROWS]]
+        return cls(review, options, rows, len(parts) - len(rows), sum(p.differs for p in parts))
+
+    @property
+    def edits_the_level(self) -> bool:
+        return any(option.steps or option.problem for option in self.options)
+
+
+def _row(part: Part) -> Row:
+    values = [value for value in part.values if value is not ABSENT]
+    # Without its quotes, the text "3" would look the same as the number.
+    bare = all(isinstance(value, str) and value and value == value.strip() for value in values)
+    texts = [str(value) if bare else json.dumps(value, ensure_ascii=False) for value in values]
+    start = max(0, _shared_start(texts) - _LEAD_IN) if part.differs and len(texts) > 1 else 0
+    shown = iter(_excerpt(text, start) for text in texts)
+    cells = [None if value is ABSENT else next(shown) for value in part.values]
+    return Row(part.path, cells, part.differs)
+
+
+def _shared_start(texts: Sequence[str]) -> int:
+    pairs = enumerate(zip(min(texts), max(texts), strict=False))
+    return next((index for index, (low, high) in pairs if low != high), len(min(texts)))
+
+
+def _excerpt(text: str, start: int) -> str:
+    """A long value is cut down to where the designs begin to differ."""
+    if len(text) <= _MAX_TEXT:
+        return text
+    end = start + _MAX_TEXT
+    return f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"

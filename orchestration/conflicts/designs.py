@@ -1,0 +1,60 @@
+"""Looks inside a proposed design, which may be any JSON object."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+ACTIONS = "actions"
+ABSENT = object()
+
+_Path = tuple[str | int, ...]
+
+
+def same(left: object, right: object) -> bool:
+    """Equal as JSON: 1 is 1.0, but is not true."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same(left[key], right[key]) for key in left)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same, left, right))
+    return isinstance(left, bool) == isinstance(right, bool) and left == right
+
+
+def are_editor_actions(value: object) -> bool:
+    """A character's `"actions": ["jump", "crouch"]` is only part of its design."""
+    return isinstance(value, list) and any(
+        isinstance(item, dict) and "command" in item for item in value
+    )
+
+
+def spelled(path: Sequence[str | int]) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return "".join(steps).removeprefix(".")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One place in several designs, with each design's value or `ABSENT`."""
+
+    path: str
+    values: tuple[object, ...]
+
+    @property
+    def differs(self) -> bool:
+        return not all(same(self.values[0], value) for value in self.values[1:])
+
+
+def compare(designs: Sequence[Mapping[str, Any]]) -> list[Part]:
+    leaves = [dict(_leaves(design, ())) if design else {} for design in designs]
+    paths = dict.fromkeys(path for found in leaves for path in found)
+    return [Part(spelled(p), tuple(found.get(p, ABSENT) for found in leaves)) for p in paths]
+
+
+def _leaves(value: object, path: _Path) -> Iterator[tuple[_Path, object]]:
+    if isinstance(value, dict) and value:
+        for key, inner in value.items():
+            yield from _leaves(inner, (*path, key))
+    elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        for index, inner in enumerate(value):
+            yield from _leaves(inner, (*path, index))
+    else:
+        yield path, value

@@ -1,0 +1,29 @@
+"""The Schulze method, with margins as the strengths of links."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
+from math import lcm
+
+
+def winners(
+    candidates: Sequence[str], ballots: Sequence[tuple[Fraction, Sequence[str]]]
+) -> list[str]:
+    """Everyone whom nobody beats. A ballot is a weight and a complete ranking, best first."""
+    places = {name: place for place, name in enumerate(candidates)}
+    scale = lcm(*(weight.denominator for weight, _ in ballots))  # whole numbers tie exactly
+    paths = [[0] * len(candidates) for _ in candidates]
+    for weight, ranking in ballots:
+        votes = int(weight * scale)
+        for better, worse in combinations([places[name] for name in ranking], 2):
+            paths[better][worse] += votes
+            paths[worse][better] -= votes
+    for via, onward in enumerate(paths):
+        for row in paths:
+            if (reach := row[via]) > 0:
+                row[:] = [max(old, min(reach, new)) for old, new in zip(row, onward, strict=True)]
+    return [
+        name
+        for name, place in places.items()
+        if all(row[place] <= max(paths[place][rival], 0) for rival, row in enumerate(paths))
+    ]
