@@ -105,6 +105,13 @@ NAVIGATION = [
         "count": "waiting-count",
         "topic": "sessions",
     },
+    {
+        "label": "Reviews",
+        "icon": "scales",
+        "url": "reviews",
+        "count": "review-count",
+        "topic": "reviews",
+    },
     {"label": "Runs", "icon": "route", "url": "runs"},
     {"label": "Activity", "icon": "chart", "url": "activity"},
     {"label": "Characters", "icon": "person", "url": "characters"},

@@ -1,4 +1,5 @@
 """Each subpackage owns its admin pages; Django finds them here."""
 
 import orchestration.agents.admin
-import orchestration.composer.admin  # noqa: F401
+import orchestration.composer.admin
+import orchestration.conflicts.admin  # noqa: F401
