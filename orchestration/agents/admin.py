@@ -21,6 +21,9 @@ def _checked(shape: Any, value: object) -> Any:
 
 
 class _AgentForm(forms.ModelForm[Agent]):
+    class Meta:
+        widgets = {"endpoint": forms.TextInput({"size": 60})}
+
     def clean_id(self) -> Any:
         if self.cleaned_data["id"] in BUILT_IN:
             raise forms.ValidationError("A built-in agent has this id.")

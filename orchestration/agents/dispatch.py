@@ -15,7 +15,7 @@ from rest_framework.exceptions import APIException
 
 from orchestration.agents import forwarding, holding, outcomes
 from orchestration.agents.errors import AgentError, Code, InvalidParameters, TaskIdReused
-from orchestration.agents.handlers import Call, Handler
+from orchestration.agents.handlers import Call, Done, Handler
 from orchestration.agents.models import Task
 from orchestration.agents.roster import BUILT_IN
 from orchestration.agents.wire import TaskRequest
@@ -43,7 +43,8 @@ def execute(request: TaskRequest, *, by: Caller) -> Task:
             },
         )
         if new:
-            _run(Call(task, request.parameters, by))
+            with holding.held(task):
+                _run(Call(task, request.parameters, by))
             task.refresh_from_db()
             return task
         if task.digest != digest:
@@ -89,12 +90,14 @@ def _plain_numbers(value: object) -> object:
 def _run(call: Call) -> None:
     task = call.task
     try:
-        with holding.held(task):
-            if built_in := BUILT_IN.get(task.agent_id):
-                handle: Handler = import_string(built_in.handler)
-                outcomes.record(task, handle(call))
-            else:
-                forwarding.forward(call)
+        if built_in := BUILT_IN.get(task.agent_id):
+            handle: Handler = import_string(built_in.handler)
+            answer = handle(call)
+            # What the work has itself reported may be newer than its `Processing` answer.
+            if isinstance(answer, Done) or Task.objects.filter(pk=task.pk, result__isnull=True):
+                outcomes.record(task, answer)
+        else:
+            forwarding.forward(call)
     except Exception as error:
         if refusal := _refusal(error):
             task.delete()

@@ -36,15 +36,17 @@ def held(task: Task) -> Iterator[None]:
         yield
     finally:
         released.set()
+    Task.objects.filter(pk=task.pk, held_until__isnull=False).update(held_until=None)
 
 
 def fail_abandoned(tasks: QuerySet[Task]) -> None:
     now = timezone.now()
     abandoned = tasks.filter(held_until__lt=now)
     if abandoned.exists():  # an UPDATE takes SQLite's write lock even when it matches nothing
-        abandoned.update(
+        abandoned.filter(result__isnull=True).update(
             status=Task.Status.FAILED, error=_INTERRUPTED, held_until=None, updated_at=now
         )
+        abandoned.update(held_until=None)  # these have reported progress, and go on elsewhere
 
 
 def _renew(task: Task, released: threading.Event) -> None:

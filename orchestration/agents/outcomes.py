@@ -19,12 +19,12 @@ def progress(task: Task, result: dict[str, Any]) -> None:
 
 
 def finish(task: Task, result: dict[str, Any]) -> None:
-    _store(task, status=Task.Status.SUCCESS, result=result)
+    _store(task, status=Task.Status.SUCCESS, result=result, held_until=None)
 
 
 def fail(task: Task, code: Code, message: str, result: dict[str, Any] | None = None) -> None:
     error = {"code": code.value, "message": message}
-    _store(task, status=Task.Status.FAILED, result=result, error=error)
+    _store(task, status=Task.Status.FAILED, result=result, error=error, held_until=None)
 
 
 def record(task: Task, answer: Done | Processing) -> None:
@@ -33,5 +33,5 @@ def record(task: Task, answer: Done | Processing) -> None:
 
 def _store(task: Task, **fields: object) -> None:
     Task.objects.filter(pk=task.pk, status=Task.Status.PROCESSING).update(
-        **fields, held_until=None, updated_at=timezone.now()
+        **fields, updated_at=timezone.now()
     )
