@@ -44,7 +44,8 @@ class StoredTool(models.Model):
 
     def tool(self) -> Tool:
         fields = {field: getattr(self, field) for field in ToolShape.model_fields}
-        return Tool(**fields | {"cost": plain_number(self.cost)})
+        fields["cost"] = plain_number(self.cost)
+        return Tool(**fields)
 
 
 class StoredGoal(models.Model):

@@ -12,7 +12,7 @@ from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Session
 
 
-@shared_task(ignore_result=True, queue="runs")
+@shared_task(ignore_result=True)
 def advance(run_id: str) -> None:
     running.advance(UUID(run_id))
 
@@ -25,7 +25,7 @@ def sweep_runs() -> None:
 
 def wake(run_id: UUID) -> None:
     with contextlib.suppress(OperationalError):  # with the broker away, the sweep finds it later
-        advance.apply_async([str(run_id)], retry=False)
+        advance.apply_async((str(run_id),), queue="runs", retry=False)
 
 
 def on_session_changed(session: Session, **_: object) -> None:

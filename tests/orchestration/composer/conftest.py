@@ -1,0 +1,17 @@
+import pytest
+
+from orchestration.composer import running
+from tests.orchestration.agent_stub import AgentStub
+from tests.orchestration.composer.driving import Composer
+
+
+@pytest.fixture
+def composer(api, monkeypatch):
+    monkeypatch.setattr(running, "RETRY_PAUSE_SECONDS", 0)
+    return Composer(api.get, api.post)
+
+
+@pytest.fixture
+def agent():
+    with AgentStub() as stub:
+        yield stub

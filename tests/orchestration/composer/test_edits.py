@@ -1,0 +1,73 @@
+import pytest
+
+from orchestration.composer import leases, tasks
+from sessions_app.editors import sandbox
+from sessions_app.gate import sessions
+from sessions_app.gate.models import Session
+from tests.orchestration.composer.driving import RAISE_BARREL, called, tool
+
+
+@pytest.fixture
+def waiting(composer, agent):
+    """The session of a run that edits the level and then has one step left."""
+    composer.add(tool("raise", "raised", actions=[RAISE_BARREL]))
+    composer.add(tool("raise too", "raised", cost=5, actions=[RAISE_BARREL]))
+    composer.register("camera", agent, tool("shoot", "shot", "raised"))
+    answer = composer.send("shot", "t").json()
+    assert answer["status"] == "processing"
+    return answer["result"]["session_id"]
+
+
+def test_an_edit_waits_for_approval_and_the_run_then_goes_on(
+    api, composer, agent, waiting, owner, django_capture_on_commit_callbacks
+):
+    before = api.get("/v1/editors/sandbox/level").json()
+    assert (leases.unattended(), agent.calls) == ([], [])
+    with django_capture_on_commit_callbacks(execute=True):
+        sessions.approve_all(waiting, by=owner)
+    assert composer.status("t")["result"]["plan"] == ["raise", "shoot"]
+    assert (composer.status("t")["status"], called(agent)) == ("success", ["shoot"])
+    assert api.get("/v1/editors/sandbox/level").json() != before
+
+
+def test_the_sweep_notices_a_decision_whose_signal_was_lost(composer, waiting, owner):
+    sessions.approve_all(waiting, by=owner)
+    sandbox.run_ready()
+    tasks.sweep_runs()
+    assert composer.status("t")["status"] == "success"
+
+
+def test_a_rejection_ends_the_run_without_another_edit(composer, agent, waiting, owner):
+    sessions.reject(waiting, by=owner)
+    tasks.sweep_runs()
+    assert "rejected" in composer.status("t")["error"]["message"]
+    assert (Session.objects.count(), agent.calls) == (1, [])
+
+
+def test_cancelling_withdraws_the_edit(api, composer, waiting):
+    run = api.post("/v1/runs/t/cancel").json()["run"]
+    assert [step["status"] for step in run["steps"]] == ["cancelled", "dropped"]
+    assert Session.objects.get(pk=waiting).status == "failed"
+    assert composer.status("t")["result"]["status"] == "cancelled"
+
+
+def test_an_agents_actions_go_to_the_gate_under_its_name(composer, agent):
+    agent.handler = lambda call: {"actions": [RAISE_BARREL]}
+    composer.register("mover", agent, tool("raise", "raised"))
+    session = Session.objects.get(pk=composer.result("raised")["session_id"])
+    assert (session.plan.client, session.status) == ("mover", "awaiting_approval")
+
+
+def test_an_edit_that_cannot_be_made_is_planned_around(composer, agent):
+    agent.handler = lambda call: {"actions": [{"command": "scene.explode"}]}
+    composer.register("mover", agent, tool("explode", "raised"))
+    composer.add(tool("raise", "raised", cost=5, actions=[RAISE_BARREL]))
+    result = composer.result("raised")
+    assert (result["plan"], result["run_status"]) == (["raise"], "awaiting_approval")
+    assert "is not a command" in result["failures"][0]["error"]
+
+
+def test_an_output_that_is_only_called_actions_is_no_edit(composer, agent):
+    agent.handler = lambda call: {"actions": ["walk", "run"]}
+    composer.register("animator", agent, tool("rig", "rigged"))
+    assert composer.result("rigged")["result"][0]["outputs"] == {"actions": ["walk", "run"]}
