@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orchestration.conflicts.answers import Option
-from orchestration.conflicts.designs import ABSENT, Part, compare
+from orchestration.conflicts.designs import Part, compare, spelled
 from orchestration.conflicts.models import ConflictReview
 
 _MAX_ROWS = 60
@@ -35,7 +35,7 @@ class Comparison:
         parts = compare([option.proposed_design for option in options])
         # Differences come first, so that a long design cannot hide them.
         parts.sort(key=lambda part: not part.differs)
-        rows = [_row(part) for part in parts[:_MAX_ROWS]]
+        rows = [_row(part, len(options)) for part in parts[:_MAX_ROWS]]
         return cls(review, options, rows, len(parts) - len(rows), sum(p.differs for p in parts))
 
     @property
@@ -43,15 +43,14 @@ class Comparison:
         return any(option.steps or option.problem for option in self.options)
 
 
-def _row(part: Part) -> Row:
-    values = [value for value in part.values if value is not ABSENT]
+def _row(part: Part, columns: int) -> Row:
+    values = part.values.values()
     # Without its quotes, the text "3" would look the same as the number.
     bare = all(isinstance(value, str) and value and value == value.strip() for value in values)
     texts = [str(value) if bare else json.dumps(value, ensure_ascii=False) for value in values]
     start = max(0, _shared_start(texts) - _LEAD_IN) if part.differs and len(texts) > 1 else 0
-    shown = iter(_excerpt(text, start) for text in texts)
-    cells = [None if value is ABSENT else next(shown) for value in part.values]
-    return Row(part.path, cells, part.differs)
+    shown = {index: _excerpt(text, start) for index, text in zip(part.values, texts, strict=True)}
+    return Row(spelled(part.path), [shown.get(index) for index in range(columns)], part.differs)
 
 
 def _shared_start(texts: Sequence[str]) -> int:

@@ -1,11 +1,12 @@
 """Looks inside a proposed design, which may be any JSON object."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 ACTIONS = "actions"
-ABSENT = object()
+
+_MAX_KEY_LENGTH = 80
 
 _Path = tuple[str | int, ...]
 
@@ -19,6 +20,11 @@ def same(left: object, right: object) -> bool:
     return isinstance(left, bool) == isinstance(right, bool) and left == right
 
 
+def all_same(values: Iterable[object]) -> bool:
+    first, *others = values
+    return all(same(first, other) for other in others)
+
+
 def are_editor_actions(value: object) -> bool:
     """A character's `"actions": ["jump", "crouch"]` is only part of its design."""
     return isinstance(value, list) and any(
@@ -27,26 +33,31 @@ def are_editor_actions(value: object) -> bool:
 
 
 def spelled(path: Sequence[str | int]) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    steps = (
+        f"[{step}]" if isinstance(step, int) else f".{step[:_MAX_KEY_LENGTH]}" for step in path
+    )
     return "".join(steps).removeprefix(".")
 
 
 @dataclass(frozen=True)
 class Part:
-    """One place in several designs, with each design's value or `ABSENT`."""
+    """One place in several designs."""
 
-    path: str
-    values: tuple[object, ...]
-
-    @property
-    def differs(self) -> bool:
-        return not all(same(self.values[0], value) for value in self.values[1:])
+    path: _Path
+    values: Mapping[int, object]
+    """By the index of each design that has this part."""
+    differs: bool
 
 
 def compare(designs: Sequence[Mapping[str, Any]]) -> list[Part]:
-    leaves = [dict(_leaves(design, ())) if design else {} for design in designs]
-    paths = dict.fromkeys(path for found in leaves for path in found)
-    return [Part(spelled(p), tuple(found.get(p, ABSENT) for found in leaves)) for p in paths]
+    found: dict[_Path, dict[int, object]] = {}
+    for index, design in enumerate(designs):
+        for path, value in _leaves(design, ()) if design else ():
+            found.setdefault(path, {})[index] = value
+    return [
+        Part(path, values, len(values) < len(designs) or not all_same(values.values()))
+        for path, values in found.items()
+    ]
 
 
 def _leaves(value: object, path: _Path) -> Iterator[tuple[_Path, object]]:

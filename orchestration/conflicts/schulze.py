@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations
 from math import lcm
 
 
@@ -12,12 +11,15 @@ def winners(
     """Everyone whom nobody beats. A ballot is a weight and a complete ranking, best first."""
     places = {name: place for place, name in enumerate(candidates)}
     scale = lcm(*(weight.denominator for weight, _ in ballots))  # whole numbers tie exactly
-    paths = [[0] * len(candidates) for _ in candidates]
+    prefer = [[0] * len(candidates) for _ in candidates]
     for weight, ranking in ballots:
         votes = int(weight * scale)
-        for better, worse in combinations([places[name] for name in ranking], 2):
-            paths[better][worse] += votes
-            paths[worse][better] -= votes
+        order = [places[name] for name in ranking]
+        for rank, better in enumerate(order, 1):
+            row = prefer[better]
+            for worse in order[rank:]:
+                row[worse] += votes
+    paths = [[row[b] - prefer[b][a] for b in places.values()] for a, row in enumerate(prefer)]
     for via, onward in enumerate(paths):
         for row in paths:
             if (reach := row[via]) > 0:

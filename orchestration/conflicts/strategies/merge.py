@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from orchestration.conflicts.designs import ACTIONS, are_editor_actions, same, spelled
+from orchestration.conflicts.designs import ACTIONS, all_same, are_editor_actions, spelled
 from orchestration.conflicts.proposals import DesignProposal, Resolution, Review
 from orchestration.conflicts.standing import ids_among
 from orchestration.conflicts.strategies.case import Case
@@ -36,7 +36,7 @@ def decide(case: Case) -> Resolution:
     close, _ = case.scales.split(parties)
     text = (
         f"{merged}, which clash at {listed([spelled(path) for path in clashes])}."
-        f" There {parties[0].proposal_id} leads."
+        f" For now the values of {parties[0].proposal_id} stand."
     )
     tied = ids_among(case.proposals, close) if len(close) > 1 else ()
     return Resolution(versions[0], text, tied, Review("merge_clash", versions), details)
@@ -50,7 +50,6 @@ def _led_by(
 
 
 def _combine(values: _Values, path: tuple[str, ...], clashes: _Clashes) -> Any:
-    first, *others = values.values()
     if all(isinstance(value, dict) for value in values.values()):
         parts: dict[str, _Values] = {}
         for name, value in values.items():
@@ -59,9 +58,9 @@ def _combine(values: _Values, path: tuple[str, ...], clashes: _Clashes) -> Any:
         return {key: _combine(inner, (*path, key), clashes) for key, inner in parts.items()}
     if path == (ACTIONS,) and all(v == [] or are_editor_actions(v) for v in values.values()):
         return _combine_actions(values, clashes)
-    if not all(same(first, other) for other in others):
+    if not all_same(values.values()):
         clashes[path] = values
-    return first
+    return next(iter(values.values()))
 
 
 def _combine_actions(values: _Values, clashes: _Clashes) -> list[Any]:
