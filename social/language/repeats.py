@@ -15,6 +15,7 @@ from social.language.text import plain
 _SHORTLIST = 4  # a full comparison embeds each word, so only the likeliest get one
 _USUAL_EARLIER = 3  # as many as the training cases have
 _SAME_TOPIC = 0.4
+_ASIDES = frozenset({"remark", "small_talk", "withdrawal"})
 
 
 class Earlier(NamedTuple):
@@ -72,10 +73,9 @@ class Matcher:
 
     def repeated(self, message: Earlier, earlier: Sequence[Earlier]) -> int | None:
         new, olds = said(message, self.encoder), [said(one, self.encoder) for one in earlier]
-        # "Come on" names nothing, and presses for whatever came last.
         on_topic = self._on_topic(new, olds)
         found = self._best(new, olds, on_topic)
-        if found is None and olds and len(olds) - 1 not in on_topic:
+        if found is None and olds and self._may_press_for_the_last(new.request):
             return self._best(new, olds, [len(olds) - 1])
         return found
 
@@ -85,6 +85,13 @@ class Matcher:
         # Nobody has asked for an example yet, so "do it" and "give it" cannot point at one.
         named = [i for i in self._on_topic(new, olds) if _names_enough(new, olds[i])]
         return self._best(new, olds, named)
+
+    def _may_press_for_the_last(self, request: Request) -> bool:
+        """As "come on" does, though it shares no topic with anything."""
+        if "nudge" in request.cues:
+            return True
+        # Word rules cannot tell a new order from an old one in words that they do not list.
+        return not (request.cues & _ASIDES or (request.is_whole_order and not self.encoder))
 
     def _on_topic(self, new: Said, olds: Sequence[Said]) -> list[int]:
         ranked = sorted(((closeness(old, new), i) for i, old in enumerate(olds)), reverse=True)

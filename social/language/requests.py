@@ -36,6 +36,11 @@ class Request:
     def things(self) -> list[Word]:
         return [word for word in self.words if not word.is_verb]
 
+    @property
+    def is_whole_order(self) -> bool:
+        """It has a verb and an object of its own."""
+        return bool(self.things and self.words[0].is_verb)
+
 
 @functools.lru_cache(maxsize=2048)
 def _parse(sentence: str) -> Request:

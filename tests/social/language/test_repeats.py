@@ -62,6 +62,7 @@ def test_asking_again_is_a_repeat(earlier, text):
         ("delete the fences", "don't delete the fences"),
         ("delete the fences", "never mind"),
         ("delete the fences", "hello"),
+        ("open the city gate", "sing a song about winter"),
         ("delete the fences", ""),
         ("delete BP_Fence_3", "delete BP_Fence_4"),
         ("open the east gate", "open the west gate"),
