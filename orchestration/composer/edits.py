@@ -37,7 +37,8 @@ def propose(run: Run, step: RunStep, made: Made) -> None:
     else:
         step.session_id, step.status = answer.decision.session_id, RunStep.Status.WAITING
         step.save()
-        ledger.move(run, Run.Status.WAITING, f"The edit of {step} is waiting at the gate.")
+        whom = "approval" if answer.decision.status is Status.WAITING else "the editor"
+        ledger.move(run, Run.Status.WAITING, f"The edit of {step} is waiting for {whom}.")
 
 
 def settle(run: Run, step: RunStep) -> bool:

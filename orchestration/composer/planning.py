@@ -1,45 +1,17 @@
 """Gives a run its plan: at first, and again after a tool has failed."""
 
-import threading
-import time
 from collections.abc import Sequence
 
 from orchestration.composer import ledger, registry, steps
 from orchestration.composer.goals import Goal
 from orchestration.composer.leases import Lease
 from orchestration.composer.models import Run, RunStep
-from orchestration.composer.search import Found, Outcome, cheapest
+from orchestration.composer.search import Found, Outcome
+from orchestration.composer.searching import search
 from orchestration.composer.tools import Tool, by_id
 from orchestration.composer.wire import fields_of
 
-# Searches share one interpreter lock, so more at once would only slow each other and the views.
-_LONG_SEARCHES = threading.BoundedSemaphore(2)
-_SHORT_SECONDS = 0.5
 _NAMES_SHOWN = 10
-
-
-class _Budget:
-    """A search's clock. One that turns out long waits for its turn, so short ones never queue."""
-
-    def __init__(self, seconds: float, cancelled: threading.Event) -> None:
-        self._start, self._seconds, self._cancelled = time.monotonic(), seconds, cancelled
-        self._has_turn = False
-
-    def spent(self) -> bool:
-        while (used := time.monotonic() - self._start) < self._seconds:
-            if self._cancelled.is_set():
-                break
-            if self._has_turn or used < _SHORT_SECONDS:
-                return False
-            self._has_turn = _LONG_SEARCHES.acquire(timeout=0.05)
-        return True
-
-    def __enter__(self) -> "_Budget":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._has_turn:
-            _LONG_SEARCHES.release()
 
 
 def plan(run: Run, lease: Lease) -> None:
@@ -48,9 +20,8 @@ def plan(run: Run, lease: Lease) -> None:
     offered = registry.available(inline, to_run=not run.dry_run)
     goal = Goal(tuple(run.goal), tuple(run.stages))
     tools = goal.fit(steps.usable(offered, {step.tool.tool_id for step in failed}))
-    with _Budget(run.budget, lease.over) as budget:
-        facts = frozenset(run.facts)
-        found = cheapest(tools, facts, frozenset(goal.facts), out_of_time=budget.spent)
+    facts, wanted = frozenset(run.facts), frozenset(goal.facts)
+    found = search(tools, facts, wanted, seconds=run.budget, cancelled=lease.over)
     with lease.locked() as current:
         _store(current, found, by_id(tools), failed)
 

@@ -103,7 +103,7 @@ class Composition(Wire):
 
     task_goal: Annotated[str, Field(max_length=16_000)] = ""
     goal: Facts | None = None
-    initial_state: dict[str, JsonValue] = {}
+    initial_state: dict[Annotated[str, AfterValidator(str.strip)], JsonValue] = {}
     tools: Annotated[tuple[ToolShape, ...], Field(max_length=MAX_TOOLS)] = ()
     time_budget_s: Annotated[Number, Field(gt=0, le=MAX_BUDGET_SECONDS)] = 5
     dry_run: Flag = False

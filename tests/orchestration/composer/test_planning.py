@@ -1,8 +1,5 @@
-import threading
-
 import pytest
 
-from orchestration.composer import planning
 from tests.orchestration.composer.driving import tool
 
 TOOLS = [tool("direct", "lit", cost=9), tool("uv", "uvs", "mesh"), tool("bake", "lit", "uvs", 2)]
@@ -17,6 +14,10 @@ def test_a_dry_run_gives_the_cheapest_plan_and_calls_nothing(composer, agent):
 
 def test_a_key_with_a_false_value_is_no_fact(composer):
     assert composer.result("lit", initial_state={"mesh": 0}, tools=TOOLS)["plan"] == ["direct"]
+
+
+def test_stray_spaces_do_not_hide_a_fact(composer):
+    assert composer.result(" lit", initial_state={"mesh ": 1}, tools=TOOLS)["cost"] == 3
 
 
 def test_an_inline_tool_is_only_planned_with_whatever_address_it_gives(composer, agent):
@@ -75,10 +76,3 @@ def test_bad_parameters_are_refused_with_the_cause(composer, parameters, cause):
     error = answer.json()["error"]
     assert (answer.status_code, error["code"]) == (400, "INVALID_PARAMETERS")
     assert cause in error["message"]
-
-
-def test_a_long_search_that_gets_no_turn_is_out_of_budget(composer, monkeypatch):
-    monkeypatch.setattr(planning, "_LONG_SEARCHES", threading.Semaphore(0))
-    assert composer.result("lit", tools=TOOLS)["outcome"] == "optimal"
-    monkeypatch.setattr(planning, "_SHORT_SECONDS", 0)
-    assert composer.result("lit", tools=TOOLS, time_budget_s=0.01)["outcome"] == "out_of_budget"
