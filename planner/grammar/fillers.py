@@ -8,6 +8,8 @@ _NARROWED = {
     "occasion": "verb:hide|verb:show|verb:delete|visible",
     "group": "verb:turn|verb:tilt|verb:flip|angle|spin",
 }
+_CARRIES = "verb:move|verb:raise|verb:lower|verb:turn"
+_ASSENTS = ("ok", "okay", "alright", "all right", "sure")
 _SAME_IN_THE_PAST = ("set", "put", "cut", "reset", "spread")
 
 
@@ -18,6 +20,10 @@ def _is_object(terms: list[Term], i: int) -> bool:
         return before.fits("verb:delete") and term.key in ("here", "only") and after.fits("nothing")
     if before.fits("verb:show") or (before.fits("verb:delete|verb:hide") and not after.fits("ref")):
         return True
+    if term.key == "side" and before.fits("ref:all|ref:both|ref:rest"):
+        return True  # "a copy on each side"
+    if term.key == "me" and before.fits(_CARRIES) and after.fits("dir|num|link:to|link:by"):
+        return True  # "move me up 100" is about the viewport
     if term.key in ("value", "values", "amount", "direction", "axis", "axes"):
         return term.definite and before.fits("verb") and not after.fits(_QUALIFIED)
     return term.definite and not after.fits("noun|field")
@@ -52,6 +58,8 @@ def _narrows(terms: list[Term], i: int) -> bool:
     edits = _NARROWED.get(terms[i].value)
     if edits:
         return any(term.fits(edits) for term in terms)
+    if terms[i].key == "like" and at(terms, i + 1).fits("literal"):
+        return True  # "tag it like Bench"
     # In "tag it high value", the noun is part of the tag.
     return (
         terms[i].fits("filler:noun")
@@ -75,11 +83,18 @@ def _mends_a_number(terms: list[Term], i: int) -> bool:
 
 def _is_tag_question(terms: list[Term], i: int) -> bool:
     """In "move it up 50, ok?", the order stands."""
+    tags = ("ok", "okay", "will ya", "would ya", "shall we")
+    if not terms[i].fits("mood:asks") or at(terms, i - 1).key not in tags:
+        return False
+    openers = (term for j, term in enumerate(terms[:8]) if at(terms, j - 1).fits("nothing|stop"))
+    ordered = any(term.fits("verb") or term.key == "lets" for term in openers)
+    return ordered and not any(term.fits("verb:delete") for term in terms)
+
+
+def _asks_leave(terms: list[Term], i: int) -> bool:
+    """ "OK to delete this" is a question that has lost its mark."""
     return (
-        terms[i].fits("mood:asks")
-        and at(terms, i - 1).key in ("ok", "okay", "will ya", "shall we")
-        and (terms[0].fits("verb") or terms[0].key == "lets")
-        and terms[0].value != "delete"
+        terms[i].key in _ASSENTS and at(terms, i + 1).key == "to" and at(terms, i + 2).fits("verb")
     )
 
 
@@ -98,6 +113,8 @@ def without_fillers(terms: list[Term]) -> list[Term]:
             kept.append(term.retagged("keyword", "here"))
         elif _is_someone_else(terms, i):
             kept.append(term.retagged("hedge", "report"))
+        elif _asks_leave(terms, i):
+            kept.append(term.retagged("hedge", "doubt"))
         elif _tells_what_we_did(terms, i):
             kept.append(term.retagged("hedge", "past"))
     return kept

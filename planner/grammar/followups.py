@@ -171,6 +171,8 @@ class Followups:
             raise unclear
         if amount.value == "bare" and amount.number < 10 and any(t.size >= 30 for t in old.terms):
             raise ask(f"Is that {amount.text} centimetres?")
+        if amount.value == "bare" and amount.number in (2, 3):
+            raise ask(f'Is that {amount.text} more times? Say "times", or give a unit.')
         step = {axis: amount.number * (way if by > 0 else -way) for axis, by in values.items()}
         new = (
             replace(wish, by=step)
@@ -256,6 +258,8 @@ class Followups:
         if [term.value for term in fragment.values] == ["opposite"]:
             return [replace(old, wishes=[_reversed(wish) for wish in wishes])]
         terms = revised(old.terms, fragment) or []
+        if isinstance(wishes[0], Move) and fragment.same and not Clause(terms).has("verb|link:by"):
+            terms = [Term("verb", "move"), *terms]  # "up 50", then "same on X"
         wishes = read_clause(terms) if terms else ()
         if not wishes or wishes[0].aspect != old.wishes[0].aspect:
             return []

@@ -1,7 +1,7 @@
 """What a request rules out: "don't delete it", "keep the height", "leave the crates alone"."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from planner.grammar.clause import Clause, Mismatch
@@ -9,6 +9,7 @@ from planner.grammar.edits import Wish
 from planner.grammar.edits.arranging import Arrange
 from planner.grammar.mentions import Mention
 from planner.grammar.terms import Term
+from planner.scene.actors import Actor
 from planner.scene.commands import Command, ModifyActor
 from planner.scene.layout import Distribute
 from planner.scene.vectors import ANGLES
@@ -52,9 +53,13 @@ class Limit:
     ways: frozenset[str]  # such as "-z"
     amounts: frozenset[float]
     follows_edit: bool
-    kept: str = ""  # "ends" or "original": what only one kind of edit leaves in place
+    kept: str = ""  # "ends" or "original", which one kind of edit spares; "feature", which all do
+    held: frozenset[float] = frozenset()  # the 100 of "keep Z at 100"
+    keeps_a_part: bool = False  # "keep the mesh", which a deletion cannot
 
     def concerns(self, wish: Wish) -> bool:
+        if self.kept == "feature":
+            return False
         if self.kept == "ends":
             return not (isinstance(wish, Arrange) and wish.command is Distribute)
         if self.kept == "original":
@@ -72,6 +77,33 @@ class Limit:
     def is_partial(self) -> bool:
         """It rules out one axis, way or amount, and not the whole edit."""
         return bool(self.axes or self.ways or self.amounts)
+
+    def holds_for(self, actor: Actor, lighting: Mapping[str, float | None]) -> bool:
+        """Whether the values to be kept are the ones that the actor is known to have."""
+        settings = {
+            "intensity": actor.intensity,
+            "density": actor.density,
+            "exposure": actor.exposure_compensation,
+        }
+        vectors = {"location": actor.location, "rotation": actor.rotation, "scale": actor.scale}
+        readings = [
+            [lighting.get(name) if value is None else value]
+            for name, value in settings.items()
+            if self._is_about(name) and not self.axes
+        ]
+        for name, vector in vectors.items():
+            axes = ANGLES if name == "rotation" else "xyz"
+            named = [axis for axis in axes if axis in self.axes or not self.axes]
+            if vector is not None and self._is_about(name):
+                readings.append([getattr(vector, axis) for axis in named])
+        return any(
+            {round(value, 3) for value in values if value is not None}
+            == {round(value, 3) for value in self.held}
+            for values in readings
+        )
+
+    def _is_about(self, aspect: str) -> bool:
+        return aspect in self.aspects or not self.aspects
 
     def forbids(self, command: Command, scale_before: Sequence[float] | None) -> bool:
         """Whether a partial limit is broken by what was planned."""
@@ -103,9 +135,25 @@ def _ways_of(verbs: Sequence[Term]) -> set[str]:
     return set() if "" in ways else ways
 
 
+def _asks_for_more(clause: Clause) -> bool:
+    """After an edit, "no shadows", "lock it" and "without clipping" ask for what we cannot do."""
+    opening, ending = clause.terms[0].key, clause.terms[-1]
+    switches = clause.has("feature") and (
+        ending.fits("link:on")
+        or opening == "stop"
+        or (clause.has("mood:not") and not clause.has("verb|mood:touch"))
+    )
+    locks = opening == "lock" and not clause.has("axis|angle")
+    switches |= opening in ("no", "without") and ending.fits("keyword:tag|field:material")
+    return switches or locks or clause.has("mood:not remark")
+
+
 def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit | None:
     """None where it rules out nothing that we would do. Raises Mismatch if it is not understood."""
     clause = Clause(terms)
+    if follows_edit and _asks_for_more(clause):
+        raise Mismatch
+    keeps_a_part = clause.has("feature|field|keyword:tag") and not clause.has("verb|actor:named")
     kept = {term.value for term in clause.every("keyword:ends|keyword:original")}
     harmless = clause.every("feature|mood:else")
     contrast = clause.has("mood:not")
@@ -120,13 +168,11 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     ways = {term.value + "y" * (term.tag == "spin") for term in clause.every("dir|spin")}
     ways = ways or _ways_of(named if contrast and not follows_edit else [])
     amounts = {abs(term.number) for term in clause.every("num")} if contrast else set()
-    clause.every("num")
+    held = frozenset(term.number for term in clause.every("num"))
     mention = clause.target(receives=True)
     clause.finish(_GLUE)
-    if not contrast and any(term.fits("keyword:copies") for term in named):
-        raise Mismatch  # "leaving a copy" asks for one
-    if not contrast and ways:
-        raise Mismatch  # so does "keep it up 50"
+    if not contrast and (ways or any(term.fits("keyword:copies") for term in named)):
+        raise Mismatch  # "leaving a copy" and "keep it up 50" ask for something
     nothing: frozenset[Any] = frozenset()
     if "ends" in kept or (kept and not axes and not any(t.tag == "field" for t in named)):
         return Limit(text, None, nothing, nothing, nothing, nothing, follows_edit, min(kept))
@@ -134,10 +180,12 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
     if lacks and (any(t.tag == "feature" for t in harmless) or aspects & {"tag", "material"}):
         # A new actor cannot be made without its shadows or its tags.
         aspects, harmless = aspects | {"copy", "create"}, []
-    if (mention and "rest" in mention.refs) or (harmless and not (mention and mention.names)):
-        return None
-    if not follows_edit and any(term.tag == "literal" for term in terms):
-        return None  # "don't tag it Loot, tag it Cover"
+    harmless = [] if mention and mention.names else harmless
+    # In "don't tag it Loot, tag it Cover", only one tag is ruled out.
+    one_name = not follows_edit and any(term.tag == "literal" for term in terms)
+    if harmless or one_name or (mention and "rest" in mention.refs):
+        idle = Limit(text, None, nothing, nothing, nothing, nothing, follows_edit, "feature")
+        return replace(idle, keeps_a_part=True) if harmless and keeps_a_part else None
     if amounts and follows_edit and any(term.tag == "verb" for term in named):
         amounts = set()  # "move it up 50, no, don't move it 50" takes the edit back
     return Limit(
@@ -148,4 +196,6 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
         frozenset(ways),
         frozenset(amounts),
         follows_edit,
+        held=held,
+        keeps_a_part=keeps_a_part,
     )

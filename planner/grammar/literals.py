@@ -14,6 +14,7 @@ _NOT_IN_LOWER_CASE = "filler|praise|hedge|verb|num|dir|keyword:new|keyword:root|
 _NOT_IN_LOWER_CASE += "|anything|vague"
 _KEYWORDS = "keyword:tag|keyword:prefix|keyword:folder|keyword:outliner|keyword:front"
 _KEYWORDS += "|verb:untag|verb:file|verb:rename"
+_NO_FURTHER_TAG = "verb|noun|filler|praise|hedge"
 _MOST_KEYWORDS = 24
 _INTRODUCERS = "link:as|link:with|link:eq|keyword:named"
 
@@ -128,7 +129,7 @@ def _more_tags(terms: list[Term], i: int) -> Iterator[int]:
         alike = following.fits("text") or (first.capital and following.capital)
         if not alike or "_" in following.text or not _could_be(following):
             return
-        if not after.fits("nothing|stop|filler|link:to|link:on") or following.fits("verb|noun"):
+        if not after.fits("nothing|stop|filler|link:to|link:on") or following.fits(_NO_FURTHER_TAG):
             return
         i += 2
         yield i

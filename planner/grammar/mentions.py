@@ -183,7 +183,8 @@ class _Gatherer:
     def _name(self, i: int) -> tuple[Name, int] | None:
         first = self._at(i)
         if first.fits(_EXACT):
-            return Name(first.text, parts(first.text), exact=True, likely=True), i + 1
+            end = i + 1 + (first.definite and self._at(i + 1).key == "one")  # "the Crate_02 one"
+            return Name(first.text, parts(first.text), exact=True, likely=True), end
         end = self._description_end(i)
         terms = [term for term in self._terms[i:end] if term.tag != "underscore"]
         if not terms:

@@ -53,4 +53,5 @@ def without_opinions(terms: list[Term]) -> list[Term]:
     told = _without_go_ahead(terms)
     terms = _without_source(told) if told else terms
     wished = any(t.fits("want") for t in terms) and not any(t.fits("verb:delete") for t in terms)
+    wished |= all(term.fits("opinion:held|num|stop") for term in terms)  # it answers our question
     return [new for term in terms for new in _weighed(term, settled=bool(told), wished=wished)]

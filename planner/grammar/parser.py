@@ -30,6 +30,7 @@ _LONGEST_RUN = 6
 _CARRIED_OVER = "verb:move|verb:put|verb:raise|verb:lower|verb:drop|verb:turn|verb:scale|verb:set"
 _CARRIED_OVER += "|verb:make|verb:give|verb:grow|verb:shrink"
 _LONGEST_CLAUSE = 48
+_UNDO_FIRST = 'Should I take the last edit back first? If so, say "instead".'
 _WAITS = frozenset({"after", "afterwards", "once", "when"})
 
 
@@ -113,11 +114,14 @@ class Parser:
     def _set_aside(self, segments: list[Segment]) -> list[Segment]:
         """Note the limits and remarks. What is left must be edits."""
         edits: list[Segment] = []
-        carried, negated = Segment(), False
+        carried, negated, listing = Segment(), False, False
         for segment, following in zip_longest(segments, segments[1:]):
             carried.correction = segment.correction or carried.correction
             if not segment.terms or (edits and segment.wants_to_keep):
                 raise decline(TAKEN_BACK)
+            if listing and segment.continues_a_list:
+                raise ask(f'Is "{spoken(segment.terms)}" to be done, or left as it is?')
+            listing = segment.restricts and segment.opens_a_list
             if segment.is_remark(following, leading=not edits):
                 carried.topic = segment.subject() or carried.topic
                 carried.unsure |= segment.is_about_a_stranger
@@ -146,6 +150,8 @@ class Parser:
 
     def _limit(self, segment: Segment, *, follows_edit: bool, alone: bool) -> None:
         text = spoken(segment.terms)
+        if segment.rejects_a_value and not (follows_edit or alone) and self._chat.earlier:
+            raise ask(_UNDO_FIRST)
         try:
             limit = read_limit(segment.terms, text, follows_edit=follows_edit)
         except Mismatch:
@@ -190,7 +196,7 @@ class Parser:
         said = self._request.said
         if self._chat.undo(terms) or self._chat.back_off(terms, first):
             return True
-        if following and _only_names_actor(terms):
+        if following and _only_names_actor(terms, following[0]):
             following[0].topic = next(term.mention for term in terms if term.mention)
             return True
         fragment = read_fragment(terms)
@@ -237,7 +243,7 @@ class Parser:
             if earlier and instead:
                 self._request.undoes = self._chat.turn()
             elif alike and getattr(new.wishes[0], "mode", "") != "to":
-                raise ask('Should I take the last edit back first? If so, say "instead".')
+                raise ask(_UNDO_FIRST)
         said.append(new)
 
 
@@ -306,9 +312,10 @@ def _carry_over(limit: Segment, following: Segment | None, carried: Segment) -> 
         carried.correction = ""  # "actually, keep Bench" only narrows the edit
 
 
-def _only_names_actor(terms: Sequence[Term]) -> bool:
+def _only_names_actor(terms: Sequence[Term], following: Segment) -> bool:
     """As in "take Crate_01 and ..."."""
-    rest = [term for term in terms if not term.fits("want|link:for|link:with|link:on")]
-    if rest and rest[0].key in ("take", "grab", "get"):
+    rest = [term for term in terms if not term.fits("want|link:for|link:with|link:on|link:about")]
+    picks = not following.has("actor:named") and following.has("actor:pronoun")
+    if rest and rest[0].key in ("take", "grab", "get", *("select", "find") * picks):
         rest = rest[1:]
     return len(rest) == 1 and rest[0].fits("actor:named|actor:pronoun") and len(terms) > 1

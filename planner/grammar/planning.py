@@ -14,10 +14,10 @@ from planner.grammar.limits import Limit
 from planner.grammar.mentions import Mention
 from planner.grammar.readings import Edit, Stop, ask, decline, give_up
 from planner.grammar.request import Request
-from planner.grammar.roster import matching
+from planner.grammar.roster import assets_like, matching, parts
 from planner.grammar.targets import Site, titles, without
 from planner.scene.actors import Actor
-from planner.scene.commands import Delete, Irreversible
+from planner.scene.commands import Delete, Irreversible, SetMaterial
 from planner.scene.level import Level
 from planner.scene.preview import invert
 from planner.scene.scene import Scene, Turn
@@ -91,10 +91,12 @@ class _Planner(Site):
         if wish.needs_actors:
             if isinstance(wish, Arrange) and wish.anchor and wish.anchor.names:
                 self.spoken_of += without(self.find(wish.anchor), self.spoken_of)  # for "the rest"
-            actors = self.find(wish.target)
+            actors = self.find(self._within_limits(wish.target))
+            self._refuse_untrue_values(actors)
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)
             self._refuse_deleting_the_source(wish)
+            self._refuse_sparing_a_stranger(wish, actors)
             self._refuse_overlap(wish, actors)
             self._refuse_singling_out(wish, actors)
             self.subject = actors
@@ -116,12 +118,34 @@ class _Planner(Site):
         for limit, covered in limits:
             self._check(limit, covered, start, before)
 
+    def _within_limits(self, target: Mention | None) -> Mention | None:
+        """Beside "not the bench", "everything" is the selection that the bench is part of."""
+        spared = [a for limit, covered in self._limits for a in covered or () if limit.mention]
+        selected = spared and not without(spared, self.scene.selection)
+        if target and target.refs == {"everything"} and selected:
+            return replace(target, refs=target.refs | {"them"})
+        return target
+
+    def _refuse_untrue_values(self, actors: list[Actor]) -> None:
+        """ "Keep Z at 100" asks for a further edit, unless Z is 100 already."""
+        known: dict[str, float | None] = {}
+        if lighting := self.scene.context.lighting:
+            known["intensity"] = lighting.directional_light_intensity
+            known["density"] = lighting.fog_density
+            known["exposure"] = lighting.exposure_compensation
+        for limit, covered in self._limits:
+            if limit.held and not all(limit.holds_for(a, known) for a in covered or actors):
+                raise ask(f'You said "{limit.text}", but I do not see that value. Should I set it?')
+
     def _refuse_what_asides_rule_out(self, wish: Wish) -> None:
         remarked = self._request.has_remark if isinstance(wish, Spawn) else self._request.qualified
         if remarked and isinstance(wish, Copy | Spawn) and not wish.is_placed:
             raise ask(WHERE)  # the remark may have said where
         if wish.aspect == "delete" and self._request.unexplained:
             raise give_up("I did not understand all of that, so I deleted nothing.")
+        for limit in self._request.limits:
+            if wish.aspect == "delete" and limit.keeps_a_part and len(self._request.said) == 1:
+                raise _contradiction(limit)
         if wish.aspect == "tag" and any(limit.replaces for limit in self._request.limits):
             raise ask("Should the other tag be removed? Please ask for each change separately.")
         if self._request.excesses & _increases(wish):
@@ -136,6 +160,16 @@ class _Planner(Site):
         spawned = last and any(action.params.spawned() for action in last.actions)
         if last and spawned and selected and selected == set(last.selection):
             raise ask(f"Do you mean what was just made, or {titles(self.scene.selection)}?")
+
+    def _refuse_sparing_a_stranger(self, wish: Wish, actors: list[Actor]) -> None:
+        """In "delete these but keep Crate_9", the name may be a slip for one of them."""
+        named = wish.target and wish.target.names and not any(n.plural for n in wish.target.names)
+        if wish.aspect != "delete" or named or len(actors) < 2:
+            return
+        for limit, covered in self._limits:
+            unseen = [actor for actor in covered or () if not self.scene.level.get(actor.name)]
+            if unseen and limit.concerns(wish):
+                raise ask(f"{titles(unseen)} is not among {titles(actors)}. Which do I keep?")
 
     def _refuse_overlap(self, wish: Wish, actors: list[Actor]) -> None:
         """In "raise them 50 but Crate_02 20", the second amount may replace the first or add."""
@@ -191,10 +225,19 @@ class _Planner(Site):
                 self._grant(self._about(wish, said.topic))
         self._refuse_doubtful_targets()
         for reason in self._request.reasons:
+            self._refuse_a_look_as_reason(reason)
             self.note(f'I took "{reason}" as a reason, not as a further edit.')
         if not self.commands:
             raise decline("It is already like that, so there is nothing to change.")
         return Edit(tuple(self.commands), tuple(self.notes), self.suggestion)
+
+    def _refuse_a_look_as_reason(self, reason: str) -> None:
+        """ "So it's gold" asks for a material."""
+        words, materials = parts(reason), self.scene.level.assets.material_paths
+        dressed = any(isinstance(command, SetMaterial) for command in self.commands)
+        looks = words[:1] == ("so",) and assets_like(words[-1:], materials, whole_name=True)
+        if looks and not dressed:
+            raise ask(f'Does "{reason}" ask for a material too? Please ask for that directly.')
 
     def _refuse_doubtful_targets(self) -> None:
         gone: set[str] = set()

@@ -14,10 +14,12 @@ _IN_A_REMARK = "remark|actor|mood:be|mood:too|mood:far|mood:bit|mood:so|degree|b
 _IN_A_REMARK += "|keyword:ground|speaker|mood:more|mood:less|visible|level|keyword:mutual|mood:do"
 _IN_A_REMARK += "|keyword:current|ask:whether|field"
 _IN_A_REMARK += "|mood:not|verb:face|keyword:outliner|mood:unchanged|keyword:component"
+_TAKES_AN_OBJECT = "link:than|link:to|link:from|link:of|link:with|link:on|link:for|link:as|beside"
 _LONGEST_MODAL = 12  # terms, as in "I do not want you to"
 _SUBJECTS = ("i", "we", "nobody", "theres", "player", "players", "ai")
 # These govern the verb after them: "it won't move up 50" is no order to move.
-_GOVERNS = ("cant", "cannot", "wont", "stops", "keeps", "need", "player", "players", "ai", "be")
+_GOVERNS = {"cant", "cannot", "wont", "stops", "keeps", "need", "player", "players", "ai", "be"}
+_GOVERNS |= {"find", "see"}
 
 
 @dataclass
@@ -40,6 +42,23 @@ class Segment:
         if same and len(self.terms) > 1 and not self.has("field:location|field:height"):
             return True
         return self.has("mood:not|mood:keep|mood:stays|mood:else|mood:unchanged")
+
+    @property
+    def opens_a_list(self) -> bool:
+        """ "Don't move it to X=1, Y=2" and "it stays at X=1, Y=2" go on past the comma."""
+        governs = self.has("verb|keyword:tag|mood:keep|mood:stays|link:to|link:at|link:eq")
+        return (governs or "want" in self.terms[0].key) and self.has("num|vec|literal")
+
+    @property
+    def continues_a_list(self) -> bool:
+        anew = self.has("verb|want|keyword:tag|link:instead") or self.joint.key in (".", "but")
+        return not (anew or self.correction or self.restricts) and self.has("num|vec")
+
+    @property
+    def rejects_a_value(self) -> bool:
+        """As in "not 50" and "not Bench"."""
+        values = all(term.fits("num|dir|spin|actor|link:by") for term in self.terms[1:])
+        return self.terms[0].key == "not" and len(self.terms) > 1 and values
 
     def is_remark(self, following: "Segment | None", *, leading: bool) -> bool:
         """A reason or an observation, which no edit depends on.
@@ -142,6 +161,8 @@ class Segment:
         """After an edit, "near the table" or "the ugly ones" is part of it, and "too much" is
         a second thought. Only a complaint or a whole statement is a remark there."""
         first, second, last = self.terms[0], at(self.terms, 1), self.terms[-1]
+        if first.key == "very":  # "make it gold, very shiny"
+            return False
         if last.fits("mood:too|mood:far") or (
             first.key in ("thats", "that") and last.key == "wrong"
         ):
@@ -211,7 +232,8 @@ class Segment:
 
 def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
     if term.fits("actor:pronoun") and following.fits("mood:be"):  # "up 50 it's clipping"
-        return segment.has("num|vec") and not segment.has("mood:so|mood:because")
+        governed = at(segment.terms, len(segment.terms) - 1).fits(_TAKES_AN_OBJECT)
+        return segment.has("num|vec") and not (governed or segment.has("mood:so|mood:because"))
     if term.fits("mood:same") and following.fits("field"):  # "twice as tall same width"
         return segment.has("num") and segment.has("degree|field")
     last = at(segment.terms, len(segment.terms) - 1)

@@ -67,7 +67,16 @@ def speaks_of_a_new_actor(terms: Sequence[Term]) -> bool:
     )
 
 
+def _is_about_the_folder(terms: Sequence[Term]) -> bool:
+    """ "New folder Old" and "move folder Props to Old" file no actor."""
+    made = terms[0].fits("keyword:new") and not any(term.fits("actor") for term in terms)
+    moved = terms[0].fits("verb:move") and at(terms, 1).fits("keyword:folder")
+    return made or (moved and at(terms, 2).fits("actor"))
+
+
 def is_request(terms: Sequence[Term], aspect: str) -> bool:
+    if aspect == "folder" and _is_about_the_folder(terms):
+        return False
     for i, term in enumerate(terms):
         if term.fits("want"):
             return _is_our_wish(terms, i)

@@ -89,7 +89,8 @@ class Site:
             actors = self._rest(actors)
         if mention.extreme:
             actors = [self._extreme(mention.extreme, actors)]
-        if mention.count is not None and mention.count != len(actors):
+        pair = "both" in mention.refs and len(mention.names) < 2 and not mention.also
+        if mention.count not in (None, len(actors)) or (pair and len(actors) > 2):
             found = counted(len(actors), "actor")
             raise ask(f'"{mention.text}" could be {found}: {titles(actors)}. Which do you mean?')
         return self._except(actors, mention.excepted) if mention.excepted else actors
@@ -127,7 +128,9 @@ class Site:
 
     def _referred_to(self, mention: Mention) -> list[Actor]:
         selection, refs = list(self.scene.selection), mention.refs
-        if "everything" in refs and len(refs) == 1 and not mention.excepted:
+        unbounded = len(refs) == 1 and not mention.excepted
+        whole_level = "selection" not in refs and _WHOLE_LEVEL.search(self._prompt)
+        if "everything" in refs and (unbounded or whole_level):
             raise ask('Do you mean everything that is selected? If so, say "the selection".')
         unspecific = not refs - {"all", "both"} and not mention.extreme
         if (

@@ -65,6 +65,10 @@ _VAGUE_VERBS = ("adjust", "tweak", "change", "modify", "alter")
 _IN_CENTIMETRES = ("location", "copy", "create")
 _OF_WHAT_EXISTS = ("location", "rotation", "scale", "delete")
 _BEFORE_A_VALUE = "a|field|link:of|link:about|link:around|link:eq|keyword:new|keyword:total|frame"
+_SAYS_WHICH_WAY = "dir|spin|degree|mood:more|mood:less|verb:raise|verb:lower|verb:drop|verb:grow"
+_SAYS_WHICH_WAY += "|verb:shrink|verb:increase|verb:decrease|verb:brighten|verb:dim|verb:thicken"
+_SAYS_WHICH_WAY += "|verb:thin|verb:bump"
+_LOOSE_PLACES = ("link:on vec", "link:on field:height num", "link:toward axis num")
 _MORE = frozenset({"more", "another", "extra"})
 _COMMA_GROUP = re.compile(r"(?<![\d.])[1-9]\d?,\d{3}")
 _POINT_GROUP = re.compile(r"[-+]?[1-9]\.\d00")
@@ -130,6 +134,37 @@ def _refuse_vague_change(terms: Sequence[Term]) -> None:
         raise ask('Is that the new value, or a change? Say "to" or "by".')
 
 
+def _names_a_value_after_a_way(terms: Sequence[Term], wish: Wish) -> bool:
+    """In "raise it, Z = 150" and "less fog, 0.005", the number may well be the new value."""
+    first = next((i for i, term in enumerate(terms) if term.tag == "num"), None)
+    if first is None or (terms[first].signed and not isinstance(wish, lighting.Adjust)):
+        return False
+    before, number = Clause(terms[:first]), terms[first]
+    if before.has("link:by") or not number.fits("num:bare|num:cm|num:deg|num:lux"):
+        return False
+    if isinstance(wish, lighting.Adjust | sizing.Resize):
+        return before.has("stop") and before.has(_SAYS_WHICH_WAY)
+    stated = before.has("stop axis|angle|field") and before.has(_SAYS_WHICH_WAY)
+    return stated or before.has("axis|angle want:be") or before.has("stop angle link:eq")
+
+
+def _names_a_place_loosely(terms: Sequence[Term]) -> bool:
+    """ "I want it on X 500" and "bring it on height 50" say "on" for "at"."""
+    clause = Clause(terms)
+    if any(term.signed for term in terms) or clause.has("dir|link:by|mood:more"):
+        return False
+    wished = clause.has("want actor link:on axis num") and not clause.has("verb")
+    return wished or any(map(clause.has, _LOOSE_PLACES))
+
+
+def _refuse_doubtful_difference(terms: Sequence[Term], wish: Wish) -> None:
+    moves = isinstance(wish, moving.Move)
+    if not moves and getattr(wish, "mode", "") not in ("by", "plus", "times"):
+        return
+    if _names_a_value_after_a_way(terms, wish) or (moves and _names_a_place_loosely(terms)):
+        raise ask('Is that the new value, or a change? Say "to" or "by".')
+
+
 def _only_moves(terms: Sequence[Term]) -> bool:
     """With no goal named, "move the stack up 100" lays out nothing."""
     verbs = [term for term in terms if term.tag == "verb"]
@@ -160,6 +195,7 @@ def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
             return ()
         _refuse_doubtful_numbers(terms, wishes[0].aspect)
         _refuse_vague_change(terms)
+        _refuse_doubtful_difference(terms, wishes[0])
         return wishes
     return ()
 

@@ -275,7 +275,7 @@ def read_stack(clause: Clause) -> Sequence[Wish]:
         f"{_GLUE}|keyword:atop|keyword:mutual|keyword:gap|link:per|dir:+z|axis:z|field:height"
         "|degree:+height|degree:+z|beside:+z"
     )
-    if height is None or height.number < (5 if height.value == "bare" else 0.001):
+    if height is None or height.number < (20 if height.value == "bare" else 0.001):
         raise ask("I cannot see how large actors are. How tall is each one?")
     return [Arrange(target, layout.Stack, {"height": height.number}, anchor, aspect="location")]
 
@@ -365,6 +365,8 @@ def read_snap(clause: Clause) -> Sequence[Wish]:
         and (verb != "snap" or clause.has("axis link:eq|link:to? num") or not clause.has("num"))
     ):
         raise Mismatch
+    if clause.has("field:scale") and not clause.has("shape:grid|keyword:gap field:scale"):
+        raise Mismatch  # the actor's size, not the grid's
     step = clause.one(LENGTH)
     if step is None and clause.terms and clause.terms[-1].key in ("meter", "metre"):
         step = replace(clause.terms.pop(), number=100)

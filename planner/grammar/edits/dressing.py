@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.edits.base import Reader, Wish, vector
@@ -23,6 +24,8 @@ _NAMED = "actor:named|actor:unknown"
 _PREFIXES = {"m": "material", "mi": "material", "mat": "material", "sm": "mesh"}
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3}
 _WHOLE: Sequence[Name | None] = (None,)  # no component was named
+_EVERY = ("all", "both", "every", "each", "all its", "all of its", "both its", "both of its")
+_SLOTS = ("material", "materials", "textures")
 _USUAL_COMPONENT = "StaticMeshComponent0"
 
 
@@ -102,6 +105,7 @@ class Dress(OnComponent):
     asset: Name
     slot: int
     called_so: bool  # "the rusty material" may give part of a name; "make it rusty" may not
+    bare_name: bool = False  # nothing says that it is an asset
 
     def _path(self, site: Site) -> str:
         assets, text = site.scene.level.assets, self.asset.text
@@ -129,6 +133,8 @@ class Dress(OnComponent):
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         path = self._path(site)
+        if self.aspect == "mesh" and self.bare_name and site.scene.level.find(self.asset.text):
+            raise ask(f'Is "{self.asset.text}" an actor or a mesh? Say "mesh", or "swap places".')
         for name in self.target.names if self.target and site.scene.selection else ():
             is_material = assets_like(name.words, site.scene.level.assets.material_paths)
             if is_material and not name.exact and not matching(name.words, site.scene.level):
@@ -218,14 +224,14 @@ def _take_asset(clause: Clause) -> tuple[Name, str]:
         phrase = clause.take(f"link:for a? {_NAMED}") if named else None
     if not phrase and clause.has(f"{kind} actor:unknown"):
         phrase = clause.take(f"{kind} actor:unknown")
-    phrase = phrase or clause.take(f"{_NAMED} link:as? {kind}", f"{kind} {_NAMED}")
+    phrase = phrase or clause.take(f"{_NAMED} link:as? {kind}", f"{kind} want:be? {_NAMED}")
     if phrase:
         clause.terms += [term for term in phrase if term.fits(kind)]
         return _only_name(phrase.mention), ""
     if (
         clause.terms
         and clause.terms[-1].fits(_NAMED)
-        and clause.has("actor link:of|link:in|mood:be? actor")
+        and clause.has("actor link:of|link:in|mood:be|want:be? actor")
     ):
         return _only_name(clause.terms.pop().mention or Mention()), ""
     if clause.has("actor:unknown link:on|link:to|link:for actor"):  # "red brick on these"
@@ -248,6 +254,8 @@ def _take_slot(clause: Clause) -> int:
 def read_dress(clause: Clause) -> Sequence[Wish]:
     kinds = {term.value for term in clause.terms if term.fits("field:material|field:mesh")}
     kinds |= {"material"} if clause.has("keyword:slot") else set()
+    if any(a.key in _EVERY and b.key in _SLOTS for a, b in pairwise(clause.terms)):
+        raise ask("I cannot see how many material slots there are. Which slot, counting from 0?")
     slot = _take_slot(clause)
     asset, by_name = _take_asset(clause)
     verb = clause.verb("give set make put replace swap turn add drop")
@@ -270,10 +278,11 @@ def read_dress(clause: Clause) -> Sequence[Wish]:
     if clause.has("link:with") and any(_kind_of(term) == "mesh" for term in clause.terms):
         raise ask("Is that a mesh and a material? Please ask for one, and then the other.")
     target = clause.target(receives=True)
-    clause.finish("link:to|link:into|link:as|link:out|link:over")
+    clause.finish("link:to|link:into|link:as|link:out|link:over" + "|mood:be" * (verb == "make"))
     called_so = bool(kinds) and not asset.exact
     return [
-        Dress(target, part, asset, slot, called_so, aspect=kind) for part in components or _WHOLE
+        Dress(target, part, asset, slot, called_so, not (kinds or by_name), aspect=kind)
+        for part in components or _WHOLE
     ]
 
 

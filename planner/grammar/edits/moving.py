@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from planner.grammar.clause import LENGTH, Clause, Mismatch
 from planner.grammar.edits.base import Wish, location_of, names, sign_of, vector
@@ -18,6 +19,7 @@ from planner.scene.layout import MoveLocal, PlaceAt
 _VERBS = "move put raise lower drop set make increase decrease bump add fix reset give"
 _DRIFTS = {"floating": "-z", "hovering": "-z", "floats": "-z", "sunk": "+z", "buried": "+z"}
 _SET_MORE_THAN_MOVED = ("DirectionalLight", "ExponentialHeightFog", "PostProcessVolume")
+_STEPS = ("places", "spots", "positions", "spot")
 _ALOFT = ("off the ground", "in the air")
 _VERB_WAYS = {"raise": "+z", "lower": "-z", "drop": "-z"}
 _GLUE = "field:location|frame|link:over|link:around|link:toward|link:out|mood:more|mood:another"
@@ -308,6 +310,8 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     )
     if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
         raise Mismatch  # "from x 500", "the ones at z 0"
+    if any(a.fits("num:bare") and b.key in _STEPS for a, b in pairwise(clause.terms)):
+        raise Mismatch  # "up 2 places" is no distance
     verb = "decrease" if _take_subtraction(clause, verb) else verb
     _refuse_two_readings(clause, verb, opening)
     absolute = _is_absolute(clause, verb)
@@ -323,7 +327,7 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     clause.take("link:from field:location")
     triple = clause.one("vec:bare|vec:cm")
     clause.terms = [t.retagged("link", "by") if t.key == "distance" else t for t in clause.terms]
-    how_far = clause.has("link:by|link:on")
+    how_far, stated = clause.has("link:by|link:on"), clause.has("want:be num") and not verb
     items = take_items(clause)
     vague = clause.every("mood:bit")
     clause.finish(_GLUE)
@@ -343,4 +347,5 @@ def read_move(clause: Clause) -> Sequence[Wish]:
         raise ask('Is that a position or a distance? Say "to" or "by".')
     lateral = any(item.tag == "dir" and item.value[1] != "z" for item in items)
     grounded = verb in ("put", "set", "make") and any(item.key in _ALOFT for item in items)
+    grounded |= (opening == "hang" or stated) and [item.key for item in items[1:]] == ["up"]
     return [Move(target, by, local, lateral, grounded, dial, aspect="location")]

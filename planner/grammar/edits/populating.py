@@ -47,6 +47,7 @@ def _take_count(clause: Clause) -> tuple[Term | None, bool]:
     ):
         clause.every("mood:so|mood:be|remark|speaker|verb:make|link:to|keyword:total")
         return phrase.the("num"), True
+    clause.terms = [term for term in clause.terms if term.key not in ("further", "farther")]
     phrase = clause.take(
         "num:x", "num:bare mood:more|keyword:new? keyword:copies", "num:bare mood:more"
     )
@@ -71,6 +72,7 @@ def _asks_for_copies(clause: Clause, verb: str) -> bool:
     if clause.has("link:at|field:location") and any(head and head.tag == "class" for head in heads):
         return False  # "another point light at ..." is a new actor
     more = clause.has("num:bare mood:more actor|link:of")
+    more |= clause.has("num:bare mood:more stop") and clause.has("keyword:gap") and not verb
     another = clause.has("mood:another actor|link:of") or any(
         a.fits("mood:another") and b.key == "one" for a, b in pairwise(clause.terms)
     )
@@ -110,6 +112,7 @@ def _refuse_doubtful_distance(clause: Clause, count: Term | None) -> None:
     if count is None and any(t.fits("num:bare") and 0 < t.number < 10 for t in amounts):
         raise ask("Is that a number of copies, or a distance? Please give both.")
     apart = clause.has("stop:then|mood:again") or sum(t.key == "one" for t in clause.terms) > 1
+    apart |= any(a.fits("stop") and b.key == "one" for a, b in pairwise(clause.terms))
     if apart and len(amounts) > 1:
         raise ask("Is that one offset, or one for each copy? Please ask for one copy at a time.")
     each = clause.has("keyword:gap|link:per|actor:pronoun")
@@ -167,7 +170,8 @@ class Remove(Plain):
 
 def read_delete(clause: Clause) -> Sequence[Wish]:
     words = {word for term in clause.terms for word in term.key.split()}
-    if "strip" in words or ("kill" in words and words & {"lights", "sun", "fog"}):
+    deselects = {"lose", "selection"} <= words
+    if deselects or "strip" in words or ("kill" in words and words & {"lights", "sun", "fog"}):
         raise Mismatch  # these take something off an actor, or switch it off
     if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:
         clause.terms[0] = clause.terms[0].retagged("verb", "delete")

@@ -106,6 +106,8 @@ def _take_verb(clause: Clause) -> str:
 
 
 def _refuse_two_readings(clause: Clause) -> None:
+    if clause.terms[0].key == "multiply" and not clause.has("field|axis"):
+        raise ask('Do you want copies, or a larger size? Say "duplicate" or "scale".')
     if not clause.has("verb:scale|verb:grow|field:scale") or clause.has("link|degree"):
         return
     lone_x = sum(term.tag == "axis" for term in clause.terms) == 1

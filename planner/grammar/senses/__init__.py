@@ -7,6 +7,9 @@ from planner.grammar.terms import Term, at
 from planner.grammar.triples import join_numbers
 
 _SENSES = edit_words.SENSES | small_words.SENSES | misheard.SENSES
+_DIALS = "field:intensity|field:density|field:exposure"
+_SETTINGS = f"{_DIALS}|field:scale|field:rotation|angle"
+_IN_A_COMPLAINT = "speaker|mood:be|mood:too|mood:bit|remark|degree|link:off"
 
 
 def _is_polite_order(terms: list[Term]) -> bool:
@@ -51,10 +54,30 @@ def _values_last(terms: list[Term]) -> list[Term]:
     return [*order[:2], Term("link", "to"), *values]
 
 
+def _with_setting_named(terms: list[Term]) -> list[Term]:
+    """In "the scale is wrong, reset it", "it" is the scale."""
+    end = next((i for i, term in enumerate(terms) if term.fits("stop|mood:so")), 0)
+    start = end + 1 + at(terms, end + 1).fits("want|mood:so")
+    verb, told = at(terms, start), terms[:end]
+    settings = [term for term in told if term.fits(_SETTINGS) or term.key == "scale"]
+    if len(settings) != 1 or at(terms, start + 1).key != "it":
+        return terms
+    setting = settings[0].retagged("field", "scale") if settings[0].tag == "verb" else settings[0]
+    sets = verb.fits("verb:set|verb:make|verb:reset|verb:increase|verb:decrease")
+    sets |= setting.fits(_DIALS) and verb.fits("verb:move|verb:raise|verb:lower|verb:turn")
+    complains = any(term.fits("remark|mood:too|link:off") for term in told)
+    known = all(term in settings or term.fits(_IN_A_COMPLAINT) for term in told)
+    valued = all(term.fits("link|num|sign|dir|stop|keyword:default") for term in terms[start + 2 :])
+    if not (sets and complains and known and valued):
+        return terms
+    return [verb, setting, *terms[start + 2 :]]
+
+
 def settle(terms: list[Term]) -> list[Term]:
     terms = without_opinions(without_fillers(_values_last(terms)))
     while terms and terms[0].fits("stop:comma"):  # what a greeting left behind
         del terms[0]
+    terms = _with_setting_named(terms)
     if _is_polite_order(terms):
         terms[0] = terms[0].retagged("want", "polite")
     settled: list[Term] = []

@@ -35,6 +35,7 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("word", term.key)]
     if (
         term.key == "lower"
+        and not term.definite
         and not has_object
         and (before.fits("num|mood:bit") or any(t.fits("verb|want:be") for t in earlier))
     ):
@@ -45,6 +46,11 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
         is_noun = (
             term.definite
             or (before.fits("link:to") and after.fits("num") and term.key == "scale")
+            or (
+                before.fits("link:on|stop:comma")
+                and after.fits("num|sign")
+                and term.key == "position"
+            )
             or before.fits(_BEFORE_A_NOUN)
             or (before.fits("spin") and at(terms, i - 2).fits("num:deg") and after.fits(ENDS))
             or after.fits("link:eq|link:of|want:be")
@@ -101,6 +107,8 @@ def _helping_verb(terms: list[Term], i: int) -> list[Term] | None:
 
 def _direction(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
+    if term.definite and (after.key == "one" or at(terms, i - 1).fits("verb")):
+        return [term.retagged("doubtful")]  # "the left one" picks an actor by where it is
     if term.key == "back" and after.fits("ref") and at(terms, i + 2).key == "up":  # "back it up"
         terms[i + 2] = term
         return [term.retagged("verb", "move")]
@@ -206,6 +214,12 @@ def _heading(terms: list[Term], i: int) -> list[Term] | None:
     return [terms[i].retagged("link", "going")] if runs else None
 
 
+def _extreme(terms: list[Term], i: int) -> list[Term] | None:
+    """ "Max scale 2" states a bound, and picks no actor."""
+    bounds = terms[i].key in ("max", "min", "maximum", "minimum") and not terms[i].definite
+    return [terms[i].retagged("doubtful")] if bounds and not at(terms, i - 1).fits("link") else None
+
+
 def _shape(terms: list[Term], i: int) -> list[Term] | None:
     is_pillar = terms[i].key == "columns" and terms[i].definite
     return [replace(terms[i], tag="noun", value="", form="plural")] if is_pillar else None
@@ -258,6 +272,7 @@ SENSES: dict[str, Sense] = {
     "num": _number,
     "level": _level,
     "shape": _shape,
+    "extreme": _extreme,
     "degree": _degree,
     "keyword": _keyword,
     "axis": _axis,

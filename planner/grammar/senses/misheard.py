@@ -1,6 +1,6 @@
 """Words and marks that stand in for others, in dictation or in haste."""
 
-from planner.grammar.senses.base import Sense
+from planner.grammar.senses.base import ENDS, Sense
 from planner.grammar.terms import Term, at
 
 _CARRIES = {"float": "raise", "hover": "raise", "walk": "move"}
@@ -26,6 +26,10 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
         return []
     if term.key == "say" and at(terms, i - 1).fits("nothing|stop|link:by") and after.fits("num"):
         return []
+    if term.key == "be" and after.fits(ENDS) and at(terms, i - 2).key == "leave":
+        return [term.retagged("mood", "unchanged")]
+    if term.key == "tho" and after.fits(ENDS):
+        return []
     if term.key == "role" and after.fits("ref|num|link:to|link:by"):
         return [term.retagged("angle", "roll")]
     if term.key == "accept" and i and after.fits("name|noun"):
@@ -48,7 +52,8 @@ def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
     if term.key == "*=" and after.fits("num:bare"):
         terms[i + 1] = after.retagged("num", "x")
         return [term.retagged("link", "by")]
-    if term.key == "be" and before.fits("axis|angle|field") and after.fits("num|sign"):
+    valued = any(t.fits("axis|angle|field") for t in terms[max(i - 3, 0) : i])
+    if term.key == "be" and valued and after.fits("num|sign") and not before.fits("ask|mood"):
         return [term.retagged("link", "to")]  # "make the yaw be 45"
     ringed = term.key == "r" and any(t.fits("shape:ring") for t in terms[max(i - 12, 0) : i])
     if ringed and after.fits("link:eq|num"):

@@ -6,13 +6,17 @@ from planner.grammar.senses.base import AS_NOUN, ENDS, NAMING, Sense, clause_bef
 from planner.grammar.terms import Term, at
 
 _TAKES_THE_SAME = "verb:delete|verb:move|verb:raise|verb:lower|verb:turn|verb:scale"
+_OF_ITSELF = "verb:move|verb:turn|verb:raise|verb:drop|verb:swap|verb:grow|verb:shrink|verb:face"
+_OUR_WISHES = ("i want", "i need", "id like", "i would like", "we want", "we need")
 _CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 
 
 def _is_fine(terms: list[Term], i: int) -> bool:
     """In "the rotation is fine", it is to stay as it is."""
+    subject = at(terms, i - 1)
+    spared = subject.fits("name|noun") and any(t.fits("ref:rest") for t in terms[i : i + 8])
     return (
-        (at(terms, i - 1).fits("field|axis|angle") or at(terms, i - 1).key in ("position", "scale"))
+        (spared or subject.fits("field|axis|angle") or subject.key in ("position", "scale"))
         and at(terms, i).key in ("is", "are", "looks")
         and at(terms, i + 1).key in ("fine", "good", "correct", "perfect")
     )
@@ -24,6 +28,8 @@ def _ref(terms: list[Term], i: int) -> list[Term] | None:
     if term.value == "one" and after.key == "time":  # "copy this one time"
         terms[i + 1] = Term("num", "x", "once", number=1.0)
         return [term.retagged("ref", "it")]
+    if term.key == "this" and after.fits("num:bare") and at(terms, i + 2).form == "plural":
+        return [term.retagged("ref", "them")]  # "this 4 crates"
     if term.key == "every" and after.fits("num:cm|num:bare") and after.number > 10:
         return [term.retagged("keyword", "gap")]
     if term.value != "its":
@@ -48,6 +54,8 @@ def _stop(terms: list[Term], i: int) -> list[Term] | None:
         limited |= at(terms, i + 2).fits("mood:stays|mood:unchanged") or _is_fine(terms, i + 2)
         if limited and at(terms, i + 2).fits(f"{ENDS}|mood|field|link:as"):  # "keep X and Z"
             return [term.retagged("mood", "or")]
+    if term.key == "though" and after.fits(ENDS):
+        return []
     if term.key == "also" and before.fits("ref|want|verb") and after.fits("verb"):
         return []  # "it should also turn"
     if term.key == "then" and after.fits("mood:too|mood:also"):
@@ -117,7 +125,8 @@ def _mood(terms: list[Term], i: int) -> list[Term] | None:
     term, after = terms[i], at(terms, i + 1)
     if term.key == "same" and term.definite and at(terms, i - 1).fits(_TAKES_THE_SAME):
         return [Term("ref", "it", "it")] if after.fits(f"{ENDS}|dir|num|link:by") else None
-    if term.value == "so" and _takes_outcome(terms, i):
+    opens = i == 0 and term.key == "so" and after.fits(f"{NAMING}|dir|angle")
+    if opens or (term.value == "so" and _takes_outcome(terms, i)):
         return []
     if term.key in ("so", "hence", "therefore") and after.fits(
         "verb|want|keyword:tag|keyword:prefix"
@@ -164,6 +173,11 @@ def _want(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
     if term.key == "wants" and before.fits("word|name|speaker") and not after.fits("verb|num"):
         return [term.retagged("hedge", "report")]
+    excepted = before.fits("stop:comma") and at(terms, i - 3).fits("mood:except")
+    needs_it = term.key.endswith("need") and after.fits("ref:it|ref:one")
+    if excepted and needs_it and at(terms, i + 2).fits(ENDS):
+        del terms[i + 1]  # "except the bench, I need that one"
+        return []
     opens = term.key.split()[0] in ("can", "could", "would") and term.value == "polite"
     if opens and i > 2 and after.fits("verb") and not before.fits("stop|want|correct|mood"):
         return [Term("stop", "comma", ","), term]  # dictation leaves out the stop before it
@@ -181,9 +195,32 @@ def _link(terms: list[Term], i: int) -> list[Term] | None:
         return [term.retagged("stop", "comma")]
     if term.key == "to" and before.key == "give" and after.fits(f"ref|{NAMING}"):
         return []
+    first_typed = i == 0 and term.typed and not term.typed.prompt[: term.typed.start].strip()
+    if term.key == "to" and after.fits("verb") and (before.key == "way" or first_typed):
+        return [term.retagged("doubtful")]  # "way to rotate it 90" asks how
     if term.key == "to" and after.fits("verb") and (i == 0 or before.fits("want")):
         return []  # "please to remove", "must to go"
-    return None
+    return [] if _joins_a_wish(terms, i) else None
+
+
+def _joins_a_wish(terms: list[Term], i: int) -> bool:
+    """As in "I want these to turn 90". With an object, as in "to turn it", a person is to act."""
+    verb, rest = at(terms, i + 1), at(terms, i + 2)
+    if terms[i].key != "to" or not verb.fits(_OF_ITSELF) or verb.key in ("position", "point"):
+        return False
+    wished = any(term.key in _OUR_WISHES for term in terms[max(i - 8, 0) : i])
+    return wished and at(terms, i - 1).fits(f"ref|{NAMING}") and not rest.fits(f"ref|{NAMING}")
+
+
+def _speaker(terms: list[Term], i: int) -> list[Term] | None:
+    """ "Sorry, I wanted left" corrects the last edit."""
+    sorry = any(term.fits("correct") for term in terms[max(i - 2, 0) : i])
+    if not (sorry and terms[i].key == "i" and at(terms, i + 1).key == "wanted"):
+        return None
+    if not all(term.fits("dir|spin|num|keyword:opposite|stop") for term in terms[i + 2 :]):
+        return None
+    del terms[i + 1]
+    return [terms[i].retagged("correct", "meant")]
 
 
 def _praise(terms: list[Term], i: int) -> list[Term] | None:
@@ -201,6 +238,15 @@ def _praise(terms: list[Term], i: int) -> list[Term] | None:
 
 def _article(terms: list[Term], i: int) -> list[Term] | None:
     """With nothing to introduce, "A" is a name: "not A or B"."""
+    amount = at(terms, i + 1)
+    turns = amount.fits("num:bare") and amount.number in (45, 90, 180, 270)
+    if (
+        turns
+        and at(terms, i + 2).fits(f"{ENDS}|dir:+y|dir:-y|spin")
+        and at(terms, i - 1).fits("ref")
+    ):
+        terms[i + 1] = amount.retagged("num", "deg")  # "give it a 90 to the left"
+        return [terms[i].retagged("link", "by")]
     dangles = at(terms, i + 1).fits(f"{ENDS}|mood:or|mood:also|mood:too|mood:except|link|dir")
     return [terms[i].retagged("word", terms[i].key)] if dangles else None
 
@@ -267,4 +313,5 @@ SENSES: dict[str, Sense] = {
     "praise": _praise,
     "feature": _feature,
     "a": _article,
+    "speaker": _speaker,
 }
