@@ -15,6 +15,7 @@ from orchestration.composer.wire import Composition
 from tests.orchestration.agent_stub import Raw
 from tests.orchestration.composer.driving import called, tool
 
+MANUAL = (Path(__file__).parents[3] / "docs/tools.md").read_text("utf-8")
 CHAIN = [tool("model", "mesh"), tool("bake", "lit", "mesh", parameters={"triangles": "integer"})]
 
 
@@ -118,11 +119,16 @@ def test_an_address_that_names_nothing_is_a_404(api, kind):
 
 
 def test_the_requests_in_the_manual_work(api):
-    page = (Path(__file__).parents[3] / "docs/tools.md").read_text("utf-8")
-    requests = re.findall(r"```http\n(\w+) (\S+)\n\n(.*?)```", page, re.DOTALL)
+    requests = re.findall(r"```http\n(\w+) (\S+)\n\n(.*?)```", MANUAL, re.DOTALL)
     answers = [api.request(verb, path, json.loads(body)) for verb, path, body in requests]
     assert [answer.status_code for answer in answers] == [200] * 5
     forest, dry, _, _, edit = (answer.json().get("result") for answer in answers)
     assert forest["status"] == "success"
     assert (dry["plan"], dry["cost"]) == (["unwrap", "bake"], 3)
     assert edit["run_status"] == "awaiting_approval"
+
+
+def test_the_python_in_the_manual_runs():
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], names)
+    assert [entry["tool_id"] for entry in names["results"]] == ["write", "shout"]
