@@ -55,6 +55,8 @@ def _policy_for(element_id: str) -> ConflictPolicy | None:
 
 
 def _strategy(dispute: Dispute, policy: ConflictPolicy | None) -> Strategy:
+    if policy and policy.strategy == Strategy.HUMAN:
+        return Strategy.HUMAN  # an agent cannot talk its way past a person
     if dispute.strategy or not policy:
         return dispute.strategy or Strategy.PRIORITY
     if policy.strategy == Strategy.VOTE and len(dispute.proposals) > 1 and not dispute.ballots:

@@ -144,10 +144,16 @@ def test_nobody_wins_when_everyone_withdraws(resolve, negotiator):
 
 def test_the_most_specific_policy_applies_unless_the_request_names_a_strategy(resolve):
     ConflictPolicy.objects.create(pattern="*", strategy="merge")
-    ConflictPolicy.objects.create(pattern="DO?r*", strategy="human", threshold=0.5)
-    assert resolve(A, B)["strategy"] == "human"
+    ConflictPolicy.objects.create(pattern="DO?r*", strategy="negotiate", threshold=0.5)
+    assert resolve(A, B)["strategy"] == "negotiate"
     result = resolve(A, B, strategy="priority")
     assert (result["strategy"], result["tied"]) == ("priority", ["a", "b"])
+
+
+def test_a_request_cannot_escape_a_policy_that_calls_for_a_person(resolve):
+    ConflictPolicy.objects.create(pattern="door", strategy="human")
+    result = resolve(A, B, strategy="priority")
+    assert (result["strategy"], result["needs_review"]) == ("human", True)
 
 
 def test_at_a_threshold_of_zero_only_a_tie_is_reviewed(resolve):
