@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import random
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -75,6 +76,8 @@ def scrambled(seed):
         tool(f"t{n}", some(facts, 0, 2), some(facts, 1, 2), some(fragile, 0, 2), rng.choice(costs))
         for n in range(rng.randint(4, 22))
     ]
+    if seed % 2:  # every tool uses up what it needs, which makes for dead ends
+        tools = [replace(each, removes=each.requires) for each in tools if each.requires]
     return case(tools, some(facts, 0, 3), some(facts, 2, 4))
 
 
