@@ -13,7 +13,7 @@ from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.fragments import Fragment, revised
 from planner.grammar.limits import ASPECT_OF
 from planner.grammar.readings import ask, decline, give_up
-from planner.grammar.request import TAKEN_BACK, Request, Said
+from planner.grammar.request import TAKEN_BACK, UNDO_FIRST, Request, Said
 from planner.grammar.segments import Segment
 from planner.grammar.terms import Term
 from planner.scene.scene import Scene, Turn
@@ -31,6 +31,11 @@ def _reversed(wish: Wish) -> Wish:
     if isinstance(wish, Rotation) and wish.mode != "to":
         return replace(wish, angles={a: -by for a, by in wish.angles.items()}, mode="by")
     raise ask("What should it be instead?")
+
+
+def _ways(wish: Wish) -> set[tuple[str, bool]]:
+    turns = wish.angles if isinstance(wish, Rotation) and wish.mode != "to" else {}
+    return {(axis, by > 0) for axis, by in (wish.by if isinstance(wish, Move) else turns).items()}
 
 
 def _overwrites(new: Said, old: Said) -> bool:
@@ -151,6 +156,14 @@ class Followups:
             raise ask('Is that back along -X, or back the way it came? Say "-X", or "less".')
         self._continue(old, amounts[0], -1)
         return True
+
+    def refuse_going_further(self, wish: Wish, first: Segment) -> None:
+        """After "up 40", "too much, up 20" means 20 in all."""
+        if not first.overshot or self._request.said or self._request.undoes or not self.earlier:
+            return
+        olds = (old for said in self.earlier.said for old in said.wishes)
+        if any(_ways(old) & _ways(wish) for old in olds):
+            raise ask(UNDO_FIRST)
 
     def _continue(self, old: Said, amount: Term, way: float) -> None:
         """Go on with, or against, the last move or turn."""

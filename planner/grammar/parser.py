@@ -15,8 +15,9 @@ from planner.grammar.fragments import read_fragment, revised
 from planner.grammar.lexer import TOO_LONG, terms_of, terms_past_background
 from planner.grammar.limits import read_limit
 from planner.grammar.mood import objection
+from planner.grammar.reach import refuse_unclear_reach
 from planner.grammar.readings import Stop, ask, decline, give_up
-from planner.grammar.request import TAKEN_BACK, Request, Said
+from planner.grammar.request import TAKEN_BACK, UNDO_FIRST, Request, Said
 from planner.grammar.roster import Roster
 from planner.grammar.segments import Segment, split
 from planner.grammar.shape import is_request
@@ -30,7 +31,6 @@ _LONGEST_RUN = 6
 _CARRIED_OVER = "verb:move|verb:put|verb:raise|verb:lower|verb:drop|verb:turn|verb:scale|verb:set"
 _CARRIED_OVER += "|verb:make|verb:give|verb:grow|verb:shrink"
 _LONGEST_CLAUSE = 48
-_UNDO_FIRST = 'Should I take the last edit back first? If so, say "instead".'
 _WAITS = frozenset({"after", "afterwards", "once", "when"})
 
 
@@ -61,6 +61,7 @@ class Parser:
                 return answered
             raise
         self._refuse_what_may_wait(terms)
+        refuse_unclear_reach(self._request.said, segments)
         return self._request
 
     def _refuse_what_may_wait(self, terms: Sequence[Term]) -> None:
@@ -130,7 +131,7 @@ class Parser:
                 self._request.has_background |= segment.has("remark:background")
                 self._request.unexplained |= not segment.is_complaint(leading=not edits)
                 self._request.qualified |= bool(edits)
-                if edits and segment.terms[0].fits("mood:too"):
+                if segment.terms[0].fits("mood:too"):
                     self._request.excesses |= {t.value for t in segment.terms if t.tag == "degree"}
                 carried.overshot |= segment.has("mood:far")
                 self._request.reasons += [spoken(segment.terms)] * segment.has("actor:unknown")
@@ -151,7 +152,7 @@ class Parser:
     def _limit(self, segment: Segment, *, follows_edit: bool, alone: bool) -> None:
         text = spoken(segment.terms)
         if segment.rejects_a_value and not (follows_edit or alone) and self._chat.earlier:
-            raise ask(_UNDO_FIRST)
+            raise ask(UNDO_FIRST)
         try:
             limit = read_limit(segment.terms, text, follows_edit=follows_edit)
         except Mismatch:
@@ -220,6 +221,8 @@ class Parser:
         _refuse_doubtful(terms, wishes[0], first)
         if said and not first.correction and _restates_deletion(wishes[0], said[-1].wishes[0]):
             return True
+        if not any(term.fits("link:instead") for term in terms):
+            self._chat.refuse_going_further(wishes[0], first)
         self._add(Said(terms, wishes, first.topic), first.correction)
         return True
 
@@ -243,7 +246,7 @@ class Parser:
             if earlier and instead:
                 self._request.undoes = self._chat.turn()
             elif alike and getattr(new.wishes[0], "mode", "") != "to":
-                raise ask(_UNDO_FIRST)
+                raise ask(UNDO_FIRST)
         said.append(new)
 
 

@@ -92,7 +92,6 @@ class _Planner(Site):
             if isinstance(wish, Arrange) and wish.anchor and wish.anchor.names:
                 self.spoken_of += without(self.find(wish.anchor), self.spoken_of)  # for "the rest"
             actors = self.find(self._within_limits(wish.target))
-            self._refuse_untrue_values(actors)
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)
             self._refuse_deleting_the_source(wish)
@@ -114,6 +113,7 @@ class _Planner(Site):
         before, start = self.level.copy() if limits else self.level, len(self.commands)
         for command in wish.commands(actors, self):
             self.run(command)
+        self._refuse_untrue_values(actors or self.subject or [])
         self.spoken_of += without(self.subject or actors, self.spoken_of)
         for limit, covered in limits:
             self._check(limit, covered, start, before)

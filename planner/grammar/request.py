@@ -10,6 +10,7 @@ from planner.grammar.terms import Term
 from planner.scene.scene import Turn
 
 TAKEN_BACK = "You took that back, so I changed nothing."
+UNDO_FIRST = 'Should I take the last edit back first? If so, say "instead".'
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def pair(items: Sequence[Term], *, shared: bool = False) -> Values:
             values |= dict.fromkeys(axes, _signed(amount, group))
     if len(runs) > 1 and any(amount.key == "one" for amount, _ in runs):
         raise Mismatch  # in "that left one up 50", it is no distance
-    large_units = any(amount.size >= 30 for amount, _ in runs)
+    large_units = any(amount.size > 1 for amount, _ in runs)
     if large_units and any(a.value == "bare" and 0 < abs(a.number) < 10 for a, _ in runs):
         raise ask("One of those distances has no unit. Please give each its own.")
     return values

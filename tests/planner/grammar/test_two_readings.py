@@ -54,8 +54,15 @@ TWINS = {
         ("Bench", "make it gold, very shiny", "make it gold, it's very dull"),
     ],
     "a count that is no measure": [
+        ("Bench", "up 6 inches and left 2", "up 6 inches and left 2 inches"),
         ("Bench", "move it up 2 places", "move it up 2"),
         ("Bench", "multiply it 3 times", "multiply its scale by 3"),
+    ],
+    "a name that may belong to the next or the last clause": [
+        (CRATES, "up 5 and turn 90, except Crate_01", "except Crate_01, raise them 5 and turn 90"),
+        (CRATES, "raise 10 and rotate 90 Crate_01", "raise 10 and rotate Crate_01 90"),
+        (CRATES, "up 5 except Crate_01, delete that", "up 5 except Crate_01, delete Crate_01"),
+        (CRATES, "keep Crate_01, Crate_02 delete", "keep Crate_01, Crate_02 and delete the rest"),
     ],
     "a question with no mark": [
         ("Bench", "ok to delete this", "ok delete this"),
@@ -105,6 +112,9 @@ SAME = {
         "3 more, every 2 m along x": "duplicate 3 times, 200 apart on X",
         "a copy, 300 further on x": "copy it 300 forward",
         "up 40 // nice, do that one more time": "up 80",
+        "up 40 // too much, up 20 instead": "up 20",
+        "up 40 // too much, down 10": "up 30",
+        "up 40 // wrong one, I meant Table": "raise Table 40",
         "up 40 // same on x": "up 40 and forward 40",
         "up 40 // up 5 // undo what you just did": "up 40",
         "left 40 // sorry, I wanted the other direction": "right 40",
@@ -143,6 +153,8 @@ def test_loose_wording_does_what_the_plain_request_does(selection, text, plain):
     assert after(text, *actors) == after(plain, *actors) != sample_level()
 
 
-@pytest.mark.parametrize("text", ["not 50, 20 up", "not up, left 50", "two more"])
+@pytest.mark.parametrize(
+    "text", ["not 50, 20 up", "not up, left 50", "two more", "too much, up 20", "too high, up 20"]
+)
 def test_an_unclear_word_on_the_last_edit_adds_nothing_to_it(text):
     assert after(f"up 50 // {text}", "Bench") == after("up 50", "Bench")
