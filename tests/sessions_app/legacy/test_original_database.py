@@ -160,6 +160,7 @@ def test_nothing_moves_if_the_backup_fails(original):
     assert dump(original) == before
 
 
+@pytest.mark.proof
 def test_a_migration_killed_in_each_step_resumes_and_imports_once(original):
     run(original, ORPHAN)
     before = dump(original)
