@@ -40,9 +40,13 @@ class Search:
 
     def greedy(self) -> Iterator[None]:
         """Follows h-add. It ends with a plan, or with proof that there is none."""
+        start = self.problem.initial
+        if plan := self._replay(start, self._estimates.sketch(start)):
+            self._record(plan)
+            return
         order = count()
-        queue = [(0, next(order), _Node(self.problem.initial))]
-        seen = {self.problem.initial}
+        queue = [(0, next(order), _Node(start))]
+        seen = {start}
         while queue:
             node = heappop(queue)[-1]
             for tool, state in self._moves.from_(node.state):
@@ -73,7 +77,7 @@ class Search:
                 rank = 100 * node.paid + (100 + haste) * ahead
                 heappush(queue, (rank, ahead, next(order), node, landmarks, estimated))
 
-        push(_Node(self.problem.initial), 0, [], False)
+        push(_Node(self.problem.initial), self._estimates.floor(self.problem.initial), [], False)
         while queue:
             yield
             _, ahead, _, node, landmarks, estimated = heappop(queue)

@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from orchestration.composer.search.budget import Budget
-from orchestration.composer.search.problem import Problem, members
+from orchestration.composer.search.problem import Plan, Problem, members
 
 
 class Landmark(NamedTuple):
@@ -35,23 +35,46 @@ class Estimates:
 
     def guess(self, state: int) -> int | None:
         """h-add: quick, and no bound. None if the goal is out of reach."""
+        return self._add_up(state).get(len(self._costs) - 1)
+
+    def floor(self, state: int) -> int:
+        """h-max: a quick, weak lower bound, for a state from which the goal is in reach."""
+        return int(self._explore(state, self._costs)[0][self._done])
+
+    def sketch(self, state: int) -> Plan:
+        """The steps behind `guess`. They are a real plan unless one removes what another needs."""
+        efforts, steps = self._add_up(state), set()
+        wanted = self._requires[-1].copy()
+        seen = {self._always, *members(state)}
+        while wanted:
+            if (fact := wanted.pop()) not in seen:
+                seen.add(fact)
+                tool = min(self._providers[fact], key=lambda tool: efforts.get(tool, inf))
+                steps.add(tool)
+                wanted += self._requires[tool]
+        return sorted(steps, key=efforts.__getitem__)
+
+    def _add_up(self, state: int) -> dict[int, int]:
+        """For each tool in reach, its effort plus the efforts of all its conditions."""
         distance, queue = self._start(state)
+        reached: dict[int, int] = {}
         lacking, sums = self._counts.copy(), self._efforts.copy()
         while queue:
             far, fact = heappop(queue)
             if fact == self._done:
-                return far
+                break
             if far > distance[fact]:
                 continue
             for tool in self._users[fact]:
                 sums[tool] += far
                 lacking[tool] -= 1
                 if not lacking[tool]:
+                    reached[tool] = sums[tool]
                     for given in self._provides[tool]:
                         if sums[tool] < distance[given]:
                             distance[given] = sums[tool]
                             heappush(queue, (sums[tool], given))
-        return None
+        return reached
 
     def landmarks(self, state: int, known: list[Landmark]) -> list[Landmark] | None:
         """LM-cut (Helmert and Domshlak, 2009), resumed from landmarks known to hold still.

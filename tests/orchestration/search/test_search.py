@@ -108,6 +108,12 @@ def test_a_thousand_tools_are_searched_in_few_steps():
     assert pipeline(0, 1000, assets=3).solve(after(30_000)).outcome == Outcome.OPTIMAL
 
 
+def test_a_chain_of_a_thousand_steps_takes_work_in_proportion():
+    tools = [tool(f"t{n}", f"f{n}", f"f{n + 1}") for n in range(1000)]
+    found = case(tools[::-1], "f0", "f1000").solve(after(9000))
+    assert (found.outcome, found.cost) == (Outcome.OPTIMAL, 1000)
+
+
 def test_wherever_the_budget_ends_the_answer_is_true():
     problem = pipeline(2, 0, assets=3)
     least, outcomes = problem.solve().cost, set()
