@@ -1,0 +1,125 @@
+"""The test's side of the stand-in: what an artist does, and what goes wrong.
+
+Arguments and answers are plain data, so that a test can drive an editor in another process.
+"""
+
+import os
+from pathlib import Path
+
+from . import _actors, _level_file, _objects
+from ._state import Fault, state
+
+
+class Editor:
+    """Making one resets the module. The thread that makes it is the game thread."""
+
+    def __init__(self, project_file, level):
+        state.reset()
+        state.project_file = Path(project_file)
+        self.open_map(level)
+
+    def _find(self, name):
+        return next(a for a in state.actors if name in (a._name, a._get("actor_label")))
+
+    def open_map(self, level):
+        _level_file.load(level)
+
+    def actors(self):
+        """The level as it truly is, in the level-file format."""
+        return [_level_file.dump(actor) for actor in state.actors]
+
+    def actor(self, name):
+        return _level_file.dump(self._find(name))
+
+    def add(self, actor, sublevel=None):
+        _level_file.add_actor(actor, sublevel)
+
+    def delete(self, name):
+        with _objects.ScopedEditorTransaction("Delete Actors"):
+            _actors.destroy(self._find(name))
+
+    def move(self, name, **placement):
+        """Set `location`, `rotation` or `scale` as an artist would, with an undo entry."""
+        root = self._find(name)._root
+        with _objects.ScopedEditorTransaction("Move Actors"):
+            root.modify()
+            _level_file.place(root, placement)
+
+    def select(self, *names):
+        state.selection = [self._find(name) for name in names]
+
+    def selection(self):
+        return [actor._name for actor in state.selection]
+
+    def undo(self):
+        _objects.undo()
+
+    def undo_titles(self):
+        return [transaction._title for transaction in state.undo_stack]
+
+    def play(self, playing=True):
+        state.playing = playing
+
+    def load_assets(self, loading=True):
+        state.loading_assets = loading
+
+    def add_asset(self, path, kind="Material"):
+        _level_file.add_asset(path, getattr(_objects, kind))
+
+    def delete_asset(self, path):
+        del state.assets[path.casefold()]
+
+    def fail(self, call, message, after=0, times=1):
+        """Make an engine call raise. Like the engine, it raises a bare Exception."""
+
+        def effect():
+            raise Exception(message)
+
+        state.faults.append(Fault(call, effect, after, times))
+
+    def ignore(self, call, answer=None, after=0, times=1):
+        """Make an engine call do nothing but answer."""
+        state.faults.append(Fault(call, lambda: answer, after, times))
+
+    def crash(self, call, after=0):
+        """End the whole process at an engine call."""
+        state.faults.append(Fault(call, lambda: os._exit(3), after, 1))
+
+    def tick(self, seconds=1 / 3):
+        for callback in list(state.tick_callbacks.values()):
+            callback(seconds)
+
+    def shut_down(self):
+        for callback in list(state.shutdown_callbacks.values()):
+            callback()
+
+    def _entries(self, menu):
+        menus = [found for name, found in state.menus.items() if name.startswith(menu)]
+        return [entry for found in menus for entry in found._entries.values()]
+
+    def menu(self, menu="LevelEditor.MainMenu.Tools"):
+        return [entry._label for entry in self._entries(menu)]
+
+    def click(self, words, menu="LevelEditor.MainMenu.Tools"):
+        """Choose the one entry that has these words in its label."""
+        words = f" {words} ".casefold()
+        (entry,) = (e for e in self._entries(menu) if words in f" {e._label} ".casefold())
+        exec(entry._python, {})
+
+    def log(self):
+        return list(state.log)
+
+    def dialogs(self):
+        return list(state.dialogs)
+
+    def opened_urls(self):
+        return list(state.opened_urls)
+
+    def off_thread_calls(self):
+        return list(state.off_thread_calls)
+
+    def engine_calls(self):
+        return state.calls
+
+    def tick_callbacks(self):
+        return len(state.tick_callbacks)
