@@ -66,6 +66,22 @@ def plan(
     print_plan(task | {"context": {"selection": select or []}}, as_json=as_json)
 
 
+@app.command()
+def install_plugin(
+    project: Annotated[str, typer.Argument(help="A .uproject file, or the folder that holds it.")],
+    url: Annotated[
+        str | None, typer.Option(help="The server's address, if not http://127.0.0.1:4317.")
+    ] = None,
+) -> None:
+    """Copy the editor plugin into an Unreal project, or upgrade it. It needs no compiler."""
+    from config.plugin_install import CannotInstall, install
+
+    try:
+        typer.echo("\n".join(install(project, url)))
+    except CannotInstall as error:
+        sys.exit(f"callboard: {error}")
+
+
 @app.command(
     add_help_option=False,
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
