@@ -15,6 +15,18 @@ def uv(*arguments, cwd):
     subprocess.run(["uv", "--quiet", *arguments], cwd=cwd, check=True)
 
 
+def files(folder):
+    found = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path.relative_to(folder) for path in found}
+
+
+def check_plugin(server, project):
+    project.write_text("{}", encoding="utf-8")
+    done = server.run("install-plugin", project, "--url", server.url)
+    assert done.returncode == 0, done.stderr
+    assert files(project.parent / "Plugins") == files(CHECKOUT / "unreal_plugin")
+
+
 def check(requirement, folder):
     folder.mkdir()
     uv("venv", "venv", cwd=folder)
@@ -26,6 +38,7 @@ def check(requirement, folder):
             assert server.http.get(page).status_code == 200, page
         (action,) = server.http.post("/v1/task/plan", json=REQUEST).json()["plan"]["actions"]
         assert action["params"]["deltaLocation"] == {"x": 0, "y": 0, "z": 50}, action
+    check_plugin(server, folder / "Game.uproject")
     print(f"The {folder.name} install works.", flush=True)
 
 

@@ -29,10 +29,6 @@ def read_settings() -> Settings:
     return Settings.read(engine.project(), project, saved)
 
 
-def _playing() -> bool:
-    return unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).is_in_play_in_editor()
-
-
 class Connection:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -105,7 +101,7 @@ class Connection:
             log(f"Callboard: {status}")
 
     def _scan(self, frame_seconds: float) -> None:
-        if _playing() or not (map_name := engine.map_name()):
+        if engine.is_playing() or not (map_name := engine.map_name()):
             return
         if self._scanner is None or self._scanner.map_name != map_name:
             self._scanner = Scanner(map_name, self._outbox)

@@ -83,7 +83,7 @@ class Link:
         while not self._stopped.is_set():
             try:
                 step()
-            except Exception as error:  # a thread that died would stay dead, and say nothing
+            except Exception as error:  # noqa: PERF203 (the thread must outlive any fault)
                 expected = isinstance(error, (Unreachable, Refused, OSError))
                 self._problems[job] = str(error) if expected else repr(error)
                 lasting = isinstance(error, Refused) and error.status < 429

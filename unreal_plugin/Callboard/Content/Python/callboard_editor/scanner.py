@@ -54,10 +54,9 @@ class Scanner:
         self._outbox = outbox
         self._first_pass: dict[str, Json] | None = {}
         self._unread: deque[unreal.Actor] = deque()
-        self._seen: dict[str, unreal.Actor | None] = {}
-        self._handles: dict[str, unreal.Actor | None] = {}
-        self._selection: list[str] = []
-        self._unread_selection: deque[str] = deque()
+        self._seen: set[str] = set()
+        self._selected: dict[str, unreal.Actor] = {}
+        self._unread_selection: deque[tuple[str, unreal.Actor]] = deque()
         self._level_pace = _Pace(rest=40, least=0.1, most=10)
         self._selection_pace = _Pace(rest=40, least=0.05, most=1)
         self._assets_pace = _Pace(rest=500, least=2, most=120)
@@ -78,36 +77,31 @@ class Scanner:
     def absorb(self, actors: list[Json], removed: list[str]) -> None:
         """Take in a batch's result. The pass under way must not count its new actors as gone."""
         for name in removed:
-            self._seen.pop(name, None)
+            self._seen.discard(name)
+            self._selected.pop(name, None)
             if self._first_pass is not None:
                 self._first_pass.pop(name, None)
         for actor in actors:
-            self._seen.setdefault(actor["name"], None)
             self._note(actor)
         self._level_pace.hurry()
 
     def _read_selection(self, until: float) -> None:
-        selection = engine.selection()
-        if selection != self._selection:
-            # Either list may hold an actor that was just placed, moved or deleted.
-            self._unread_selection = deque(dict.fromkeys(selection + self._selection))
-            if not all(map(self._handles.get, selection)):
-                self._level_pace.hurry()
-        elif not self._unread_selection:
-            self._unread_selection = deque(selection)
-        self._selection = selection
+        selected = dict(zip(engine.selection(), engine.selected_actors()))
+        if selected.keys() != self._selected.keys() or not self._unread_selection:
+            # What has just left the selection may have been moved or deleted first.
+            self._unread_selection = deque({**self._selected, **selected}.items())
+        self._selected = selected
         while self._unread_selection:
-            name = self._unread_selection.popleft()
-            handle = self._handles.get(name)
-            if handle is not None:
-                actor = engine.describe(handle)
-                if actor is None:
-                    self._level_pace.hurry()
-                else:
-                    self._note(actor)
+            name, handle = self._unread_selection.pop()
+            actor = engine.describe(handle)
+            if actor is None or actor["name"] != name:
+                self._seen.discard(name)
+                self._outbox.change(removed=[name])
+            if actor:
+                self._note(actor)
             if time.perf_counter() >= until:
                 break
-        self._outbox.select(selection)
+        self._outbox.select(selected)
 
     def _read_assets(self) -> None:
         try:
@@ -121,13 +115,11 @@ class Scanner:
     def _read_level(self, until: float) -> None:
         if not self._unread:
             with self._level_pace.working():
-                self._unread, self._seen = deque(engine.all_actors()), {}
+                self._unread, self._seen = deque(engine.all_actors()), set()
         try:
             with self._level_pace.working():
                 while self._unread:
-                    handle = self._unread.popleft()
-                    if actor := engine.describe(handle):
-                        self._seen[actor["name"]] = handle
+                    if actor := engine.describe(self._unread.popleft()):
                         self._note(actor)
                     if time.perf_counter() >= until:
                         break
@@ -136,6 +128,7 @@ class Scanner:
                 self._end_pass()
 
     def _note(self, actor: Json) -> None:
+        self._seen.add(actor["name"])
         if self._first_pass is None:
             self._outbox.change([actor])
         else:
@@ -143,10 +136,9 @@ class Scanner:
 
     def _end_pass(self) -> None:
         if self._first_pass is None:
-            self._outbox.keep_only(set(self._seen))
+            self._outbox.keep_only(self._seen)
         else:
             self._outbox.open_level(self.map_name, self._first_pass)
             self._first_pass = None
-        self._handles = dict(self._seen)
         self._outbox.select(engine.selection())
         self._level_pace.rest()
