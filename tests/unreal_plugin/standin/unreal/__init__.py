@@ -45,6 +45,7 @@ from ._components import (
     LocalLightComponent,
     MeshComponent,
     PointLightComponent,
+    PostProcessComponent,
     PrimitiveComponent,
     RectLightComponent,
     SceneComponent,
@@ -66,6 +67,7 @@ from ._objects import (
 )
 from ._services import (
     EditorActorSubsystem,
+    EditorSubsystem,
     LevelEditorSubsystem,
     MathLibrary,
     Paths,

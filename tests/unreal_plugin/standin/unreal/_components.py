@@ -1,10 +1,13 @@
 """The parts of an actor."""
 
 from ._objects import MaterialInterface, Object, readable
-from ._values import Array, Color, Rotator, Vector
+from ._values import Array, Color, PostProcessSettings, Rotator, Vector
 
 
 class ActorComponent(Object):
+    _DEFAULTS = {"is_editor_only": False}
+    is_editor_only = readable("is_editor_only")
+
     @property
     def _alive(self):
         return self._outer._alive
@@ -98,6 +101,11 @@ class BrushComponent(PrimitiveComponent):
 
 class CameraComponent(SceneComponent):
     pass
+
+
+class PostProcessComponent(SceneComponent):
+    _DEFAULTS = {"settings": PostProcessSettings()}
+    settings = readable("settings")
 
 
 class LightComponentBase(SceneComponent):

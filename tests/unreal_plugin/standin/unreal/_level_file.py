@@ -6,6 +6,7 @@ from ._state import state
 from ._values import Color, Name, Rotator, Vector
 
 _DEFAULT_MATERIAL = "/Engine/EngineMaterials/WorldGridMaterial.WorldGridMaterial"
+_SHAPE_MATERIAL = "/Engine/BasicShapes/BasicShapeMaterial.BasicShapeMaterial"
 _SHAPES = ("Cube", "Sphere", "Cylinder", "Cone", "Plane")
 _SETTINGS = {"intensity": "intensity", "density": "fog_density"}
 
@@ -23,7 +24,7 @@ def load(level):
     shapes = [f"/Engine/BasicShapes/{shape}.{shape}" for shape in _SHAPES]
     for path in [*level.get("meshPaths", ()), *shapes]:
         add_asset(path, StaticMesh)
-    for path in level.get("materialPaths", ()):
+    for path in [*level.get("materialPaths", ()), _SHAPE_MATERIAL]:
         add_asset(path, Material)
     for actor in level["actors"]:
         add_actor(actor)

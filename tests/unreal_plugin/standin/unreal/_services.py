@@ -13,7 +13,11 @@ def get_editor_subsystem(subsystem):
     return python_type(subsystem)()
 
 
-class EditorActorSubsystem(Object):
+class EditorSubsystem(Object):
+    pass
+
+
+class EditorActorSubsystem(EditorSubsystem):
     """During Play in Editor it sees nothing and does nothing."""
 
     def _spawn(self, actor_class, location, rotation):
@@ -71,12 +75,12 @@ class EditorActorSubsystem(Object):
         return True
 
 
-class LevelEditorSubsystem(Object):
+class LevelEditorSubsystem(EditorSubsystem):
     def is_in_play_in_editor(self):
         return state.playing
 
 
-class UnrealEditorSubsystem(Object):
+class UnrealEditorSubsystem(EditorSubsystem):
     def get_editor_world(self):
         return None if state.playing else state.world
 
