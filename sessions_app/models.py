@@ -2,10 +2,11 @@
 
 from sessions_app.chats.models import Chat, Entry
 from sessions_app.editors.models import Editor, EditorActor
-from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan, TrustedClient
+from sessions_app.gate.models import Claim, Event, Session, SessionAction, StoredPlan, TrustedClient
 
 __all__ = [
     "Chat",
+    "Claim",
     "Editor",
     "EditorActor",
     "Entry",

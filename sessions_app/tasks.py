@@ -5,7 +5,7 @@ from uuid import UUID
 from celery import shared_task
 
 from sessions_app import live, moods
-from sessions_app.editors import sandbox, work
+from sessions_app.editors import presence, sandbox, work
 from sessions_app.editors.models import SANDBOX
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session
@@ -21,6 +21,7 @@ def run_sandbox(session_id: str) -> None:
 def sweep() -> None:
     sandbox.run_ready()
     work.expire_claims()
+    presence.expire()
 
 
 @shared_task(ignore_result=True)
@@ -33,3 +34,5 @@ def on_session_changed(session: Session, decision: Decision, **_: object) -> Non
     ready = decision.status is Status.READY and decision.next_action_state is State.PENDING
     if ready and session.editor_id == SANDBOX:
         run_sandbox.delay(str(session.id))
+    elif ready and session.editor_id:
+        presence.wake()

@@ -7,7 +7,7 @@ own pool wakes the event loop three more times for each answer, which costs abou
 import asyncio
 import io
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
@@ -28,14 +28,28 @@ class ViewPool:
         if (body := await _read_body(receive)) is None:
             return
         stream: Any = io.BytesIO(body)
-        environ = build_environ(scope, stream)
+        environ: Any = build_environ(scope, stream)
         environ["CONTENT_LENGTH"] = str(len(body))  # a chunked request has no such header
         loop = asyncio.get_running_loop()
 
         def send_now(message: _Message) -> None:
             asyncio.run_coroutine_threadsafe(send(message), loop).result()
 
-        for message in await loop.run_in_executor(self._pool, self._respond, environ, send_now):
+        listening: list[Future[_Message]] = []
+
+        def hung_up() -> bool:
+            """For a view that waits. After the body, the only message left is the goodbye."""
+            if not listening:
+                listening.append(asyncio.run_coroutine_threadsafe(_next(receive), loop))
+            return listening[0].done()
+
+        environ["callboard.hung_up"] = hung_up
+        try:
+            messages = await loop.run_in_executor(self._pool, self._respond, environ, send_now)
+        finally:
+            for future in listening:
+                future.cancel()
+        for message in messages:
             await send(message)
 
     def _respond(self, environ: object, send_now: Callable[[_Message], None]) -> list[_Message]:
@@ -56,6 +70,10 @@ class ViewPool:
             return [{"type": "http.response.body"}]
         finally:
             response.close()  # on this thread, since it looks after the thread's connection
+
+
+async def _next(receive: _Receive) -> _Message:
+    return await receive()
 
 
 async def _read_body(receive: _Receive) -> bytes | None:

@@ -27,6 +27,10 @@ class Editor(models.Model):
     # Random rather than counted, so that a change that is rolled back leaves no number to reuse.
     revision = models.UUIDField(default=uuid4, help_text="New with each change to the level.")
     updated_at = models.DateTimeField(default=timezone.now)
+    selection = models.JSONField(default=list, blank=True, help_text="Unique names.")
+    last_seen_at = models.DateTimeField(null=True, blank=True)
+    connected_until = models.DateTimeField(null=True, blank=True)
+    poll = models.UUIDField(null=True, blank=True, help_text="Its newest request for work.")
 
     class Meta:
         db_table = "editors"
@@ -38,6 +42,12 @@ class Editor(models.Model):
     @property
     def is_sandbox(self) -> bool:
         return self.id == SANDBOX
+
+    @property
+    def connected(self) -> bool:
+        """Whether it is asking for work."""
+        until = self.connected_until
+        return self.is_sandbox or (until is not None and until > timezone.now())
 
 
 class EditorActor(models.Model):

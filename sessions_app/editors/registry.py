@@ -21,19 +21,24 @@ from planner.scene.level import Assets, Level
 from planner.scene.level_file import LevelFile
 from sessions_app import live
 from sessions_app.chats.service import Caller
+from sessions_app.editors import presence
 from sessions_app.editors.models import SANDBOX, Editor, EditorActor
-from sessions_app.editors.wire import LevelUpload, Registration
+from sessions_app.editors.wire import AssetLists, LevelUpload, Registration
 
 __all__ = [
     "SANDBOX",
+    "change_assets",
     "change_level",
     "export_level",
     "find",
     "import_level",
     "level_of",
     "locked",
+    "owned",
     "register",
     "reset_sandbox",
+    "select",
+    "selected",
     "visible_to",
 ]
 
@@ -59,6 +64,14 @@ def find(editor_id: str, by: Caller) -> Editor:
     return _current(editor)
 
 
+def owned(editor_id: str, by: Caller) -> Editor:
+    """The editor that the caller may speak for. Seeing one is not enough."""
+    editor = find(editor_id, by)
+    if editor.owner_id != by.pk:
+        raise PermissionDenied(f"Only the account that registered {editor} may speak for it.")
+    return editor
+
+
 def locked(editor_id: str) -> Editor:
     """The editor, held until the transaction ends. Lock a session first and its editor second."""
     return _current(Editor.objects.select_for_update().get(pk=editor_id))
@@ -79,10 +92,11 @@ def register(editor_id: str, registration: Registration, *, by: Caller) -> Edito
         editor.project, editor.commands = registration.project, list(registration.commands)
         level = registration.level.to_level() if registration.level else level_of(editor).copy()
         if registration.assets:
-            level.assets = replace(
-                level.assets, **registration.assets.model_dump(by_alias=False, exclude_unset=True)
-            )
+            level.assets = _merged(level.assets, registration.assets)
+        editor.last_seen_at = timezone.now()
         _replace_level(editor, level)
+        if registration.level or registration.selection is not None:
+            select(editor, registration.selection or ())
     return editor
 
 
@@ -136,6 +150,32 @@ def change_level(editor: Editor, actors: Iterable[Actor], removed: Iterable[str]
     )
     _revise(editor, level)
     return level
+
+
+def change_assets(editor: Editor, lists: AssetLists) -> None:
+    """Replace the lists that are given, for an editor that is `locked`."""
+    level = level_of(editor).copy()
+    level.assets = _merged(level.assets, lists)
+    editor.assets = asdict(level.assets)
+    editor.save(update_fields=["assets"])
+    _revise(editor, level)
+
+
+def select(editor: Editor, names: Iterable[str]) -> None:
+    editor.selection = list(dict.fromkeys(names))
+    editor.save(update_fields=["selection"])
+    transaction.on_commit(partial(live.publish, presence.TOPIC))
+
+
+def selected(editor: Editor) -> list[Actor]:
+    """A selection may name actors that have since gone, or have not been sent yet."""
+    return (
+        list(filter(None, map(level_of(editor).get, editor.selection))) if editor.selection else []
+    )
+
+
+def _merged(assets: Assets, lists: AssetLists) -> Assets:
+    return replace(assets, **lists.model_dump(by_alias=False, exclude_unset=True))
 
 
 def _within_reach(caller: Caller) -> QuerySet[Editor]:

@@ -7,4 +7,7 @@ urlpatterns = [
     path("v1/editors/sandbox/reset", views.reset),
     path("v1/editors/<str:editor_id>", views.editor),
     path("v1/editors/<str:editor_id>/level", views.level),
+    path("v1/editors/<str:editor_id>/claim", views.claim),
+    path("v1/editors/<str:editor_id>/results", views.results),
+    path("v1/editors/<str:editor_id>/disconnect", views.disconnect),
 ]

@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from django.http import JsonResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -7,14 +8,20 @@ from rest_framework.response import Response
 
 from planner.scene.level_file import LevelFile
 from planner.scene.wire import Wire
-from sessions_app.editors import registry
+from sessions_app.editors import claims, presence, registry, snapshots
 from sessions_app.editors.wire import (
+    BatchResult,
+    ClaimAnswer,
+    ClaimRequest,
     EditorAnswer,
     EditorInfo,
     EditorList,
+    LevelChanges,
     LevelUpload,
     Registration,
 )
+from sessions_app.gate.wire import SessionAnswer
+from sessions_app.logs import logged, note
 from sessions_app.paging import Offset, clamped, in_query
 
 
@@ -41,7 +48,7 @@ def editor(request: Request, editor_id: str) -> Response:
     """Read an editor, or register one with its level."""
     if request.method == "PUT":
         registration = Registration.model_validate(request.data)
-        found = registry.register(editor_id, registration, by=request.user)
+        found = snapshots.register(editor_id, registration, by=request.user)
     else:
         found = registry.find(editor_id, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(found)))
@@ -49,13 +56,50 @@ def editor(request: Request, editor_id: str) -> Response:
 
 @extend_schema(methods=["GET"], responses=LevelFile)
 @extend_schema(methods=["PUT"], request=LevelUpload, responses=EditorAnswer)
-@api_view(["GET", "PUT"])
+@extend_schema(methods=["PATCH"], request=LevelChanges, responses=EditorAnswer)
+@api_view(["GET", "PUT", "PATCH"])
 def level(request: Request, editor_id: str) -> Response:
-    """Export an editor's level, or replace it."""
+    """Export an editor's level, replace it, or apply the editor's changes to it."""
+    if request.method == "PATCH":
+        found = registry.owned(editor_id, request.user)
+        found = snapshots.change(found, LevelChanges.model_validate(request.data))
+        return Response(EditorAnswer(editor=EditorInfo.of(found)))
     found = registry.find(editor_id, request.user)
     if request.method == "GET":
         return Response(registry.export_level(found))
-    return Response(EditorAnswer(editor=EditorInfo.of(registry.import_level(found, request.data))))
+    return Response(EditorAnswer(editor=EditorInfo.of(snapshots.replace(found, request.data))))
+
+
+@extend_schema(request=ClaimRequest, responses=ClaimAnswer)
+@api_view(["POST"])
+def claim(request: Request, editor_id: str) -> Response | JsonResponse:
+    """Wait for a batch of approved actions. This is also the editor's heartbeat."""
+    found = registry.owned(editor_id, request.user)
+    body = ClaimRequest.model_validate(request.data)
+    hung_up = request.META.get("callboard.hung_up", lambda: False)
+    if batch := claims.claim(found, body, hung_up):
+        return Response(ClaimAnswer(batch=batch))
+    return JsonResponse({"ok": True, "batch": None})  # the usual renderer leaves nulls out
+
+
+@logged("session")
+@extend_schema(request=BatchResult, responses=SessionAnswer)
+@api_view(["POST"])
+def results(request: Request, editor_id: str) -> Response:
+    """Report what came of a claimed batch."""
+    found = registry.owned(editor_id, request.user)
+    body = BatchResult.model_validate(request.data)
+    decision = claims.settle(found, body)
+    note(request, request=body.model_copy(update={"actors": None}), decision=decision)
+    return Response(SessionAnswer(decision=decision))
+
+
+@extend_schema(request=None, responses=EditorAnswer)
+@api_view(["POST"])
+def disconnect(request: Request, editor_id: str) -> Response:
+    """Stop asking for work. The level stays registered."""
+    presence.leave(registry.owned(editor_id, request.user))
+    return Response(EditorAnswer(editor=EditorInfo.of(registry.find(editor_id, request.user))))
 
 
 @extend_schema(request=None, responses=EditorAnswer)

@@ -1,15 +1,23 @@
 """The bodies of the editor routes."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated, Any, Self
 from uuid import UUID
 
 from django.conf import settings
-from pydantic import Field, model_validator
+from pydantic import (
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
+from planner.scene.actors import Actor
 from planner.scene.commands import COMMON
 from planner.scene.level_file import LevelFile
-from planner.scene.wire import Strict, Text, Wire
+from planner.scene.wire import Integer, Strict, Text, Wire, explain
 from sessions_app.editors.models import Editor
 
 
@@ -30,6 +38,18 @@ class LevelUpload(LevelFile):
         return {key: value for key, value in data.items() if key != "ok"}
 
 
+def _as_in_a_level(actors: object, _: ValidatorFunctionWrapHandler) -> tuple[Actor, ...]:
+    try:
+        return LevelUpload.model_validate({"actors": actors}).actors
+    except ValidationError as error:
+        raise ValueError(explain(error).removeprefix("actors").lstrip(": ")) from None
+
+
+WholeActors = Annotated[tuple[Actor, ...], WrapValidator(_as_in_a_level)]
+Names = Annotated[tuple[Text, ...], Field(max_length=100_000)]
+ClaimId = Annotated[Text, Field(max_length=100)]
+
+
 class AssetLists(Strict):
     actor_classes: tuple[Text, ...] = ()
     mesh_paths: tuple[Text, ...] = ()
@@ -44,6 +64,64 @@ class Registration(Wire):
     """If absent, the level that it registered before stays."""
     assets: AssetLists | None = None
     """May also stand in the level, as they do in a level file."""
+    selection: Names | None = None
+
+
+class LevelChanges(Strict):
+    map_name: Annotated[str, Field(max_length=1000)] | None
+    """If it is not the registered one, the answer is 409."""
+    actors: WholeActors = ()
+    """Changed and new ones, whole."""
+    removed: Names = ()
+    selection: Names | None = None
+    assets: AssetLists | None = None
+
+
+class ClaimRequest(Wire):
+    claim_id: ClaimId
+    """New for each claim, and repeated until it is answered."""
+    wait_seconds: Annotated[float, Field(ge=0, le=25, strict=True, allow_inf_nan=False)] = 0
+
+
+class BatchAction(Wire):
+    index: int
+    command: str
+    params: dict[str, Any]
+
+
+class Batch(Wire):
+    claim_id: str
+    session_id: UUID
+    project: str
+    map_name: str
+    title: str
+    expires_in_seconds: float
+    actions: tuple[BatchAction, ...]
+    expected: tuple[Actor, ...]
+    """Its targets, as they were previewed."""
+
+
+class ClaimAnswer(Wire):
+    batch: Batch | None
+
+
+class Outcome(StrEnum):
+    APPLIED = "applied"
+    FAILED = "failed"
+    REFUSED = "refused"
+    STALE = "stale"
+    UNKNOWN = "unknown"
+
+
+class BatchResult(Wire):
+    claim_id: ClaimId
+    session_id: UUID
+    outcome: Outcome
+    message: str | None = None
+    failed_index: Integer | None = None
+    actors: WholeActors | None = None
+    """Read back from the engine. Without them, the preview is taken to have come true."""
+    removed: Names = ()
 
 
 class EditorInfo(Wire):
@@ -53,6 +131,9 @@ class EditorInfo(Wire):
     map_name: str | None
     revision: UUID
     updated_at: datetime
+    connected: bool
+    last_seen_at: datetime | None
+    selection: tuple[str, ...]
 
     @classmethod
     def of(cls, editor: Editor) -> Self:
@@ -63,6 +144,9 @@ class EditorInfo(Wire):
             map_name=editor.map_name or None,
             revision=editor.revision,
             updated_at=editor.updated_at,
+            connected=editor.connected,
+            last_seen_at=editor.last_seen_at,
+            selection=editor.selection,
         )
 
 

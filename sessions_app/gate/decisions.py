@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from planner.scene.plan import ManualStop, NoProgress
 from planner.scene.wording import counted, one_line
 from sessions_app.gate import machine
+from sessions_app.gate.likeness import Mismatch
 from sessions_app.gate.machine import Run, State, Status, Verdict
 from sessions_app.gate.models import Session, SessionAction
 from sessions_app.gate.wire import Decision, Iteration
@@ -13,6 +14,7 @@ from sessions_app.gate.wire import Decision, Iteration
 _CANCELLED = "Rejected by user. (stopCondition=user_denied)"
 _REASON = "Last error:"
 _MAX_MESSAGE = 2000
+_DIFFERENCES_NAMED = 3
 
 
 def run_of(session: Session, actions: Sequence[SessionAction]) -> Run:
@@ -31,6 +33,10 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
     plan, verdict = session.plan.header, machine.verdict(run)
     index = None if verdict.ended else verdict.index
     step = None if index is None else run.steps[index]
+    differences = tuple(map(Mismatch.model_validate, session.differences))
+    message = _message(run, verdict, actions)
+    if differences and verdict.status is not Status.FAILED:  # a failure ends with its reason
+        message = f"{message.strip()} {differing(differences)}"
     return Decision(
         session_id=session.id,
         status=verdict.status,
@@ -46,7 +52,8 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
             check.model_copy(update={"status": machine.check_status(check, run)})
             for check in run.checks
         ),
-        message=one_line(_message(run, verdict, actions), _MAX_MESSAGE),
+        message=one_line(message, _MAX_MESSAGE),
+        differences=differences,
         revision=session.revision,
         planned_by=plan.planned_by,
         matched_stop_condition=verdict.stop,
@@ -58,6 +65,12 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
     )
 
 
+def differing(differences: Sequence[Mismatch]) -> str:
+    named = " ".join(map(str, differences[:_DIFFERENCES_NAMED]))
+    more = len(differences) - _DIFFERENCES_NAMED
+    return f"The level differs from the preview: {named}" + (f" And {more} more." * (more > 0))
+
+
 def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> str:
     if verdict.status is Status.COMPLETED:
         return f"Done: {counted(len(run.steps), 'action')} ran." if run.steps else "Nothing to run."
@@ -65,7 +78,7 @@ def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> st
         return _failure(run, verdict)
     step, place = run.steps[verdict.index], f"Step {verdict.index + 1} of {len(run.steps)}"
     if step.state is State.UNKNOWN:
-        return f"{place} may or may not have run: the editor did not answer. Check the level."
+        return f"{place} may or may not have run: the editor did not say. Check the level."
     if verdict.status is Status.READY:
         return f"{place} is running." if step.state is State.CLAIMED else f"{place} can run."
     reason = actions[verdict.index].reason

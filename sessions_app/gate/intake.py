@@ -12,6 +12,7 @@ from planner import planning
 from planner.intent import TaskRequest, read_intent
 from planner.providers import Choice
 from planner.scene.actors import stored_actors
+from planner.scene.context import Context
 from planner.scene.level import CannotApply
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene
@@ -48,7 +49,7 @@ class Proposal:
 
 def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
     """A plan for an editor that asks its own user and then runs the actions by itself."""
-    proposal = _consider(task, choice, by, can_wait=False)
+    proposal = consider(task, choice, by, can_wait=False)
     reviewed = proposal.reviewed
     with transaction.atomic():
         _store(proposal, PLAN_ROUTE)
@@ -68,7 +69,7 @@ def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
 def start(
     task: StartRequest, choice: Choice, *, by: Caller, cancelled: Callable[[], bool] | None = None
 ) -> SessionAnswer:
-    proposal = _consider(task, choice, by, can_wait=True, cancelled=cancelled)
+    proposal = consider(task, choice, by, can_wait=True, cancelled=cancelled)
     return open_session(proposal, START_ROUTE, max_retries=task.max_retries)
 
 
@@ -122,7 +123,7 @@ def open_session(
     return SessionAnswer(decision=decision, assistant_text=reviewed.assistant_text)
 
 
-def _consider(
+def consider(
     task: TaskRequest,
     choice: Choice,
     by: Caller,
@@ -136,7 +137,8 @@ def _consider(
     if editor:
         _check_the_map(task, editor)
         commands = set(editor.commands).intersection(task.commands or editor.commands)
-        task = task.model_copy(update={"commands": tuple(commands)})
+        context = _with_selection(task.context, editor)
+        task = task.model_copy(update={"commands": tuple(commands), "context": context})
     try:
         level = registry.level_of(editor) if editor else None
         intent = read_intent(task, level, History(chat, editor) if chat else ())
@@ -149,6 +151,14 @@ def _consider(
     if reviewed.denied:
         reviewed = manners.firmer(reviewed, task.prompt, by)
     return Proposal(task, intent.scene, reviewed, by, chat, editor, choice)
+
+
+def _with_selection(context: Context, editor: Editor) -> Context:
+    """A request that selects nothing itself means whatever is selected in its editor."""
+    if context.selection or context.selection_names or not editor.selection:
+        return context
+    names = tuple(actor.name for actor in registry.selected(editor))
+    return context.model_copy(update={"selection": None, "selection_names": names})
 
 
 def _check_the_map(task: TaskRequest, editor: Editor) -> None:
@@ -187,6 +197,7 @@ def _store(proposal: Proposal, route: str) -> StoredPlan:
         summary=plan.summary,
         actions=outline.pop("actions"),
         outline=outline,
+        project=proposal.editor.project if proposal.editor else "",
         map_name=scene.level.map_name or "",
         selection=selection,
         before=stored_actors(scene.level.excerpt([*addressed(plan.actions), *selection])),

@@ -46,10 +46,13 @@ class Ledger:
     def decision(self) -> Decision:
         return decision_of(self.session, self.actions, self.run)
 
-    def advance(self, run: Run, text: str = "", *, always: bool = False) -> Decision:
+    def advance(
+        self, run: Run, text: str = "", *, always: bool = False, kind: Kind | None = None
+    ) -> Decision:
         """Store `run` as the session's new state. `text` goes into the record with it.
 
-        `always` is for a change that the machine does not see, such as a new preview.
+        `always` is for a change that the machine does not see, such as a new preview. `kind`
+        names the change in the record, where the steps alone do not tell it.
         """
         old, self.run = self.run, run
         if run == old and not always:
@@ -61,9 +64,9 @@ class Ledger:
             values = asdict(now)
             SessionAction.objects.filter(pk=action.pk).update(**values)
             vars(action).update(values)
-            if kind := _kind(was, now):
-                said = now.message if kind in (Kind.SUCCEEDED, Kind.FAILED) else text
-                events.append(self._event(kind, action.index, said))
+            if happened := kind or _kind(was, now):
+                said = now.message if happened in (Kind.SUCCEEDED, Kind.FAILED) else text
+                events.append(self._event(happened, action.index, said))
         Event.objects.bulk_create(events)
         decision = self.decision()
         self._store(decision.status)
@@ -72,6 +75,9 @@ class Ledger:
             self.tell(decision, f"{text} {decision.message}".strip())
         self.announce(decision)
         return decision
+
+    def record(self, kind: Kind, index: int, text: str) -> None:
+        self._event(kind, index, text).save()
 
     def tell(self, decision: Decision, text: str) -> None:
         """Write a milestone into the session's chat, if it has one."""
@@ -132,6 +138,8 @@ def _kind(was: Step, now: Step) -> Kind | None:
         return Kind.CLAIMED if now.state is State.CLAIMED else Kind.EXPIRED
     if not now.approved:
         return Kind.STALE
+    if was.state is State.UNKNOWN:
+        return Kind.REOFFERED
     return None if was.state is State.CLAIMED else Kind.APPROVED
 
 

@@ -163,15 +163,17 @@ def check_status(check: Check, run: Run) -> CheckStatus:
 
 
 def approve(run: Run, index: int) -> Run:
-    """Approving an action whose outcome is unknown offers it again."""
+    """Approving an action whose outcome is unknown offers its batch again."""
     if verdict(run).ended:
         return run
     step = _step(run, index)
     if step.state in (State.CLAIMED, State.SUCCEEDED):
         return run
+    if step.state is State.UNKNOWN:
+        return release(run)
     # A checkpoint is for looking at the work so far, so it cannot be cleared in advance.
     checkpoint = step.checkpoint and index != run.current
-    return _changed(run, index, approved=True, checkpoint=checkpoint, state=State.PENDING)
+    return _changed(run, index, approved=True, checkpoint=checkpoint)
 
 
 def approve_all(run: Run) -> Run:
@@ -194,6 +196,19 @@ def reject(run: Run, index: int) -> Run:
     return _changed(run, index, state=State.FAILED, rejected=True, approved=False, checkpoint=False)
 
 
+def in_doubt(run: Run) -> list[int]:
+    """The batch that a person is being asked about."""
+    unknown = [index for index, step in enumerate(run.steps) if step.state is State.UNKNOWN]
+    return [] if verdict(run).ended else unknown
+
+
+def confirm(run: Run) -> Run:
+    """A person has looked at the level, and the batch in doubt did run."""
+    for index in in_doubt(run):
+        run = report(run, index, ok=True)
+    return run
+
+
 # What editors do
 
 
@@ -212,7 +227,7 @@ def report(run: Run, index: int, *, ok: bool, message: str = "", attempt: int | 
         return _changed(run, index, state=State.SUCCEEDED, attempts=attempts, message=message)
     # An editor puts back all that it claimed when one action fails.
     return _changed(
-        _moved(run, (State.CLAIMED, State.UNKNOWN), State.PENDING),
+        release(run),
         index,
         state=State.FAILED if attempts > run.max_retries else State.PENDING,
         attempts=attempts,
@@ -236,6 +251,11 @@ def claim(run: Run) -> Run:
     for index in claimable(run):
         run = _changed(run, index, state=State.CLAIMED)
     return run
+
+
+def release(run: Run) -> Run:
+    """The batch that was taken left the level as it was."""
+    return _moved(run, (State.CLAIMED, State.UNKNOWN), State.PENDING)
 
 
 def expire_claim(run: Run) -> Run:

@@ -48,6 +48,7 @@ class StoredPlan(models.Model):
     summary = models.TextField()
     outline = models.JSONField(help_text="The plan as it was sent, apart from its actions.")
     actions = models.JSONField(default=list)
+    project = models.TextField(blank=True)
     map_name = models.TextField(blank=True)
     selection = models.JSONField(default=list)
     before = models.JSONField(default=list, help_text="Its targets and selection, as they were.")
@@ -98,6 +99,13 @@ class Session(models.Model):
         "self", models.SET_NULL, null=True, blank=True, related_name="undone_by"
     )
     expected = models.JSONField(default=list, help_text="Its actors, as it last saw them.")
+    assumed = models.JSONField(
+        default=list, blank=True, help_text="Actors that it changed, with no values read back."
+    )
+    unverified = models.BooleanField(default=False, help_text="Whether there are any such.")
+    differences = models.JSONField(
+        default=list, blank=True, help_text="Where the result is not what the preview showed."
+    )
     claimed_until = models.DateTimeField(null=True, blank=True, db_index=True)
     status = models.CharField(
         max_length=17, choices=_choices(Status), help_text="Follows from its actions."
@@ -114,6 +122,9 @@ class Session(models.Model):
         indexes = [
             models.Index(fields=["status", "-created_at"], name="sessions_by_status"),
             models.Index(fields=["editor", "status"], name="sessions_by_editor"),
+            models.Index(
+                fields=["editor"], condition=models.Q(unverified=True), name="sessions_unverified"
+            ),
         ]
         permissions = [("decide_session", "Can see, approve and reject everyone's sessions")]
 
@@ -160,6 +171,24 @@ class SessionAction(models.Model):
         )
 
 
+class Claim(models.Model):
+    """A batch that was handed to an editor. It is kept, so that its id never gets another."""
+
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=100, help_text="The editor's claimId.")
+    session = models.ForeignKey(Session, models.CASCADE, related_name="claims")
+    indexes = models.JSONField()
+    outcome = models.CharField(max_length=7, blank=True, help_text="Empty until it is reported.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "claims"
+        constraints = [models.UniqueConstraint("editor", "key", name="one_batch_a_claim")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Event(models.Model):
     """One line of a session's record: an approval, a rejection, or what the editor said."""
 
@@ -171,6 +200,10 @@ class Event(models.Model):
         FAILED = "failed"
         EXPIRED = "expired"
         STALE = "stale"
+        RETURNED = "returned"
+        DIFFERED = "differed"
+        CONFIRMED = "confirmed"
+        REOFFERED = "reoffered"
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)

@@ -8,13 +8,14 @@ from rest_framework.exceptions import APIException
 from planner.providers import redact
 from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
-from sessions_app.gate import freshness, machine
-from sessions_app.gate.ledger import Ledger, opened
-from sessions_app.gate.wire import Decision, Result
+from sessions_app.gate import freshness, machine, outcomes
+from sessions_app.gate.ledger import Kind, Ledger, opened
+from sessions_app.gate.wire import Decision, Finding, Result
 
 APPROVE_ROUTE = "/v1/session/approve"
 NEXT_ROUTE = "/v1/session/next"
 RESUME_ROUTE = "/v1/session/resume"
+SETTLE_ROUTE = "/v1/session/settle"
 _MAX_EDITOR_MESSAGE = 4000
 
 
@@ -57,6 +58,22 @@ def reject(session_id: UUID, *, by: Caller) -> Decision:
         return ledger.advance(ledger.run if index is None else machine.reject(ledger.run, index))
 
 
+def settle(session_id: UUID, answer: Finding, *, by: Caller) -> Decision:
+    """Say what became of a batch whose outcome is unknown. With no such batch, nothing changes."""
+    with opened(session_id, by=by, route=SETTLE_ROUTE) as ledger:
+        if not (indexes := machine.in_doubt(ledger.run)):
+            return ledger.decision()
+        if answer == "stop":
+            return ledger.advance(machine.reject(ledger.run, indexes[0]))
+        if answer == "did_not_run":
+            ledger.advance(machine.release(ledger.run))
+        else:
+            found = outcomes.take_on_trust(ledger, indexes)
+            ledger.advance(machine.confirm(ledger.run), kind=Kind.CONFIRMED)
+            outcomes.flag(ledger, found)
+        return freshness.refresh(ledger)
+
+
 def report(
     session_id: UUID, result: Result | None, *, by: Caller, chat_id: UUID | None = None
 ) -> Decision:
@@ -69,16 +86,20 @@ def report(
             raise PermissionDenied("Only the session's own editor reports its results.")
         run = reported(ledger.run, result)
         if editor and result.ok and run != ledger.run:
-            freshness.assume(ledger, result.action_index)
+            outcomes.assume(ledger, [result.action_index])
         ledger.advance(run)
         return freshness.refresh(ledger)
 
 
 def reported(run: machine.Run, result: Result) -> machine.Run:
-    message = redact(result.message or "")[:_MAX_EDITOR_MESSAGE]
     return machine.report(
-        run, result.action_index, ok=result.ok, message=message, attempt=result.attempt
+        run, result.action_index, ok=result.ok, message=said(result.message), attempt=result.attempt
     )
+
+
+def said(message: str | None) -> str:
+    """An editor's words, as they are kept."""
+    return redact(message or "")[:_MAX_EDITOR_MESSAGE]
 
 
 def _approve(ledger: Ledger, run: machine.Run, revision: int | None) -> Decision:

@@ -11,12 +11,12 @@ from planner.scene.actors import loaded_actors
 from planner.scene.commands import Irreversible
 from planner.scene.level import CannotApply, Level
 from planner.scene.plan import Action
-from planner.scene.preview import Change, applied, compare, invert
+from planner.scene.preview import applied, compare, invert
 from planner.scene.scene import Scene
 from planner.validation import Invalid
 from sessions_app.chats.service import Caller
 from sessions_app.editors import registry
-from sessions_app.gate import intake, machine
+from sessions_app.gate import freshness, intake, likeness, machine
 from sessions_app.gate.ledger import Ledger, opened
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session, StoredPlan
@@ -28,7 +28,9 @@ UNDO_ROUTE = "/v1/session/undo"
 _OWN_UNDO = "Use the editor's own undo (Ctrl+Z)."
 
 
-def undo(session_id: UUID, *, by: Caller, mode: Mode | None = None) -> SessionAnswer:
+def undo(
+    session_id: UUID, *, by: Caller, mode: Mode | None = None, client: str = ""
+) -> SessionAnswer:
     """Asking again while an undo is under way gives that same undo."""
     with opened(session_id, by=by, route=UNDO_ROUTE) as ledger:
         session, plan = ledger.session, ledger.session.plan
@@ -40,6 +42,8 @@ def undo(session_id: UUID, *, by: Caller, mode: Mode | None = None) -> SessionAn
         try:
             if editor:
                 scene = Scene(registry.level_of(editor), commands=frozenset(editor.commands))
+                if moved := freshness.elsewhere(plan, editor):
+                    raise CannotApply(moved)
                 _check_for_later_edits(session, scene.level)
             else:
                 scene = Scene(applied(actions, plan.level_before()), commands=runnable(None))
@@ -59,6 +63,7 @@ def undo(session_id: UUID, *, by: Caller, mode: Mode | None = None) -> SessionAn
             by=by,
             chat=plan.chat,
             editor=editor,
+            client=client,
         )
         return intake.open_session(proposal, UNDO_ROUTE, undoes=session)
 
@@ -84,8 +89,6 @@ def _what_ran(ledger: Ledger) -> list[Action]:
 
 def _check_for_later_edits(session: Session, level: Level) -> None:
     """A later edit conflicts if it changed a value that this session set."""
-    if session.plan.map_name != (level.map_name or ""):
-        raise CannotApply(f"It was made in {session.plan.map_name}, but {level.map_name} is open.")
     for change in compare(session.plan.level_before(), Level(loaded_actors(session.expected))):
         now, title = level.get(change.actor.name), change.actor.title
         if change.after is None:
@@ -94,8 +97,8 @@ def _check_for_later_edits(session: Session, level: Level) -> None:
             continue
         if now is None:
             raise CannotApply(f"{title} has been deleted since.")
-        later = [difference.field for difference in Change(change.after, now).differences()]
-        ours = {difference.field for difference in change.differences()}
+        later = [difference.field for difference in likeness.differences(change.after, now)]
+        ours = {row.field for row in likeness.differences(change.actor, change.after)}
         if clash := [field for field in later if field in ours or change.before is None]:
             raise CannotApply(
                 f"A later edit changed the {', '.join(clash)} of {title}. Undo that one first."

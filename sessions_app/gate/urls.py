@@ -8,5 +8,6 @@ urlpatterns = [
     path("v1/session/next", views.report),
     path("v1/session/approve", views.approve),
     path("v1/session/resume", views.resume),
+    path("v1/session/settle", views.settle),
     path("v1/session/undo", views.undo),
 ]

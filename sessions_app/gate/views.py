@@ -14,6 +14,7 @@ from sessions_app.gate.wire import (
     PlanAnswer,
     SessionAnswer,
     SessionRequest,
+    Settlement,
     StartRequest,
     UndoRequest,
 )
@@ -83,6 +84,15 @@ def resume(request: Request) -> Response:
 
 
 @logged("session")
+@extend_schema(request=Settlement, responses=SessionAnswer)
+@api_view(["POST"])
+def settle(request: Request) -> Response:
+    """Say whether actions with an unknown outcome ran."""
+    body = Settlement.model_validate(request.data)
+    return _answer(request, body, sessions.settle(body.session_id, body.answer, by=request.user))
+
+
+@logged("session")
 @extend_schema(request=UndoRequest, responses=SessionAnswer)
 @api_view(["POST"])
 def undo(request: Request) -> Response:
@@ -93,6 +103,6 @@ def undo(request: Request) -> Response:
     return Response(answer)
 
 
-def _answer(request: Request, body: SessionRequest, decision: Decision) -> Response:
+def _answer(request: Request, body: SessionRequest | Settlement, decision: Decision) -> Response:
     note(request, request=body, decision=decision)
     return Response(SessionAnswer(decision=decision))

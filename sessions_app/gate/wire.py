@@ -1,6 +1,6 @@
 """The bodies of the plan and session routes."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import Field
@@ -9,8 +9,10 @@ from planner.intent import TaskRequest
 from planner.modes import Mode
 from planner.scene.plan import Action, Check, Plan, StopCondition
 from planner.scene.wire import Flag, Integer, Wire
+from sessions_app.gate.likeness import Mismatch
 from sessions_app.gate.machine import State, Status
 
+Finding = Literal["ran", "did_not_run", "stop"]
 Index = Annotated[Integer, Field(ge=0)]
 
 
@@ -43,6 +45,12 @@ class Approval(SessionRequest):
     """The revision that was looked at. If the preview has changed since, the answer is 409."""
 
 
+class Settlement(Wire):
+    session_id: UUID
+    answer: Finding
+    """What a person found in the level: go on, run it again, or end the session."""
+
+
 class UndoRequest(Wire):
     session_id: UUID
     mode: Mode | None = None
@@ -66,6 +74,8 @@ class Decision(Wire):
     message: str
     revision: int
     planned_by: str
+    differences: tuple[Mismatch, ...] = ()
+    """Where the level is not what the preview showed."""
     matched_stop_condition: StopCondition | None = None
     next_action_index: int | None = None
     next_action: Action | None = None

@@ -27,8 +27,12 @@ _WORDING = {
     Event.Kind.CLAIMED: ("The editor took {steps}", "play", "info"),
     Event.Kind.SUCCEEDED: ("The editor ran {steps}", "cube", "ok"),
     Event.Kind.FAILED: ("The editor could not run {steps}", "alert", "danger"),
-    Event.Kind.EXPIRED: ("The editor did not answer about {steps}", "clock", "warn"),
+    Event.Kind.EXPIRED: ("The editor did not say whether {steps} ran", "clock", "warn"),
     Event.Kind.STALE: ("The level changed, so {steps} went back for approval", "reset", "warn"),
+    Event.Kind.RETURNED: ("The editor handed back {steps}, untouched", "undo", "warn"),
+    Event.Kind.DIFFERED: ("The level differs from the preview", "alert", "warn"),
+    Event.Kind.CONFIRMED: ("{who} found that {steps} had run", "check", "ok"),
+    Event.Kind.REOFFERED: ("{who} sent {steps} to the editor again", "reset", "info"),
 }
 
 

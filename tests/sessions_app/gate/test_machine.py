@@ -85,4 +85,4 @@ def test_an_expired_claim_waits_for_a_person_or_a_late_result():
     run = machine.expire_claim(claimed_run())
     assert (machine.verdict(run).status, machine.claimable(run)) == (Status.WAITING, [])
     assert machine.report(run, 0, ok=True).steps[0].state is State.SUCCEEDED
-    assert machine.claimable(machine.approve(run, 0)) == [0]
+    assert machine.claimable(machine.approve(run, 0)) == [0, 1]  # the batch, whole

@@ -1,0 +1,128 @@
+"""Holds what an editor did against the preview, and flags the session where they differ."""
+
+from collections.abc import Sequence
+
+from planner.scene.actors import Actor, loaded_actors
+from planner.scene.level import CannotApply, Level
+from planner.scene.preview import Change, applied, compare
+from sessions_app.editors import registry
+from sessions_app.gate import freshness, likeness, machine
+from sessions_app.gate.decisions import differing
+from sessions_app.gate.ledger import Kind, Ledger
+from sessions_app.gate.likeness import Mismatch
+from sessions_app.gate.machine import State
+
+MAX_DIFFERENCES = 100
+
+
+def read_back(
+    ledger: Ledger, indexes: Sequence[int], actors: Sequence[Actor], removed: Sequence[str]
+) -> list[Mismatch]:
+    """Take in the values that an editor read after a batch. An actor left out has not changed."""
+    seen, level = Level(loaded_actors(ledger.session.expected)), _level(ledger)
+    changes = _previewed(ledger, indexes)
+    wanted = {change.actor.name: change.after for change in changes if change.before}
+    reported, gone = Level(actors), {name.casefold() for name in removed}
+    found = []
+    for old in seen:
+        now = None if old.name.casefold() in gone else reported.get(old.name) or old
+        found += likeness.mismatches(wanted.get(old.name, old), now)
+    others = Level(actor for actor in actors if not seen.get(actor.name))
+    new = (change.actor for change in changes if not change.before)
+    for expected, actual in likeness.paired(new, list(others)):
+        found += likeness.new_mismatches(expected, actual)
+        if actual:
+            others.remove(actual)
+    for actor in others:
+        found += likeness.mismatches(level.get(actor.name), actor)
+    for name in removed:
+        if not seen.get(name):
+            found += likeness.mismatches(level.get(name), None)
+    # They stay out of the session's own actors, or an undo would take them for new and delete them.
+    bystanders = Level(actor for actor in others if level.get(actor.name))
+    freshness.absorb(ledger, [actor for actor in actors if not bystanders.get(actor.name)], removed)
+    freshness.observe(ledger, list(bystanders), ())
+    return found
+
+
+def assume(ledger: Ledger, indexes: Sequence[int]) -> None:
+    """Success came with no values, so take it that the preview came true until a level says.
+
+    New actors are left out: only the editor knows their names, and its next level will have them.
+    """
+    changes = [change for change in _previewed(ledger, indexes) if change.before]
+    kept = [change.after for change in changes if change.after]
+    freshness.absorb(ledger, kept, [change.actor.name for change in changes if not change.after])
+    await_values(ledger, [*ledger.session.assumed, *(change.actor.name for change in changes)])
+
+
+def take_on_trust(ledger: Ledger, indexes: Sequence[int]) -> list[Mismatch]:
+    """A person says that a batch ran. What the editor has sent since outranks the preview."""
+    level = _level(ledger)
+    changes = [change for change in _previewed(ledger, indexes) if change.before]
+    now = {change.actor.name: level.get(change.actor.name) for change in changes}
+    heard = any(not likeness.alike(change.before, now[change.actor.name]) for change in changes)
+    editor = ledger.session.editor
+    assert editor is not None
+    if freshness.elsewhere(ledger.session.plan, editor) or not (heard or editor.connected):
+        assume(ledger, indexes)
+        return []
+    gone = [name for name, actor in now.items() if actor is None]
+    freshness.absorb(ledger, list(filter(None, now.values())), gone)
+    return [m for c in changes for m in likeness.mismatches(c.after, now[c.actor.name])]
+
+
+def verify(ledger: Ledger, held: Level, sent: Level, names: Sequence[str] | None) -> None:
+    """Check assumed values against a snapshot of `names`, or of the whole level.
+
+    `held` is the level before the snapshot. Where it has moved on, a later session answers for it.
+    """
+    session = ledger.session
+    before, seen = session.plan.level_before(), Level(loaded_actors(session.expected))
+    covered = {name.casefold() for name in (session.assumed if names is None else names)}
+    due = [name for name in session.assumed if name.casefold() in covered]
+    found, wrong = [], []
+    for name in due:
+        expected = seen.get(name)
+        ours = {m.field for m in likeness.mismatches(before.get(name), expected)}
+        ours -= {m.field for m in likeness.mismatches(expected, held.get(name))}
+        if rows := [m for m in likeness.mismatches(expected, sent.get(name)) if m.field in ours]:
+            found += rows
+            wrong.append(name)
+    await_values(ledger, [name for name in session.assumed if name not in due])
+    # With steps still to run, the difference must stay, to send those back for approval.
+    if wrong and machine.verdict(ledger.run).ended:
+        freshness.expect(ledger, seen, sent.excerpt(wrong))
+    flag(ledger, found)
+
+
+def flag(ledger: Ledger, found: Sequence[Mismatch]) -> None:
+    """Put differences into the decision, the record and the chat."""
+    if not found:
+        return
+    session, text = ledger.session, differing(found)
+    session.differences = [*session.differences, *(m.dump() for m in found)][:MAX_DIFFERENCES]
+    session.save(update_fields=["differences"])
+    ran = sum(step.state is State.SUCCEEDED for step in ledger.run.steps)
+    ledger.record(Kind.DIFFERED, max(ran - 1, 0), " ".join(map(str, found[:MAX_DIFFERENCES])))
+    ledger.tell(ledger.advance(ledger.run, always=True), text)
+
+
+def _level(ledger: Ledger) -> Level:
+    assert ledger.session.editor_id is not None
+    return registry.level_of(registry.locked(ledger.session.editor_id))
+
+
+def _previewed(ledger: Ledger, indexes: Sequence[int]) -> list[Change]:
+    seen = Level(loaded_actors(ledger.session.expected), assets=_level(ledger).assets)
+    try:
+        return compare(seen, applied(map(ledger.session.plan.action, indexes), seen))
+    except CannotApply:
+        return []
+
+
+def await_values(ledger: Ledger, names: Sequence[str]) -> None:
+    session = ledger.session
+    session.assumed = list(dict.fromkeys(names))
+    session.unverified = bool(names)
+    session.save(update_fields=["assumed", "unverified"])
