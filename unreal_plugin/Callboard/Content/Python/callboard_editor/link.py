@@ -23,6 +23,7 @@ _SHORTEST_POLL = 0.5
 _LEASE_USED = 0.9  # the rest covers the reply's journey
 _NO_LONGER_WANTED = (404, 409)
 _UNREADABLE = (400, 413)
+_OUTCOME_KEYS = ("claimId", "sessionId", "outcome", "message")
 
 
 class Claimed:
@@ -116,7 +117,7 @@ class Link:
     def _recover(self, message: Message, status: int) -> None:
         if message.method == "POST" and status in _UNREADABLE:
             # The outcome matters most, and the actors follow as changes to the level.
-            bare = {**message.body, "actors": [], "removed": []}
+            bare = {key: message.body[key] for key in _OUTCOME_KEYS if key in message.body}
             if bare == message.body:
                 self._settle(message)
             else:
