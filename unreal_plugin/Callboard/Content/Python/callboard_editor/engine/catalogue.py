@@ -62,7 +62,7 @@ def _class_paths() -> list[str]:
     registry = unreal.AssetRegistryHelpers.get_asset_registry()
     actor = unreal.TopLevelAssetPath("/Script/Engine", "Actor")
     derived = registry.get_derived_class_names(
-        unreal.Array.cast(unreal.TopLevelAssetPath, [actor]), unreal.Set(unreal.TopLevelAssetPath)
+        unreal.Array.cast(unreal.TopLevelAssetPath, [actor]), set()
     )
     return _own_first(
         f"{found.package_name}.{found.asset_name}"

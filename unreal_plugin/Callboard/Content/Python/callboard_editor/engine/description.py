@@ -12,6 +12,7 @@ from . import level, values
 _UNMOVED = {"location": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1]}
 _WHITE = "#FFFFFF"
 _LARGEST = 1e12
+_POST_PROCESSING = (unreal.PostProcessVolume, unreal.PostProcessComponent)
 
 
 def describe(actor: unreal.Actor) -> dict[str, Any] | None:
@@ -59,9 +60,6 @@ def _lighting(actor: unreal.Actor, parts: list[unreal.SceneComponent]) -> dict[s
     if graded:
         found["exposureCompensation"] = _single(graded[0].settings.auto_exposure_bias)
     return found
-
-
-_POST_PROCESSING = (unreal.PostProcessVolume, unreal.PostProcessComponent)
 
 
 def _placement(

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import unreal
 
-_Subsystem = TypeVar("_Subsystem", bound=unreal.EditorSubsystem)
+_Subsystem = TypeVar("_Subsystem", bound="unreal.EditorSubsystem")
 
 
 class CannotApply(Exception):

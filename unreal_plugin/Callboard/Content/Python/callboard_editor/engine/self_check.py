@@ -51,8 +51,6 @@ _TRIALS = (
     ),
     _on_mesh("addActorTag", {"tag": "Added"}, {"tags": ["Probe", "Added"]}),
     _on_mesh("removeActorTag", {"tag": "Probe"}, {"tags": []}),
-    # A named folder would stay in the Outliner after its last actor had gone.
-    _on_mesh("setActorFolder", {"folderPath": ""}, {"folder": ""}),
     _on_mesh("renameActor", {"label": "Renamed"}, {"label": "Renamed"}),
     _on_mesh("addActorLabelPrefix", {"prefix": "My"}, {"label": "MyProbe"}),
     _Trial("setLight", "PointLight", {"color": "#FF8000"}, {"color": "#FF8000"}),
@@ -72,8 +70,9 @@ def self_test() -> list[str]:
     if level.is_playing() or not level.map_name():
         return ["FAILED: the self-test needs an open map, outside Play in Editor."]
     before, selected = _snapshot(), level.selection()
+    trials = [*_TRIALS, *_folder_trial(before)]
     with unreal.ScopedEditorTransaction("Callboard: self-test") as transaction:
-        faults = {f"scene.{trial.command}": _fault(trial) for trial in _TRIALS}
+        faults = {f"scene.{trial.command}": _fault(trial) for trial in trials}
         level.select(selected)
         unchanged = _snapshot() == before and level.selection() == selected
         if unchanged:
@@ -85,8 +84,16 @@ def self_test() -> list[str]:
     return [*lines, f"ok: all {len(faults)} checks passed."]
 
 
-def _snapshot() -> dict[str, object]:
-    return {name: describe(actor) for name, actor in level.by_name(level.all_actors()).items()}
+def _snapshot() -> dict[str, dict[str, Any]]:
+    return {found["name"]: found for found in map(describe, level.all_actors()) if found}
+
+
+def _folder_trial(actors: dict[str, dict[str, Any]]) -> list[_Trial]:
+    """Only with a folder that the level has: a new one would stay behind in the Outliner."""
+    folder = max((actor["folder"] for actor in actors.values()), default="")
+    return (
+        [_on_mesh("setActorFolder", {"folderPath": folder}, {"folder": folder})] if folder else []
+    )
 
 
 def _fault(trial: _Trial) -> str:
@@ -103,7 +110,8 @@ def _fault(trial: _Trial) -> str:
 
 
 def _try(trial: _Trial, setup: Edit, edit: Edit) -> None:
-    _run("spawnActor", {"actorClass": trial.actor_class, "label": "Probe"}, setup)
+    mesh = _CUBE if trial.actor_class == "StaticMeshActor" else None
+    _run("spawnActor", {"actorClass": trial.actor_class, "meshPath": mesh, "label": "Probe"}, setup)
     ((name, probe),) = setup.touched.items()
     aim = {"actorNames": [name]}
     _run("addActorTag", {**aim, "tag": "Probe"}, setup)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import unreal
 
 from .level import CannotApply
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,11 @@ def _editor_property(owner: type[unreal.Object], name: str) -> Value:
     return Value(read, write)
 
 
-def _move(actor: unreal.Actor, location: unreal.Vector) -> None:
-    actor.set_actor_location(location, False, True)
-
-
-def _turn(actor: unreal.Actor, rotation: unreal.Rotator) -> None:
-    actor.set_actor_rotation(rotation, True)
+def _of_actor(
+    read: Callable[[unreal.Actor], _T], write: Callable[[unreal.Actor, _T], object]
+) -> Value:
+    """Gives the two functions their types, so that the calls in them are checked."""
+    return Value(read, write)
 
 
 def _mesh(part: unreal.StaticMeshComponent) -> unreal.StaticMesh:
@@ -56,11 +57,23 @@ def _set_mesh(part: unreal.StaticMeshComponent, mesh: unreal.StaticMesh) -> None
         raise CannotApply(f"The editor refused to change the mesh of {part.get_name()}.")
 
 
-LOCATION = Value(unreal.Actor.get_actor_location, _move)
-ROTATION = Value(unreal.Actor.get_actor_rotation, _turn)
-SCALE = Value(unreal.Actor.get_actor_scale3d, unreal.Actor.set_actor_scale3d)
-LABEL = Value(unreal.Actor.get_actor_label, unreal.Actor.set_actor_label)
-FOLDER = Value(unreal.Actor.get_folder_path, unreal.Actor.set_folder_path)
+LOCATION = _of_actor(
+    lambda actor: actor.get_actor_location(),
+    lambda actor, new: actor.set_actor_location(new, sweep=False, teleport=True),
+)
+ROTATION = _of_actor(
+    lambda actor: actor.get_actor_rotation(),
+    lambda actor, new: actor.set_actor_rotation(new, teleport_physics=True),
+)
+SCALE = _of_actor(
+    lambda actor: actor.get_actor_scale3d(), lambda actor, new: actor.set_actor_scale3d(new)
+)
+LABEL = _of_actor(
+    lambda actor: actor.get_actor_label(), lambda actor, new: actor.set_actor_label(new)
+)
+FOLDER = _of_actor(
+    lambda actor: actor.get_folder_path(), lambda actor, new: actor.set_folder_path(new)
+)
 TAGS = _editor_property(unreal.Actor, "tags")
 
 RELATIVE_LOCATION = _editor_property(unreal.SceneComponent, "relative_location")
