@@ -1,0 +1,307 @@
+"""The plugin's engine package on the stand-in, in this process: the cases that need no server."""
+
+import importlib
+import sys
+from pathlib import Path
+
+import pytest
+
+from planner.scene.commands import COMMANDS, Tier, names_in
+from planner.scene.level_file import LevelFile
+from tests.level import LEVEL_JSON
+
+PLUGIN = Path(__file__).parents[2] / "unreal_plugin/Callboard/Content/Python"
+UP = {"deltaLocation": {"x": 0, "y": 0, "z": 50}}
+PART = {"componentName": "StaticMeshComponent0"}
+GOLD = "/Game/Harbour/Materials/M_Gold.M_Gold"
+ROCK = "/Game/Harbour/Meshes/SM_Rock.SM_Rock"
+
+
+@pytest.fixture(scope="module")
+def engine():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "dont_write_bytecode", True)
+        patch.syspath_prepend(PLUGIN)
+        patch.syspath_prepend(Path(__file__).with_name("standin"))
+        yield importlib.import_module("callboard_editor.engine")
+
+
+@pytest.fixture
+def unreal(engine):
+    return importlib.import_module("unreal")
+
+
+@pytest.fixture
+def editor(engine):
+    return importlib.import_module("unreal._editor").Editor("Harbour.uproject", LEVEL_JSON)
+
+
+@pytest.fixture
+def run(engine, editor):
+    def run(*actions, **batch):
+        numbered = [{"index": index, **action} for index, action in enumerate(actions)]
+        usual = {"project": "Harbour", "mapName": LEVEL_JSON["mapName"], "title": "Edit"}
+        return engine.run({**usual, "actions": numbered, **batch})
+
+    return run
+
+
+@pytest.fixture
+def described(engine, editor):
+    return lambda: {actor["label"]: actor for actor in map(engine.describe, engine.all_actors())}
+
+
+def act(command, *names, **params):
+    aim = {"target": "byName", "actorNames": list(names)} if names else {}
+    return {"command": f"scene.{command}", "params": aim | params}
+
+
+EVERY_KIND = [
+    act("modifyActor", "Crate_01", "Bench", **UP, scale={"x": 2, "y": 2, "z": 2}),
+    act("modifyActor", "Statue", deltaRotation={"pitch": 10, "yaw": 20, "roll": 30}),
+    act("spawnActor", actorClass="PointLight", count=2, color="#FF8000"),
+    act("duplicateActors", "Bench", count=2),
+    act("deleteActor", "Fence_01"),
+    act("modifyComponent", "BP_Door", componentName="DoorMesh", visibility=False, **UP),
+    act("setComponentStaticMesh", "Statue", meshPath=ROCK, **PART),
+    act("setComponentMaterial", "Statue", materialPath=GOLD, **PART),
+    act("addActorTag", "Bench", tag="Seat"),
+    act("removeActorTag", "Crate_01", tag="cover"),
+    act("setActorFolder", "Bench", folderPath=""),
+    act("addActorLabelPrefix", "Statue", prefix="Old"),
+    act("setDirectionalLightIntensity", "Sun", intensity=3),
+    act("setFogDensity", "HeightFog", density=0.3),
+    act("setPostProcessExposureCompensation", "GlobalPPV", exposureCompensation=-1),
+    act("setLight", "Torch_01", color="#102030", intensity=2),
+    act("renameActor", "Floor", label="Ground"),
+]
+
+
+def test_it_runs_every_command_that_an_editor_can(engine):
+    assert set(engine.COMMANDS) == set(COMMANDS) - names_in(Tier.SANDBOX)
+
+
+def test_a_level_reads_back_as_the_file_that_it_came_from(engine, described):
+    read = LevelFile.model_validate({"actors": list(described().values()), **engine.assets()})
+    original = LevelFile.model_validate(LEVEL_JSON)
+    assert read.actors == original.actors
+    assert set(read.mesh_paths) == set(original.mesh_paths)
+    assert set(read.material_paths) == set(original.material_paths)
+    assert set(read.actor_classes) >= set(original.actor_classes)
+
+
+def test_assets_are_unknown_while_the_editor_is_finding_them(engine, editor):
+    editor.load_assets()
+    assert engine.assets() is None
+
+
+def test_a_long_list_of_assets_keeps_the_projects_own(engine, editor, monkeypatch):
+    editor.add_asset("/APlugin/M_First.M_First")
+    monkeypatch.setattr(engine.catalogue, "MOST_LISTED", 3)
+    assert [path[:6] for path in engine.assets()["materialPaths"]] == ["/Game/"] * 3
+
+
+def test_a_deleted_actor_has_no_description(engine, editor):
+    floor = engine.all_actors()[0]
+    editor.delete("Floor")
+    assert engine.describe(floor) is None
+
+
+def test_one_broken_number_does_not_spoil_the_level(editor, described):
+    editor.move("Bench", location=[float("nan"), float("inf"), 1e20])
+    assert LevelFile.model_validate({"actors": list(described().values())})
+    assert described()["Bench"]["location"] == [0, 1e12, 1e12]
+
+
+def test_namesakes_in_sublevels_are_told_apart(editor, described, run):
+    editor.add({**editor.actor("Bench"), "label": "Twin"}, sublevel="L_Cellar")
+    bench, twin = described()["Bench"], described()["Twin"]
+    assert twin["name"] == f"{bench['name']}@/Game/Maps/L_Cellar"
+    assert run(act("deleteActor", twin["name"]))["removed"] == [twin["name"]]
+    assert described()["Bench"] == bench
+
+
+def test_a_batch_is_one_undo_step_and_keeps_the_selection(editor, run):
+    editor.select("Bench")
+    before, selected = editor.actors(), editor.selection()
+    assert run(*EVERY_KIND)["outcome"] == "applied"
+    assert (editor.undo_titles(), editor.selection()) == (["Callboard: Edit"], selected)
+    editor.undo()
+    assert editor.actors() == before
+
+
+@pytest.mark.parametrize(
+    ("call", "after", "index"),
+    [
+        ("set_actor_location", 1, 0),
+        ("set_actor_rotation", 0, 1),
+        ("spawn_actor_from_class", 1, 2),
+        ("duplicate_actor", 1, 3),
+        ("destroy_actor", 0, 4),
+        ("set_static_mesh", 0, 6),
+        ("set_material", 0, 7),
+        ("set_folder_path", 0, 10),
+        ("set_actor_label", 5, 16),
+    ],
+)
+def test_a_failed_step_leaves_no_trace_and_gives_the_engines_reason(
+    editor, run, call, after, index
+):
+    editor.select("Fence_01")
+    before, selected = editor.actors(), editor.selection()
+    editor.fail(call, "The level is locked", after=after)
+    result = run(*EVERY_KIND)
+    assert (result["outcome"], result["failedIndex"]) == ("failed", index)
+    assert result["message"] == "The level is locked"
+    assert (editor.actors(), editor.selection(), editor.undo_titles()) == (before, selected, [])
+
+
+def test_actors_come_back_when_a_later_delete_fails(editor, run):
+    editor.move("Statue", location=[1, 2, 3])
+    before = editor.actors()
+    editor.ignore("destroy_actor", False, after=1)
+    result = run(act("modifyActor", "Bench", **UP), act("deleteActor", "Bench", "Floor"))
+    assert (result["outcome"], result["message"]) == (
+        "failed",
+        "The editor refused to delete Floor.",
+    )
+    assert (editor.actors(), editor.undo_titles()) == (before, ["Move Actors"])
+
+
+def test_the_outcome_is_unknown_if_old_values_cannot_be_restored(editor, run):
+    editor.fail("set_actor_location", "Locked", after=1, times=9)
+    result = run(act("modifyActor", "Bench", "Statue", **UP))
+    assert result["outcome"] == "unknown"
+    assert result["message"].startswith("Locked")
+    assert editor.undo_titles() == ["Callboard: Edit"]
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        (act("deleteActor", "Nobody"), "no actor called Nobody"),
+        (act("addActorTag", "Bench", tag="Gone"), "no actor called Bench"),
+        (act("deleteActor", target="selection"), "Nothing is selected"),
+        (act("createActor", actorClass="PointLigth"), "no actor class PointLigth"),
+        (act("spawnActor", actorClass="StaticMeshActor", meshPath="/Game/No"), "no asset /Game/No"),
+        (act("setComponentStaticMesh", "Statue", meshPath=GOLD, **PART), "not a StaticMesh"),
+        (act("setComponentStaticMesh", "Sun", meshPath=ROCK, **PART), "no component called"),
+        (
+            act("setComponentMaterial", "Statue", materialPath=GOLD, materialSlot=4, **PART),
+            "no material slot 4",
+        ),
+        (act("setLight", "Statue", intensity=1), "Statue is not a light"),
+        (act("setDirectionalLightIntensity", "Torch_01", intensity=1), "no sunlight intensity"),
+        (act("setPostProcessExposureCompensation", "Sun", exposureCompensation=1), "no exposure"),
+        (act("restoreActors"), "cannot run scene.restoreActors"),
+        (act("renameActor", "Statue"), "sent no 'label'"),
+    ],
+)
+def test_every_action_is_checked_before_the_first_one_runs(editor, run, action, reason):
+    editor.fail("modify", "something was touched")
+    result = run(act("modifyActor", "Floor", **UP), act("deleteActor", "Bench"), action)
+    assert (result["outcome"], result["failedIndex"]) == ("failed", 2)
+    assert reason in result["message"]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "bp_door_c",
+        "/Game/Blueprints/BP_Door",
+        "/Game/Blueprints/BP_Door.BP_Door",
+        "/Game/Blueprints/BP_Door.BP_Door_C",
+    ],
+)
+def test_a_blueprint_is_found_by_name_or_path(run, spelling):
+    (door,) = run(act("createActor", actorClass=spelling))["actors"]
+    assert door["class"] == "BP_Door_C"
+
+
+def test_a_blueprint_can_hold_the_exposure(editor, run):
+    parts = [{"name": "Grade", "class": "PostProcessComponent"}]
+    editor.add({"name": "Mood", "class": "BP_Mood_C", "components": parts})
+    result = run(act("setPostProcessExposureCompensation", "Mood", exposureCompensation=-2))
+    assert result["actors"][0]["exposureCompensation"] == -2
+
+
+def test_a_child_moved_with_its_parent_moves_once(engine, unreal, editor, run, monkeypatch):
+    floor, crate = engine.all_actors()[:2]
+    move = unreal.Actor.set_actor_location
+
+    def move_with_child(actor, to, sweep, teleport):
+        if actor is floor:
+            shift = to - floor.get_actor_location()
+            move(crate, crate.get_actor_location() + shift, sweep, teleport)
+        move(actor, to, sweep, teleport)
+
+    monkeypatch.setattr(unreal.Actor, "set_actor_location", move_with_child)
+    monkeypatch.setattr(crate, "get_attach_parent_actor", lambda: floor)
+    result = run(act("modifyActor", "Crate_01", "Floor", **UP))
+    assert [actor["location"][2] for actor in result["actors"]] == [50, 50]
+
+
+def test_the_result_says_what_the_engine_did_and_not_what_was_asked(editor, run):
+    editor.ignore("set_actor_location")
+    (bench,) = run(act("modifyActor", "Bench", **UP))["actors"]
+    assert bench["location"][2] == 0
+
+
+@pytest.mark.parametrize(
+    ("batch", "ours"),
+    [({"mapName": "L_Other"}, "L_HarbourYard"), ({"project": "Other"}, "Harbour")],
+)
+def test_work_for_somewhere_else_is_refused_naming_both(run, described, batch, ours):
+    result = run(act("deleteActor", "Bench"), **batch)
+    assert result["outcome"] == "refused"
+    assert all(name in result["message"] for name in (ours, *batch.values()))
+    assert "Bench" in described()
+
+
+def test_work_is_refused_during_play(editor, run):
+    editor.play()
+    result = run(act("deleteActor", "Bench"))
+    assert result["outcome"] == "refused"
+    assert "Play in Editor" in result["message"]
+
+
+def test_targets_edited_since_the_preview_are_reported_and_left_alone(editor, run, described):
+    bench, statue = described()["Bench"], described()["Statue"]
+    editor.move("Bench", location=[1, 2, 3])
+    editor.delete("Statue")
+    result = run(act("deleteActor", "Bench", "Statue"), expected=[bench, statue])
+    assert (result["outcome"], result["removed"]) == ("stale", [statue["name"]])
+    assert result["actors"] == [described()["Bench"]]
+
+
+@pytest.mark.parametrize(
+    ("previewed", "outcome"),
+    [
+        ({"rotation": [0, -270, 0]}, "applied"),
+        ({"rotation": [180, -90, 180]}, "applied"),
+        ({"scale": [1.00001, 1, 1]}, "applied"),
+        ({"rotation": [0, 90, 1]}, "stale"),
+        ({"tags": ["Other"]}, "stale"),
+    ],
+)
+def test_only_a_real_difference_makes_a_preview_stale(editor, run, described, previewed, outcome):
+    editor.move("Bench", rotation=[0, 90, 0], scale=[1, 1, 1])
+    expected = [described()["Bench"] | previewed]
+    assert run(act("deleteActor", "Bench"), expected=expected)["outcome"] == outcome
+
+
+def test_the_self_test_tries_every_command_and_leaves_no_trace(engine, editor):
+    editor.select("Bench")
+    before, selected = editor.actors(), editor.selection()
+    report = engine.self_test()
+    assert {f"ok {command}" for command in engine.COMMANDS} < set(report)
+    assert report[-1].startswith("ok")
+    assert (editor.actors(), editor.selection(), editor.undo_titles()) == (before, selected, [])
+
+
+def test_the_self_test_names_a_command_that_the_engine_ignores(engine, editor):
+    before = editor.actors()
+    editor.ignore("set_material")
+    failed = [line.partition(":")[0] for line in engine.self_test() if line.startswith("FAILED")]
+    assert failed == ["FAILED scene.setComponentMaterial", "FAILED"]
+    assert editor.actors() == before
