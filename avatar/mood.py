@@ -94,6 +94,10 @@ class MoodState:
 _NEUTRAL = Feeling(Mood.NEUTRAL, 0.0)
 
 
+def cap(mood: Mood) -> float:
+    return _CAPS.get(mood, 1.0)
+
+
 def feeling(state: MoodState, now: int) -> Feeling:
     if _set_back(state, now):
         return _NEUTRAL  # its age is unknown, and waiting for the clock would prolong anger
@@ -125,7 +129,7 @@ def apply(state: MoodState, intent: Intent, now: int) -> tuple[MoodState, Outcom
             state = replace(state, mood=Mood.CALM, intensity=calm, at=now, entered_at=now)
             return state, Outcome(False, reason)
         transitions, entered_at = (*transitions, now), now
-    intensity = min(intent.intensity, _CAPS.get(mood, 1.0))
+    intensity = min(intent.intensity, cap(mood))
     state = MoodState(mood, intensity, now, entered_at, intent, now, transitions)
     return state, Outcome(True, reason)
 

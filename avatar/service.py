@@ -42,6 +42,11 @@ class Answer(NamedTuple):
     reason: str
     avatar: Avatar
 
+    @property
+    def shown_at(self) -> int:
+        """An accepted intent is shown as it landed, without the decay while it was saved."""
+        return self.avatar.state.at if self.accepted else now()
+
 
 class Taken(APIException):
     status_code = 409

@@ -70,7 +70,5 @@ def scene(request: Request, avatar_id: str) -> Response:
 
 
 def _answered(answer: service.Answer) -> Response:
-    # An accepted intent is shown as it landed, without the decay of the time that saving took.
-    at = answer.avatar.state.at if answer.accepted else service.now()
-    info = AvatarInfo.of(answer.avatar, at)
+    info = AvatarInfo.of(answer.avatar, answer.shown_at)
     return Response(IntentAnswer(accepted=answer.accepted, reason=answer.reason, avatar=info))

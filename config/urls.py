@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from avatar.consumers import FaceConsumer
 from config.api import health, schema
+from config.mcp.admission import admit
 from sessions_app.live import LiveConsumer
 
 handler400 = "config.api.refusals.bad_request"
@@ -20,6 +21,7 @@ urlpatterns = [
     path("", include("sessions_app.urls")),
     path("", include("social.urls")),
     path("health", health.health),
+    path("mcp", admit),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("v1/docs", schema.docs, name="docs"),
     path("login", LoginView.as_view(template_name="config/login.html"), name="login"),

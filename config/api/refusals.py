@@ -8,7 +8,7 @@ SERVER_FAULT = "Callboard failed to answer; the cause is in the server's console
 
 
 def is_api(path: str) -> bool:
-    return path.startswith("/v1/") or path in ("/v1", "/health") or is_agent_route(path)
+    return path.startswith("/v1/") or path in ("/v1", "/health", "/mcp") or is_agent_route(path)
 
 
 def envelope(path: str, status: int, error: str) -> tuple[int, dict[str, object]]:

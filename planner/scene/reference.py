@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
 from planner.scene.commands import COMMANDS, Command, Risk, Targeted, Tier
 from planner.scene.layout import LAYOUTS
 from planner.scene.parameters import Parameter, own_parameters, purpose
+from planner.scene.wire import LARGEST
 
+_FAR_BOUNDS = (LARGEST, -LARGEST, 2**31, -(2**31))
+_KEYWORDS = {"ge": "minimum", "le": "maximum"}  # as in `Wire`, for shapes that are not one
 _HEADINGS = {
     Tier.COMMON: "Common commands",
     Tier.LIGHTING: "Lighting commands",
@@ -51,6 +55,47 @@ def action_schema() -> dict[str, Any]:
         ],
         **definitions,
     }
+
+
+def proposal_schema() -> dict[str, Any]:
+    """The JSON schema of one action as a client proposes it, layout commands included."""
+    commands = [kind for kind in COMMANDS.values() if kind.tier is not Tier.SANDBOX]
+    return {
+        "anyOf": [
+            {
+                "type": "object",
+                "description": purpose(command),
+                "properties": {
+                    "command": {"type": "string", "enum": [command.name]},
+                    "params": self_contained(command),
+                },
+                "required": ["command", "params"],
+            }
+            for command in (*commands, *LAYOUTS.values())
+        ]
+    }
+
+
+def self_contained(shape: type[BaseModel], *, by_alias: bool = True) -> dict[str, Any]:
+    """A short schema with no references, which not every model's API can follow."""
+    schema = shape.model_json_schema(by_alias=by_alias, schema_generator=_AsSent)
+    definitions = schema.pop("$defs", {})
+    for model in (schema, *definitions.values()):
+        model.pop("title", None)
+    schema.pop("description", None)
+
+    def inline(node: Any) -> Any:
+        if isinstance(node, list):
+            return list(map(inline, node))
+        if not isinstance(node, dict):
+            return node
+        target = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
+        members = {**target, **node}.items()
+        # Every number has these bounds, and no sensible one comes near them.
+        kept = (pair for pair in members if pair[0] != "$ref" and pair[1] not in _FAR_BOUNDS)
+        return {_KEYWORDS.get(key, key): inline(value) for key, value in kept}
+
+    return dict(inline(schema))
 
 
 def tables() -> str:

@@ -1,14 +1,16 @@
 """The way in for agents and other programs. The server chooses their mode; they cannot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 
 from planner import planning
 from planner.intent import TaskRequest
 from planner.modes import Mode
-from planner.providers import redact
+from planner.providers import choose, redact
 from planner.scene.commands import COMMANDS, Restore
+from planner.scene.context import Context
 from planner.scene.plan import Action
 from planner.scene.scene import Scene
 from planner.scene.wording import one_line
@@ -44,7 +46,7 @@ def consider(
     client = one_line(redact(client), CLIENT_LENGTH)
     editor = registry.find(editor_id, by)
     commands = frozenset(editor.commands).intersection(COMMANDS) - {Restore.name}
-    scene = Scene(registry.level_of(editor), commands=commands)
+    scene = Scene(registry.level_of(editor), tuple(registry.selected(editor)), commands)
     try:
         planned = planning.propose(actions, scene, planned_by=client)
     except Invalid as reason:
@@ -52,6 +54,20 @@ def consider(
     task = TaskRequest.model_construct(prompt=one_line(redact(title)), mode=mode_for(client, by))
     reviewed = review(planned, scene, can_wait=True)
     return intake.Proposal(task, scene, reviewed, by, editor=editor, client=client)
+
+
+def consider_words(
+    prompt: str, selection: Sequence[str], *, by: Caller, client: str, editor_id: str
+) -> intake.Proposal:
+    """As `consider`, for a request in plain words. The server's own provider may be called."""
+    client = one_line(redact(client), CLIENT_LENGTH)
+    task = TaskRequest(
+        prompt=prompt,
+        mode=mode_for(client, by),
+        editor_id=editor_id,
+        context=Context(selection_names=tuple(selection) or None),
+    )
+    return replace(intake.consider(task, choose(None, None), by, can_wait=True), client=client)
 
 
 def propose(

@@ -1,0 +1,125 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx2
+import jsonschema
+import pytest
+from django.contrib.auth.models import User
+
+from config.asgi import application
+from config.models import Token
+from sessions_app.gate.models import StoredPlan, TrustedClient
+from tests.mcp.connecting import connected, session_of
+from tests.plugin import edit
+from tests.process import isolated_environment
+
+MANUAL = (Path(__file__).parents[2] / "docs/mcp.md").read_text(encoding="utf-8")
+JSON = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+
+
+def call(tool="find_actors", **arguments):
+    params = {"name": tool, "arguments": arguments}
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+
+
+def test_the_manual_lists_every_tool_and_none_decides_or_touches_a_key(assistant):
+    tools = assistant.ask("list_tools").tools
+    tables = "".join(re.findall(r"^\| Tool .*?\n\n", MANUAL, re.M | re.S))
+    assert {tool.name for tool in tools} == set(re.findall(r"^\| `(\w+)` \|", tables, re.M))
+    for tool in tools:
+        assert tool.description
+        assert not re.search("approv|decide|dismiss|key|credential", tool.name)
+        assert "$ref" not in json.dumps(tool.input_schema)
+        jsonschema.Draft202012Validator.check_schema(tool.input_schema)
+
+
+def test_the_manuals_proposal_fits_the_schema_and_the_level(assistant, sandbox):
+    (arguments,) = map(json.loads, re.findall(r'```json\n(\{\n  "actions".*?)```', MANUAL, re.S))
+    (tool,) = [t for t in assistant.ask("list_tools").tools if t.name == "propose_actions"]
+    jsonschema.validate(arguments, tool.input_schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"actions": [edit("addActorTag")]}, tool.input_schema)
+    assert assistant.preview(actions=arguments["actions"])["preview"]["actorsChanged"] == 3
+
+
+@pytest.mark.parametrize(
+    ("headers", "body", "status", "cause"),
+    [
+        ({"Host": "other.example"}, call(), 400, "Host"),
+        ({"Origin": "http://other.example"}, call(), 403, "Origin"),
+        ({"Content-Type": "text/plain"}, call(), 415, "must be JSON"),
+        ({}, " " * (8 * 2**20 + 1), 413, "AGENT_MAX_BODY_BYTES"),
+        ({}, "[" * 40 + "]" * 40, 400, "AGENT_MAX_JSON_DEPTH"),
+        ({}, call(query="\0"), 400, "NUL"),
+        ({}, call(query="\ud800"), 400, "surrogate"),
+        ({}, call(limit=float("nan")), 400, "NaN"),
+        ({}, "{", 400, "not valid JSON"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_it_has_the_guards_of_every_route(site, headers, body, status, cause):
+    response = site.http.post("/mcp", content=body, headers=JSON | headers)
+    assert (response.status_code, cause in response.json()["error"]) == (status, True)
+
+
+@pytest.mark.parametrize("body", ["", "[]", "7", "null", '{"method": [], "params": 1}'])
+def test_json_that_is_no_request_gets_the_protocols_error(site, body):
+    response = site.http.post("/mcp", content=body, headers=JSON)
+    assert (response.status_code, response.json()["error"]["code"] < 0) == (400, True)
+
+
+def test_a_body_in_utf_16_gives_the_same_answer(site):
+    plain, wide = (
+        site.http.post("/mcp", content=call(limit=1).encode(encoding), headers=JSON).json()
+        for encoding in ("utf-8", "utf-16")
+    )
+    assert wide == plain
+    assert plain["result"]["structuredContent"]["count"] == 1
+
+
+def test_there_is_no_stream_to_hold_open(site):
+    assert site.http.get("/mcp", headers={"Accept": "text/event-stream"}).status_code == 405
+
+
+def test_a_client_without_a_name_is_known_by_its_user_agent(sandbox):
+    headers = JSON | {"User-Agent": "script/1.0", "Mcp-Session-Id": "a.%00"}
+    answer = sandbox.http.post("/mcp", content=call("plan_request", prompt="hi"), headers=headers)
+    url = answer.json()["result"]["structuredContent"]["url"]
+    assert "script/1.0, for owner" in sandbox.http.get(url).text
+
+
+def test_the_sdk_is_not_loaded_at_start_up(tmp_path):
+    probe = "import sys, config.asgi; sys.exit('mcp' in sys.modules)"
+    subprocess.run([sys.executable, "-c", probe], env=isolated_environment(tmp_path), check=True)
+
+
+def test_with_accounts_a_token_names_the_caller_and_an_admin_grants_trust(
+    transactional_db, settings
+):
+    settings.CALLER_IS_OWNER = False
+    ada, ben = (User.objects.create(username=name) for name in ("ada", "ben"))
+    TrustedClient.objects.create(name="decorator", user=ada)
+
+    def as_user(user):
+        headers = {"Authorization": f"Bearer {Token.objects.issue(user)}"}
+        transport = httpx2.ASGITransport(application)
+        return connected("http://127.0.0.1", "decorator", headers=headers, transport=transport)
+
+    with as_user(ada) as client:
+        small = client.preview(prompt="move the Bench up 50")
+        delete = client.plan_request(prompt="delete the Bench")
+    assert (small["needsApproval"], delete["decision"]["status"]) == (False, "awaiting_approval")
+    assert list(StoredPlan.objects.values_list("owner", "client")) == [(ada.pk, "decorator")]
+    with as_user(ben) as client:
+        assert client.preview(prompt="move the Bench up 50")["needsApproval"]
+        assert "no session" in client.refusal("preview", sessionId=session_of(delete))
+
+
+@pytest.mark.parametrize("headers", [{}, {"authorization": "Bearer wrong"}])
+def test_with_accounts_a_stranger_is_turned_away(api, settings, headers):
+    settings.CALLER_IS_OWNER = False
+    response = api.post("/mcp", call().encode(), headers=headers)
+    assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
