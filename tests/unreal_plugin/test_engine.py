@@ -1,13 +1,16 @@
 """The plugin's engine package on the stand-in, in this process: the cases that need no server."""
 
 import importlib
+import random
 import sys
 from pathlib import Path
 
 import pytest
 
+from planner.scene.actors import loaded_actors
 from planner.scene.commands import COMMANDS, Tier, names_in
 from planner.scene.level_file import LevelFile
+from sessions_app.gate import likeness
 from tests.level import LEVEL_JSON
 
 PLUGIN = Path(__file__).parents[2] / "unreal_plugin/Callboard/Content/Python"
@@ -288,6 +291,18 @@ def test_only_a_real_difference_makes_a_preview_stale(editor, run, described, pr
     editor.move("Bench", rotation=[0, 90, 0], scale=[1, 1, 1])
     expected = [described()["Bench"] | previewed]
     assert run(act("deleteActor", "Bench"), expected=expected)["outcome"] == outcome
+
+
+def test_the_plugin_and_the_server_agree_on_what_is_noise(engine):
+    chance, verdicts = random.Random(1), []
+    for _ in range(300):
+        turn = [chance.choice([-90, 0, 30, 90]), chance.uniform(-180, 180), 10]
+        one = {"name": "A", "location": [5, 0, 0], "rotation": turn, "scale": [1, 1, 1]}
+        key, noise = chance.choice(["location", "rotation", "scale"]), 10 ** chance.uniform(-5, 0)
+        other = one | {key: [number + chance.uniform(-noise, noise) for number in one[key]]}
+        verdicts.append(likeness.alike(*loaded_actors([one, other])))
+        assert engine.likeness.alike(one, other) == verdicts[-1], (one, other)
+    assert set(verdicts) == {True, False}
 
 
 def test_the_self_test_tries_every_command_and_leaves_no_trace(engine, editor):
