@@ -59,16 +59,19 @@ class Scanner:
         self._unread_selection: deque[tuple[str, unreal.Actor]] = deque()
         self._level_pace = _Pace(rest=40, least=0.1, most=10)
         self._selection_pace = _Pace(rest=40, least=0.05, most=1)
-        self._assets_pace = _Pace(rest=500, least=2, most=120)
+        self._assets_pace = _Pace(rest=500, least=0.5, most=120)
 
     def scan(self, frame_seconds: float) -> None:
         share = _SHARE_OF_FRAME if self._first_pass is None else _SHARE_UNTIL_REGISTERED
         budget = min(max(frame_seconds * share, _LEAST_SECONDS), _MOST_SECONDS)
         began = time.perf_counter()
         if self._first_pass is None and self._selection_pace.due:
-            with self._selection_pace.working():
-                self._read_selection(until=began + budget / 2)
-            self._selection_pace.rest()
+            try:
+                with self._selection_pace.working():
+                    self._read_selection(until=began + budget / 2)
+            finally:  # "it" must not go on meaning an older selection
+                self._outbox.select(self._selected)
+                self._selection_pace.rest()
         if self._assets_pace.due:
             self._read_assets()
         if self._level_pace.due:
@@ -101,7 +104,6 @@ class Scanner:
                 self._note(actor)
             if time.perf_counter() >= until:
                 break
-        self._outbox.select(selected)
 
     def _read_assets(self) -> None:
         try:
