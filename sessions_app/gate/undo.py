@@ -1,5 +1,7 @@
 """Reverts a whole request, as a new session through the gate."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -8,7 +10,7 @@ from planner import planning
 from planner.intent import TaskRequest, runnable
 from planner.modes import Mode
 from planner.scene.actors import loaded_actors
-from planner.scene.commands import Irreversible
+from planner.scene.commands import Command, Irreversible, ModifyActor
 from planner.scene.level import CannotApply, Level
 from planner.scene.plan import Action
 from planner.scene.preview import applied, compare, invert
@@ -48,6 +50,8 @@ def undo(
             else:
                 scene = Scene(applied(actions, plan.level_before()), commands=runnable(None))
             inverse = invert(actions, plan.level_before(), scene.commands, plan.created_actors)
+            if editor:
+                inverse = [*inverse, *_last_turns(inverse, plan.level_before(), scene.level)]
             planned = planning.propose(list(map(Action.of, inverse)), scene, planned_by="undo")
         except Irreversible as reason:
             raise ValidationError(f"This cannot be undone here: {reason}. {_OWN_UNDO}") from None
@@ -85,6 +89,19 @@ def _what_ran(ledger: Ledger) -> list[Action]:
     if not ran:
         raise ValidationError("The session changed nothing, so there is nothing to undo.")
     return [ledger.session.plan.action(index) for index in ran]
+
+
+def _last_turns(inverse: Sequence[Command], before: Level, level: Level) -> Iterator[Command]:
+    """An engine respells a pitch of 90° or more, and then the opposite turn does not lead back."""
+    for change in compare(level, applied(map(Action.of, inverse), level)):
+        now, undone, old = change.before, change.after, before.get(change.actor.name)
+        if not (now and undone and old) or now.rotation == undone.rotation:
+            continue
+        if old.rotation is None or undone.rotation is None:
+            continue
+        if not likeness.alike(undone, replace(undone, rotation=old.rotation)):
+            turn = old.rotation - undone.rotation
+            yield ModifyActor(actor_names=(old.name,), delta_rotation=turn)
 
 
 def _check_for_later_edits(session: Session, level: Level) -> None:
