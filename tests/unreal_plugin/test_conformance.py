@@ -1,0 +1,146 @@
+"""The same actions go to the sandbox and to the plugin, and must leave the same level."""
+
+import json
+import re
+
+import pytest
+
+from planner.scene.commands import Restore
+from tests.level import LEVEL_JSON
+from tests.plugin import edit
+from tests.unreal_plugin.harness import Desk, EditorProcess
+
+OLD_NAMES = {actor["name"] for actor in LEVEL_JSON["actors"]}
+GOLD = "/Game/Harbour/Materials/M_Gold.M_Gold"
+BARREL = "/Game/Harbour/Meshes/SM_Barrel.SM_Barrel"
+CUBE = "/Engine/BasicShapes/Cube.Cube"
+MESH = "StaticMeshComponent0"
+
+
+def vec(x, y, z):
+    return {"x": x, "y": y, "z": z}
+
+
+def rot(pitch, yaw, roll):
+    return {"pitch": pitch, "yaw": yaw, "roll": roll}
+
+
+def on(names, command, **params):
+    return edit(command, names=names.split(", "), **params)
+
+
+def new(command, actor_class, **params):
+    return edit(command, names=(), actorClass=actor_class, **params)
+
+
+CASES = {
+    "transforms": [
+        on("Crate_02, Statue", "modifyActor", deltaLocation=vec(0.1, -33.3, 50)),
+        on("Camera_Intro", "modifyActor", deltaRotation=rot(15, 170, -20)),
+        {"command": "layout.placeAt", "params": {"actorNames": ["Pillar_A"], "z": 12.5}},
+        on("Rock_Large", "modifyActor", deltaScale=vec(0.5, 0, -0.25)),
+        on("Rock_Large, Bench", "modifyActor", scale=vec(-1, 2, 0.3), deltaScale=vec(1, 1, 1)),
+    ],
+    "components": [
+        on("BP_Door", "modifyComponent", componentName="doormesh", deltaRotation=rot(5, 80, 10)),
+        on("BP_Door", "modifyComponent", componentName="Frame", deltaLocation=vec(1, 2, 3)),
+        on("BP_StreetLamp", "modifyComponent", componentName="Lantern", visibility=True),
+        on("Bench", "modifyComponent", componentName=MESH, deltaScale=vec(1, 0, 0)),
+        on("Table", "modifyComponent", componentName=MESH, visibility=False),
+    ],
+    "assets": [
+        on("Statue, Bench", "setComponentMaterial", componentName=MESH, materialPath=GOLD),
+        on(
+            "Market Stall",
+            "setComponentMaterial",
+            componentName=MESH,
+            materialPath=GOLD.partition(".")[0],
+            materialSlot=1,
+        ),
+        on("Crate_01, Barrel_01", "setComponentStaticMesh", componentName=MESH, meshPath=BARREL),
+    ],
+    "outliner": [
+        on("Crate_01, Bench", "addActorTag", tag="cover"),
+        on("Barrel_01, Table", "removeActorTag", tag="PHYSICS"),
+        on("Fence_01", "setActorFolder", folderPath="Props/Gärten"),
+        on("Floor", "setActorFolder", folderPath=""),
+        on("Rock_Small, Tree_Oak", "addActorLabelPrefix", prefix="rock_"),
+        on("Statue", "renameActor", label="König's 像"),
+    ],
+    "lighting": [
+        on("Sun", "setDirectionalLightIntensity", intensity=3.3),
+        on("HeightFog", "setFogDensity", density=0.035),
+        on("GlobalPPV", "setPostProcessExposureCompensation", exposureCompensation=-1.2),
+        on("Torch_01", "setLight", color="#FF8010", intensity=20),
+        on("SkyLight", "setLight", color="#1020C0"),
+    ],
+    "creating": [
+        new("createActor", "PointLight", count=2, location=vec(1, 2, 3), rotation=rot(-30, 45, 5)),
+        new("createActor", "StaticMeshActor"),
+        new("createActor", "PostProcessVolume"),
+        new("createActor", "BP_Door_C"),
+    ],
+    "spawning": [
+        new("spawnActor", "StaticMeshActor", meshPath=CUBE, scale=vec(1, 2, 3), label="Marker"),
+        new("spawnActor", "SpotLight", count=2, color="#FF0040", intensity=12.5, label="Spot"),
+    ],
+    "copying and deleting": [
+        on("Crate_02, Torch_01, BP_Door", "duplicateActors", count=2, offset=vec(200, 0, 0.5)),
+        on("Crate_02, Fence_01", "deleteActor"),
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def editor(site, new_project):
+    with EditorProcess(new_project(), site.url) as editor:
+        yield editor
+
+
+@pytest.fixture
+def sandbox(site):
+    sandbox = Desk(site, "sandbox")
+    sandbox.ok("/v1/editors/sandbox/reset")
+    yield sandbox
+    sandbox.ok("/v1/editors/sandbox/reset")
+
+
+def comparable(actors):
+    """Leaves out what only an editor decides: a new actor's name, and the parts of its class."""
+    kept = []
+    for actor in json.loads(json.dumps(actors), parse_float=lambda n: round(float(n), 2)):
+        actor["rotation"] = [angle % 360 for angle in actor["rotation"]]
+        if actor["name"] not in OLD_NAMES:
+            actor["label"] = re.sub(rf"^{actor['class']}_\d+$", "", actor["label"])
+            actor["name"] = ""
+            # The meshes of a Blueprint that is created, and not copied, are its own affair too.
+            parts = actor["components"] if actor["label"] else []
+            actor["components"] = [part for part in parts if part.get("mesh")]
+        kept.append(actor)
+    return sorted(kept, key=lambda actor: (actor["name"], actor["label"], actor["class"]))
+
+
+def test_the_cases_cover_every_command_and_the_plugin_offers_them_all(desk, sandbox):
+    commands = set(sandbox.info()["commands"]) - {Restore.name}
+    assert set(desk.info()["commands"]) == commands
+    assert {action["command"] for case in CASES.values() for action in case} >= commands
+
+
+@pytest.mark.parametrize("actions", CASES.values(), ids=CASES)
+def test_a_batch_gives_the_sandboxs_level_and_is_one_undo_step(editor, desk, sandbox, actions):
+    editor.open_map(LEVEL_JSON)
+    editor.select("Tree_Pine")
+    desk.sees(editor)
+    selection = editor.selection()
+
+    for each in (sandbox, desk):
+        session = each.together(*actions)
+        assert (session["status"], session.get("differences") or []) == ("completed", [])
+
+    expected = comparable(sandbox.level()["actors"])
+    assert expected != comparable(LEVEL_JSON["actors"])
+    assert comparable(editor.actors()) == expected
+    assert comparable(desk.level()["actors"]) == expected
+    assert (editor.selection(), len(editor.undo_titles())) == (selection, 1)
+    editor.undo()
+    assert editor.actors() == LEVEL_JSON["actors"]
