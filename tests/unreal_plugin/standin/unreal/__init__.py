@@ -25,13 +25,11 @@ from ._actors import (
     TriggerSphere,
 )
 from ._assets import (
-    ARFilter,
     AssetData,
     AssetRegistry,
     AssetRegistryHelpers,
     load_asset,
     load_class,
-    load_object,
 )
 from ._components import (
     ActorComponent,
@@ -69,7 +67,6 @@ from ._services import (
     EditorActorSubsystem,
     EditorSubsystem,
     LevelEditorSubsystem,
-    MathLibrary,
     Paths,
     SystemLibrary,
     UnrealEditorSubsystem,

@@ -1,5 +1,6 @@
 """Actors. An actor's transform is its root component's, so undo needs both to be modified."""
 
+import copy
 import itertools
 
 from . import _components as parts
@@ -23,12 +24,16 @@ class Actor(Object):
     def _set(self, name, value):
         super()._set(name, Array.cast(Name, value) if name == "tags" else value)
 
+    def _edited(self):
+        """A Blueprint's construction script runs again, and replaces all of its components."""
+        if self._class._name.endswith("_C"):
+            old, self._components = self._components, list(map(copy.copy, self._components))
+            for part in old:
+                part._replaced = True
+
     def _of_class(self, kind):
         kind = python_type(kind) or parts.ActorComponent
         return [part for part in self._components if isinstance(part, kind)]
-
-    def get_level(self):
-        return self._outer
 
     def get_actor_label(self, create_if_none=True):
         return self._get("actor_label")
@@ -64,14 +69,8 @@ class Actor(Object):
     def get_components_by_class(self, component_class=None):
         return Array.cast(parts.ActorComponent, self._of_class(component_class))
 
-    def get_component_by_class(self, component_class=None):
-        return next(iter(self._of_class(component_class)), None)
-
     def get_attach_parent_actor(self):
         return None
-
-    def is_child_actor(self):
-        return False
 
 
 class StaticMeshActor(Actor):
@@ -149,7 +148,7 @@ def add(actor_class, name=None, components=None, level=None):
     kind = actor_class._type
     actor = kind(level or state.world._level, name or _unused_name(actor_class._name))
     actor._class = actor_class
-    components = components or actor_class._components or kind._COMPONENTS
+    components = components or kind._COMPONENTS
     actor._components = [part(actor, part_name) for part_name, part in components.items()]
     actor._set("actor_label", actor._name)
     _arrive(actor, len(state.actors))

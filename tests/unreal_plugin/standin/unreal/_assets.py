@@ -18,11 +18,6 @@ def load_asset(name, type=Object, follow_redirectors=True):  # noqa: A002
 
 
 @engine_call
-def load_object(outer, name, type=Object, follow_redirectors=True):  # noqa: A002
-    return _find(state.assets, name, type) or _find(state.classes, name, type)
-
-
-@engine_call
 def load_class(outer, name, type=Object):  # noqa: A002
     found = _find(state.classes, name, Class)
     return found if found and issubclass(found._type, python_type(type)) else None
@@ -33,56 +28,17 @@ class AssetData(StructBase):
         self.package_name, self.package_path = Name(package_name), Name(package_path)
         self.asset_name, self.asset_class_path = Name(asset_name), asset_class_path
 
-    @engine_call
-    def get_asset(self):
-        return _find(state.assets, self.package_name, Object)
-
-    @engine_call
-    def get_tag_value(self, tag_name):
-        generated = getattr(_find(state.assets, self.package_name, Object), "_generated", None)
-        if generated is None:
-            return None
-        parent = f"/Script/CoreUObject.Class'{Class._of(generated._type)._path}'"
-        return {
-            "GeneratedClass": f"/Script/Engine.BlueprintGeneratedClass'{generated._path}'",
-            "ParentClass": parent,
-            "NativeParentClass": parent,
-        }.get(str(tag_name))
-
-
-class ARFilter(StructBase):
-    def __init__(
-        self, *, package_paths=(), class_paths=(), recursive_paths=False, recursive_classes=False
-    ):
-        self.package_paths, self.class_paths = package_paths, class_paths
-        self.recursive_paths, self.recursive_classes = recursive_paths, recursive_classes
-
-    def _admits(self, asset):
-        kinds = type(asset).__mro__ if self.recursive_classes else [type(asset)]
-        wanted = {str(path.asset_name) for path in self.class_paths}
-        folder = asset._outer._name.rpartition("/")[0]
-        inside = [
-            folder == path or (self.recursive_paths and folder.startswith(f"{path}/"))
-            for path in map(str, self.package_paths)
-        ]
-        fits = any(kind.__name__ in wanted for kind in kinds)
-        return (fits or not wanted) and (any(inside) or not inside)
-
 
 class AssetRegistry(Guarded):
-    def _matching(self, wanted):
-        found = [_data(asset) for asset in state.assets.values() if wanted._admits(asset)]
-        return Array.cast(AssetData, found) or None
-
     def is_loading_assets(self):
         return state.loading_assets
 
-    def get_assets(self, filter, skip_ar_filtered_assets=True):  # noqa: A002
-        return self._matching(filter)
-
     def get_assets_by_class(self, class_path_name, search_sub_classes=False):
-        wanted = ARFilter(class_paths=[class_path_name], recursive_classes=search_sub_classes)
-        return self._matching(wanted)
+        def fits(asset):
+            kinds = type(asset).__mro__ if search_sub_classes else [type(asset)]
+            return any(class_path_name.asset_name == kind.__name__ for kind in kinds)
+
+        return Array.cast(AssetData, map(_data, filter(fits, state.assets.values()))) or None
 
     def get_derived_class_names(self, class_names, excluded_class_names):
         parents = {str(path.asset_name) for path in class_names}

@@ -1,19 +1,21 @@
 """The parts of an actor."""
 
-from ._objects import MaterialInterface, Object, readable
-from ._values import Array, Color, PostProcessSettings, Rotator, Vector
+from ._objects import Object, readable
+from ._values import Color, PostProcessSettings, Rotator, Vector
 
 
 class ActorComponent(Object):
     _DEFAULTS = {"is_editor_only": False}
     is_editor_only = readable("is_editor_only")
 
+    _replaced = False
+
     @property
     def _alive(self):
-        return self._outer._alive
+        return self._outer._alive and not self._replaced
 
-    def get_owner(self):
-        return self._outer
+    def _edited(self):
+        self._outer._edited()
 
 
 class SceneComponent(ActorComponent):
@@ -27,24 +29,6 @@ class SceneComponent(ActorComponent):
     relative_rotation = readable("relative_rotation")
     relative_scale3d = readable("relative_scale3d")
     visible = readable("visible")
-
-    def set_relative_location(self, new_location, sweep, teleport):
-        self._set("relative_location", new_location)
-
-    def set_relative_rotation(self, new_rotation, sweep, teleport):
-        self._set("relative_rotation", new_rotation)
-
-    def set_relative_scale3d(self, new_scale3d):
-        self._set("relative_scale3d", new_scale3d)
-
-    def set_visibility(self, new_visibility, propagate_to_children=False):
-        self._set("visible", new_visibility)
-
-    def is_visible(self):
-        return self._get("visible")
-
-    def get_attach_parent(self):
-        return None if self is self._outer._root else self._outer._root
 
 
 class PrimitiveComponent(SceneComponent):
@@ -63,9 +47,6 @@ class PrimitiveComponent(SceneComponent):
 
 class MeshComponent(PrimitiveComponent):
     _DEFAULTS = {"override_materials": []}
-
-    def get_materials(self):
-        return Array.cast(MaterialInterface, self._materials())
 
     def set_material(self, element_index, material):
         overrides = self._get("override_materials")

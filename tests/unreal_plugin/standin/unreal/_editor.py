@@ -66,9 +66,6 @@ class Editor:
     def add_asset(self, path, kind="Material"):
         _level_file.add_asset(path, getattr(_objects, kind))
 
-    def delete_asset(self, path):
-        del state.assets[path.casefold()]
-
     def fail(self, call, message, after=0, times=1):
         """Make an engine call raise. Like the engine, it raises a bare Exception."""
 

@@ -3,7 +3,7 @@
 import copy
 
 from ._state import Guarded, state
-from ._values import StructBase, TopLevelAssetPath, stored
+from ._values import StructBase, stored
 
 
 class Object(Guarded):
@@ -33,6 +33,9 @@ class Object(Guarded):
     def _set(self, name, value):
         self._values[name] = stored(value)
 
+    def _edited(self):
+        """The editor's change hook, which only `set_editor_property` runs."""
+
     def _check_property(self, name):
         if name not in self._values:
             raise Exception(f"{type(self).__name__}: Failed to find property '{name}'")
@@ -56,15 +59,6 @@ class Object(Guarded):
     def get_path_name(self):
         return self._path
 
-    def get_outer(self):
-        return self._outer
-
-    def get_outermost(self):
-        return self._outer.get_outermost() if self._outer else self
-
-    def get_package(self):
-        return self.get_outermost()
-
     def modify(self, always_mark_dirty=True):
         before = copy.copy(self._values)
         state.record(lambda: self._values.update(before))
@@ -80,6 +74,7 @@ class Object(Guarded):
         if issubclass(kind, StructBase) and not isinstance(value, kind):
             raise TypeError(f"Cannot nativize '{type(value).__name__}' as '{name}'")
         self._set(name, float(value) if kind is float else value)
+        self._edited()
 
 
 def readable(name):
@@ -97,9 +92,7 @@ class Package(Object):
 
 
 class Class(Object):
-    """`_type` is the Python type of its instances. A Blueprint's also lists `_components`."""
-
-    _components = None
+    """`_type` is the Python type of its instances."""
 
     @classmethod
     def _of(cls, kind):
@@ -108,9 +101,6 @@ class Class(Object):
             kind._static_class = cls(Package(name=f"/Script/{module}"), kind.__name__)
             kind._static_class._type = kind
         return kind._static_class
-
-    def get_class_path_name(self):
-        return TopLevelAssetPath(self._outer._name, self._name)
 
 
 def python_type(kind):
@@ -141,8 +131,7 @@ class Material(MaterialInterface):
 
 
 class Blueprint(Object):
-    def generated_class(self):
-        return self._generated
+    """`_generated` is its class."""
 
 
 class ScopedEditorTransaction(Guarded):

@@ -1,9 +1,7 @@
 """The editor's subsystems and function libraries."""
 
-from pathlib import Path
-
 from . import _actors
-from ._objects import Blueprint, Class, Object, python_type, undo
+from ._objects import Class, Object, python_type, undo
 from ._state import Guarded, engine_call, state
 from ._values import Array, Rotator, Vector
 
@@ -38,24 +36,10 @@ class EditorActorSubsystem(EditorSubsystem):
     def set_selected_level_actors(self, actors_to_select):
         state.selection = [actor for actor in actors_to_select if actor._alive]
 
-    def select_nothing(self):
-        state.selection = []
-
-    def get_actor_reference(self, path_to_actor):
-        return next((actor for actor in state.actors if actor._path == path_to_actor), None)
-
     def spawn_actor_from_class(self, actor_class, location, rotation=None, transient=False):
         if not isinstance(actor_class, Class):
             actor_class = Class._of(actor_class)
         return self._spawn(actor_class, location, rotation)
-
-    def spawn_actor_from_object(self, object_to_use, location, rotation=None, transient=False):
-        if isinstance(object_to_use, Blueprint):
-            return self._spawn(object_to_use._generated, location, rotation)
-        if actor := self._spawn(Class._of(_actors.StaticMeshActor), location, rotation):
-            actor._root._set("static_mesh", object_to_use)
-            actor._set("actor_label", object_to_use._name)
-        return actor
 
     def duplicate_actor(self, actor_to_duplicate, to_world=None, offset=None):
         if isinstance(to_world, Vector):
@@ -91,22 +75,6 @@ class SystemLibrary(Guarded):
         return object is not None and object._alive
 
     @classmethod
-    def get_engine_version(cls):
-        return "5.6.0-0+++UE5+Release-5.6"
-
-    @classmethod
-    def get_game_name(cls):
-        return state.project_file.stem
-
-    @classmethod
-    def get_project_directory(cls):
-        return f"{state.project_file.parent.as_posix()}/"
-
-    @classmethod
-    def get_project_saved_directory(cls):
-        return f"{state.project_file.parent.as_posix()}/Saved/"
-
-    @classmethod
     def launch_url(cls, url):
         state.opened_urls.append(url)
 
@@ -114,12 +82,6 @@ class SystemLibrary(Guarded):
     def execute_console_command(cls, world_context_object, command, specific_player=None):
         if command.upper() == "TRANSACTION UNDO":
             undo()
-
-
-class MathLibrary(Guarded):
-    @classmethod
-    def class_is_child_of(cls, test_class, parent_class):
-        return issubclass(python_type(test_class), python_type(parent_class))
 
 
 class Paths(Guarded):
@@ -138,10 +100,6 @@ class Paths(Guarded):
     @classmethod
     def project_saved_dir(cls):
         return f"{cls._FROM_ENGINE}/Saved/"
-
-    @classmethod
-    def get_base_filename(cls, path, remove_path=True):
-        return Path(path).stem
 
     @classmethod
     def convert_relative_path_to_full(cls, path, base_path=""):

@@ -83,9 +83,6 @@ class ToolMenu(Guarded):
     def add_menu_entry(self, section_name, args):
         self._entries[Name(section_name), args._name] = args
 
-    def add_sub_menu(self, owner, section_name, name, label, tool_tip=""):
-        return ToolMenus().extend_menu(f"{self._name}.{name}")
-
 
 class ToolMenus(Guarded):
     @classmethod
@@ -94,10 +91,6 @@ class ToolMenus(Guarded):
 
     def extend_menu(self, name):
         return state.menus.setdefault(str(name), ToolMenu(str(name)))
-
-    def remove_section(self, menu_name, section):
-        menu = self.extend_menu(menu_name)
-        menu._entries = {key: entry for key, entry in menu._entries.items() if key[0] != section}
 
     def refresh_all_widgets(self):
         """There is nothing to draw."""
