@@ -6,7 +6,7 @@ from sessions_app.gate.admin import RecordAdmin
 
 @admin.register(Editor)
 class EditorAdmin(RecordAdmin):
-    list_display = ["id", "project", "map_name", "owner", "updated_at"]
+    list_display = ["id", "project", "map_name", "owner", "last_seen_at", "updated_at"]
     list_select_related = ["owner"]
     search_fields = ["id", "project", "map_name", "owner__username"]
 

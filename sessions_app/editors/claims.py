@@ -160,7 +160,8 @@ def _stale(ledger: Ledger, indexes: list[int], result: BatchResult) -> None:
 
 def _unknown(ledger: Ledger, indexes: list[int], result: BatchResult) -> None:
     freshness.observe(ledger, result.actors or (), result.removed)
-    ledger.advance(machine.expire_claim(ledger.run), sessions.said(result.message))
+    message = sessions.said(result.message)
+    ledger.advance(machine.expire_claim(ledger.run, message), message)
 
 
 _OUTCOMES = {

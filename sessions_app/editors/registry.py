@@ -21,7 +21,6 @@ from planner.scene.level import Assets, Level
 from planner.scene.level_file import LevelFile
 from sessions_app import live
 from sessions_app.chats.service import Caller
-from sessions_app.editors import presence
 from sessions_app.editors.models import SANDBOX, Editor, EditorActor
 from sessions_app.editors.wire import AssetLists, LevelUpload, Registration
 
@@ -164,14 +163,14 @@ def change_assets(editor: Editor, lists: AssetLists) -> None:
 def select(editor: Editor, names: Iterable[str]) -> None:
     editor.selection = list(dict.fromkeys(names))
     editor.save(update_fields=["selection"])
-    transaction.on_commit(partial(live.publish, presence.TOPIC))
+    transaction.on_commit(partial(live.publish, "selection"))
 
 
 def selected(editor: Editor) -> list[Actor]:
     """A selection may name actors that have since gone, or have not been sent yet."""
-    return (
-        list(filter(None, map(level_of(editor).get, editor.selection))) if editor.selection else []
-    )
+    if not editor.selection:
+        return []
+    return list(filter(None, map(level_of(editor).get, editor.selection)))
 
 
 def _merged(assets: Assets, lists: AssetLists) -> Assets:

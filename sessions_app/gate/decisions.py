@@ -78,7 +78,8 @@ def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> st
         return _failure(run, verdict)
     step, place = run.steps[verdict.index], f"Step {verdict.index + 1} of {len(run.steps)}"
     if step.state is State.UNKNOWN:
-        return f"{place} may or may not have run: the editor did not say. Check the level."
+        said = step.message or "The editor did not answer."
+        return f"{place} may or may not have run, so check the level. {said}"
     if verdict.status is Status.READY:
         return f"{place} is running." if step.state is State.CLAIMED else f"{place} can run."
     reason = actions[verdict.index].reason

@@ -82,8 +82,8 @@ def elsewhere(plan: StoredPlan, editor: Editor) -> str:
     for kind, (planned, opened) in zip(("project", "map"), places, strict=True):
         if planned != opened:
             unnamed = f"an unnamed {kind}"
-            planned, opened = planned or unnamed, opened or unnamed
-            return f"The plan is for {planned}, but the editor has {opened} open."
+            both = f"{planned or unnamed}, but the editor has {opened or unnamed}"
+            return f"The plan is for {both} open."
     return ""
 
 

@@ -22,7 +22,7 @@ from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
 from sessions_app.editors import registry
 from sessions_app.editors.models import Editor
-from sessions_app.gate import machine, policy
+from sessions_app.gate import machine, outcomes, policy
 from sessions_app.gate.history import PLAN_ROUTE, History
 from sessions_app.gate.ledger import Ledger
 from sessions_app.gate.machine import Run, Status, Step
@@ -144,6 +144,8 @@ def consider(
         intent = read_intent(task, level, History(chat, editor) if chat else ())
     except CannotApply as reason:
         raise ValidationError(f"The selection does not fit the editor's level. {reason}") from None
+    if chat and not editor:
+        outcomes.check_selection(chat, intent.scene.selection)
     planned = planning.make_plan(intent, choice, cancelled)
     if cancelled and cancelled():
         planned = planning.answer("Cancelled. I changed nothing.")

@@ -101,7 +101,8 @@ class Ledger:
         if not any(step.state is State.CLAIMED for step in self.run.steps):
             session.claimed_until = None
         session.save(update_fields=["status", "revision", "claimed_until", "updated_at"])
-        if (outcome := _outcome(self.run)) != plan.outcome:
+        outcome = StoredPlan.Outcome.PARTLY_APPLIED if session.differences else _outcome(self.run)
+        if outcome != plan.outcome:
             plan.outcome = outcome
             plan.save(update_fields=["outcome"])
 

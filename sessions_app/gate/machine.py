@@ -258,7 +258,10 @@ def release(run: Run) -> Run:
     return _moved(run, (State.CLAIMED, State.UNKNOWN), State.PENDING)
 
 
-def expire_claim(run: Run) -> Run:
+def expire_claim(run: Run, message: str = "") -> Run:
+    """`message` is what the editor said, if it could say only that it does not know."""
+    if run.current is not None and run.steps[run.current].state is State.CLAIMED:
+        run = _changed(run, run.current, message=message)
     return _moved(run, (State.CLAIMED,), State.UNKNOWN)
 
 

@@ -4,15 +4,20 @@ from collections.abc import Sequence
 
 from planner.scene.actors import Actor, loaded_actors
 from planner.scene.level import CannotApply, Level
-from planner.scene.preview import Change, applied, compare
+from planner.scene.preview import Change, applied, compare, preview
+from sessions_app.chats.models import Chat
 from sessions_app.editors import registry
+from sessions_app.editors.models import Editor
 from sessions_app.gate import freshness, likeness, machine
 from sessions_app.gate.decisions import differing
-from sessions_app.gate.ledger import Kind, Ledger
+from sessions_app.gate.ledger import Kind, Ledger, opened
 from sessions_app.gate.likeness import Mismatch
 from sessions_app.gate.machine import State
+from sessions_app.gate.models import StoredPlan
 
 MAX_DIFFERENCES = 100
+
+_SELECTION_ROUTE = "/v1/session/next"
 
 
 def read_back(
@@ -58,12 +63,11 @@ def assume(ledger: Ledger, indexes: Sequence[int]) -> None:
 
 def take_on_trust(ledger: Ledger, indexes: Sequence[int]) -> list[Mismatch]:
     """A person says that a batch ran. What the editor has sent since outranks the preview."""
-    level = _level(ledger)
+    editor = _editor(ledger)
+    level = registry.level_of(editor)
     changes = [change for change in _previewed(ledger, indexes) if change.before]
     now = {change.actor.name: level.get(change.actor.name) for change in changes}
     heard = any(not likeness.alike(change.before, now[change.actor.name]) for change in changes)
-    editor = ledger.session.editor
-    assert editor is not None
     if freshness.elsewhere(ledger.session.plan, editor) or not (heard or editor.connected):
         assume(ledger, indexes)
         return []
@@ -96,6 +100,30 @@ def verify(ledger: Ledger, held: Level, sent: Level, names: Sequence[str] | None
     flag(ledger, found)
 
 
+def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
+    """The stock plugin's only snapshot is the selection that comes with its next request.
+
+    People edit in between, so only a value that is still just as it was counts as a difference.
+    """
+    if not any(actor.location is not None for actor in selection):
+        return
+    last = chat.plans.order_by("-id").values_list("session", "editor", "outcome").first()
+    if not last or not last[0] or last[1] or last[2] != StoredPlan.Outcome.APPLIED:
+        return
+    with opened(last[0], by=None, route=_SELECTION_ROUTE) as ledger:
+        plan, now, found = ledger.session.plan, Level(selection), []
+        try:
+            changes = preview(plan.all_actions(), plan.level_before())
+        except CannotApply:
+            return
+        for change in changes:
+            if change.before and change.after and (actor := now.get(change.actor.name)):
+                unmoved = {(row.field, row.before) for row in change.differences()}
+                rows = likeness.mismatches(change.after, actor)
+                found += [row for row in rows if (row.field, row.actual) in unmoved]
+        flag(ledger, found)
+
+
 def flag(ledger: Ledger, found: Sequence[Mismatch]) -> None:
     """Put differences into the decision, the record and the chat."""
     if not found:
@@ -108,9 +136,13 @@ def flag(ledger: Ledger, found: Sequence[Mismatch]) -> None:
     ledger.tell(ledger.advance(ledger.run, always=True), text)
 
 
-def _level(ledger: Ledger) -> Level:
+def _editor(ledger: Ledger) -> Editor:
     assert ledger.session.editor_id is not None
-    return registry.level_of(registry.locked(ledger.session.editor_id))
+    return registry.locked(ledger.session.editor_id)
+
+
+def _level(ledger: Ledger) -> Level:
+    return registry.level_of(_editor(ledger))
 
 
 def _previewed(ledger: Ledger, indexes: Sequence[int]) -> list[Change]:

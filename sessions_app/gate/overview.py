@@ -10,7 +10,7 @@ from planner.scene.commands import Risk
 from planner.scene.level import CannotApply, Level
 from planner.scene.preview import Change, compare, preview
 from sessions_app.gate import machine
-from sessions_app.gate.decisions import decision_of, run_of
+from sessions_app.gate.decisions import decision_of, differing, run_of
 from sessions_app.gate.machine import Run, State, Status
 from sessions_app.gate.models import Session, StoredPlan
 from sessions_app.gate.wire import Decision
@@ -56,8 +56,12 @@ class Overview:
         return self.session.plan.header.notes
 
     @property
+    def differing(self) -> str:
+        return differing(self.decision.differences) if self.decision.differences else ""
+
+    @property
     def can_undo(self) -> bool:
-        return self.ended and not self.undone and self._any(State.SUCCEEDED)
+        return self.ended and not (self.undone or self.differing) and self._any(State.SUCCEEDED)
 
     @property
     def status_label(self) -> str:
@@ -117,6 +121,8 @@ class Overview:
                 return "Approved, waiting for the editor", "info"
             case Status.COMPLETED if not self.run.steps:
                 return "No change", "muted"
+            case Status.COMPLETED if self.differing and not self.undone:
+                return "Ran, with differences", "warn"
             case Status.COMPLETED:
                 return ("Undone", "muted") if self.undone else ("Applied", "ok")
         if any(step.rejected for step in self.run.steps):
@@ -132,7 +138,7 @@ def overviews(sessions: QuerySet[Session]) -> list[Overview]:
     undos = Session.objects.filter(~Q(plan__outcome=StoredPlan.Outcome.NOT_APPLIED))
     rows = (
         sessions.select_related("plan__chat", "owner", "editor")
-        .defer("editor__assets")
+        .defer("editor__assets", "editor__selection")
         .prefetch_related("actions")
         .annotate(undone=Exists(undos.filter(undoes=OuterRef("pk"))))
     )

@@ -68,7 +68,7 @@ def settle(session_id: UUID, answer: Finding, *, by: Caller) -> Decision:
         if answer == "did_not_run":
             ledger.advance(machine.release(ledger.run))
         else:
-            found = outcomes.take_on_trust(ledger, indexes)
+            found = outcomes.take_on_trust(ledger, indexes) if ledger.session.editor_id else []
             ledger.advance(machine.confirm(ledger.run), kind=Kind.CONFIRMED)
             outcomes.flag(ledger, found)
         return freshness.refresh(ledger)

@@ -88,6 +88,10 @@ def _what_ran(ledger: Ledger) -> list[Action]:
     ran = [index for index, step in enumerate(steps) if step.state is State.SUCCEEDED]
     if not ran:
         raise ValidationError("The session changed nothing, so there is nothing to undo.")
+    if ledger.session.differences:
+        raise Conflict(
+            f"Its result differed from the preview, so reversing the plan would too. {_OWN_UNDO}"
+        )
     return [ledger.session.plan.action(index) for index in ran]
 
 

@@ -128,6 +128,17 @@ def run_again(request: HttpRequest) -> HttpResponse:
     return _one(request, unanswered)
 
 
+def it_ran(request: HttpRequest) -> HttpResponse:
+    shown, by = Shown.read(request.POST.get("shown", "")), request.user
+    with logged_call("session", request):
+        with opened(shown.session_id, by=by, route=sessions.SETTLE_ROUTE) as ledger:
+            if unanswered(ledger.run) != shown.indexes:
+                raise Conflict(f"That has been settled already. {ledger.decision().message}")
+            decision = sessions.settle(shown.session_id, "ran", by=by)
+        note(request, request={"sessionId": shown.session_id, "answer": "ran"}, decision=decision)
+    return toast(HttpResponse(), f"Noted. {decision.message}")
+
+
 def approve_shown(request: HttpRequest) -> HttpResponse:
     offers = [Shown.read(text) for text in _listed(request, "shown")]
     decisions = []
@@ -188,6 +199,7 @@ urlpatterns = [
     path("approvals/approve", _button(approve), name="approve"),
     path("approvals/approve-all", _button(approve_all), name="approve-all"),
     path("approvals/run-again", _button(run_again), name="run-again"),
+    path("approvals/it-ran", _button(it_ran), name="it-ran"),
     path("approvals/approve-shown", _button(approve_shown), name="approve-shown"),
     path("approvals/reject-shown", _button(reject_shown), name="reject-shown"),
     path("sessions/<uuid:session_id>/reject", _button(reject), name="reject"),

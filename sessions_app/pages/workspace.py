@@ -21,10 +21,9 @@ from sessions_app.chats.wire import ChatChange
 from sessions_app.editors import registry
 from sessions_app.editors.models import Editor
 from sessions_app.gate.overview import Overview
-from sessions_app.pages import workspace_asking, workspace_thread
+from sessions_app.pages import workspace_asking, workspace_editors, workspace_thread
 
 PAGE_CHATS = 40
-_LISTED_EDITORS = 50
 
 
 @dataclass(frozen=True)
@@ -72,13 +71,22 @@ class _Place(Wire):
 @require_GET
 def workspace(request: HttpRequest) -> HttpResponse:
     context = _context(request, _Place.of(request.GET))
-    context["editors"] = registry.visible_to(request.user).only("id", "project")[:_LISTED_EDITORS]
+    context |= workspace_editors.picker(context["editor"], request.user)
     return render(request, "workspace/page.html", context | _models(context["chat"]))
 
 
 @require_GET
 def refresh(request: HttpRequest) -> HttpResponse:
     return render(request, "workspace/update.html", _context(request, _Place.of(request.GET)))
+
+
+@require_GET
+def picker(request: HttpRequest) -> HttpResponse:
+    editor = registry.find(_Place.of(request.GET).editor, request.user)
+    context = {"editor": editor, "no_query": QueryDict()}
+    return render(
+        request, "workspace/picker.html", context | workspace_editors.picker(editor, request.user)
+    )
 
 
 @require_POST
@@ -165,6 +173,7 @@ def _models(chat: Chat | None) -> dict[str, Any]:
 urlpatterns = [
     path("", workspace, name="workspace"),
     path("workspace/refresh", refresh, name="workspace-refresh"),
+    path("workspace/editors", picker, name="workspace-editors"),
     path("workspace/send", send, name="workspace-send"),
     path("workspace/cancel", cancel, name="workspace-cancel"),
     path("workspace/chats/<uuid:chat_id>", change, name="workspace-change"),

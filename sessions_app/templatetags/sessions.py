@@ -56,6 +56,16 @@ class Offer:
         return self._shown(deciding.unanswered(self.run))
 
     @property
+    def doubted(self) -> list[int]:
+        return machine.in_doubt(self.run)
+
+    @property
+    def stranded(self) -> bool:
+        """It is approved, but its editor is not asking for work."""
+        editor = self.session.editor
+        return bool(editor and not editor.connected and machine.claimable(self.run))
+
+    @property
     def at_checkpoint(self) -> bool:
         current = self.run.current
         return bool(self.all and current is not None and self.run.steps[current].checkpoint)

@@ -190,7 +190,7 @@ def test_a_full_page_shows_the_newest_in_order_of_arrival(waiting):
     assert re.findall('id="asked-(.*?)"', Tab("/approvals?waiting=junk").html) == ids[1:]
 
 
-@pytest.mark.parametrize("path", ["approve", "approve-all", "run-again", "approve-shown"])
+@pytest.mark.parametrize("path", ["approve", "approve-all", "run-again", "it-ran", "approve-shown"])
 @pytest.mark.parametrize("shown", ["", "a:b", "a:1:1:0", f"{'0' * 32}:1:1:"])
 def test_a_garbled_button_is_refused_in_words(db, path, shown):
     assert "Reload the page" in Tab().post(f"/approvals/{path}", {"shown": shown})
