@@ -26,6 +26,7 @@ _T = TypeVar("_T")
 _Link = Callable[[str], str]
 
 _LONGEST_PAUSE_SECONDS = 0.25
+_NOTHING_PLANNED = "Nothing was changed; see assistantText. To try again, send a whole new request."
 _ADVICE = {
     Status.WAITING: "A person must decide. Give them the url, then call wait_for_session.",
     Status.READY: "It is approved and goes to the editor. Call wait_for_session for the outcome.",
@@ -165,7 +166,7 @@ def _report(answer: SessionAnswer, by: Caller, link: _Link) -> wire.SessionRepor
         risk=overview.risk,
         preview=wire.Preview.of(overview.changes, session.plan.created_actors),
         url=link(reverse("session", args=[session.id])),
-        advice=_ADVICE.get(decision.status),
+        advice=_NOTHING_PLANNED if answer.assistant_text else _ADVICE.get(decision.status),
     )
 
 

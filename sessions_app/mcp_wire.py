@@ -63,7 +63,7 @@ class Request(InEditor):
 
 
 class Actions(InEditor):
-    actions: Annotated[tuple[Annotated[Action, WithJsonSchema(proposal_schema())], ...], _SOME]
+    actions: Annotated[list[Annotated[Action, WithJsonSchema(proposal_schema())]], _SOME]
     """Run in order. Name targets in actorNames; new actors cannot be named in the same call."""
     title: Annotated[Text, Field(max_length=2000)] = "Proposed actions"
     """Why, in one line, for the person who approves."""
@@ -74,7 +74,7 @@ class Rehearsal(InEditor):
     selection: tuple[Text, ...] = ()
     """With a prompt, as in plan_request."""
     actions: (
-        Annotated[tuple[Annotated[Action, WithJsonSchema({"type": "object"})], ...], _SOME] | None
+        Annotated[list[Annotated[Action, WithJsonSchema({"type": "object"})]], _SOME] | None
     ) = None
     """As in propose_actions."""
     session_id: UUID | None = None

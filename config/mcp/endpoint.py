@@ -35,9 +35,10 @@ class WithMcp:
         await self._views(scope, receive, send_if_refused)
         if admission := scope.get(ADMISSION):
             manager = await self._started()
-            await manager.handle_request(
-                scope, _replaying(admission, receive), _naming_the_session(admission, send)
+            answer = manager.handle_request(
+                scope, _replaying(admission), _naming_the_session(admission, send)
             )
+            await _while_connected(answer, receive)
         return None
 
     async def _started(self) -> "Manager":
@@ -68,13 +69,23 @@ def _load() -> "Manager":
     return session_manager()
 
 
-def _replaying(admission: Admission, receive: _Receive) -> _Receive:
-    unread = [{"type": "http.request", "body": admission.body}]
+async def _while_connected(answer: Awaitable[None], receive: _Receive) -> None:
+    """Stop waiting for a client that has left. On older protocols the SDK would not notice."""
+    from anyio import CancelScope  # unlike asyncio's cancelling, it lets the SDK clean up
 
-    async def replay() -> Any:
-        return unread.pop() if unread else await receive()
+    with CancelScope() as scope:
+        leaving = asyncio.ensure_future(receive())  # the body is read, so only that news is left
+        leaving.add_done_callback(lambda _: scope.cancel())
+        try:
+            await answer
+        finally:
+            leaving.cancel()
 
-    return replay
+
+def _replaying(admission: Admission) -> _Receive:
+    messages: asyncio.Queue[_Message] = asyncio.Queue()
+    messages.put_nowait({"type": "http.request", "body": admission.body})
+    return messages.get
 
 
 def _naming_the_session(admission: Admission, send: _Send) -> _Send:

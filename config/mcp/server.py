@@ -59,7 +59,6 @@ def session_manager() -> StreamableHTTPSessionManager:
         server,
         stateless=True,
         json_response=True,
-        json_cancel_on_disconnect=True,
         # Django has checked the Host, the Origin and the size by now.
         security_settings=TransportSecuritySettings(enable_dns_rebinding_protection=False),
         max_request_body_size=sys.maxsize,

@@ -63,6 +63,12 @@ def test_words_that_plan_nothing_get_a_reply(assistant, sandbox):
     report = assistant.plan_request(prompt="move the Bench")
     assert report["preview"]["actorsChanged"] == 0
     assert "?" in report["assistantText"]
+    assert report["advice"].startswith("Nothing was changed")
+
+
+def test_a_misspelt_command_is_the_only_fault_named(assistant):
+    reason = assistant.refusal("propose_actions", actions=[edit("deleteActors")])
+    assert reason.endswith("is not a command; did you mean scene.deleteActor?")
 
 
 def test_a_preview_expands_a_layout_and_stores_nothing(assistant, sandbox):
@@ -111,7 +117,7 @@ def test_pages_of_actors_and_assets_hold_each_match_once(assistant, sandbox):
         ("plan_request", {"prompt": "a" * 16_001}, "AGENT_MAX_PROMPT_LENGTH"),
         ("preview", {}, "exactly one of prompt, actions and sessionId"),
         ("propose_actions", {"actions": [edit("deleteActor", names=["Ghost"])]}, "called Ghost"),
-        ("propose_actions", {"actions": [edit("deleteActors")]}, "did you mean scene.deleteActor"),
+        ("propose_actions", {"actions": []}, "actions must not be empty"),
         ("propose_actions", {"actions": [DELETE] * 501}, "at most 500"),
         ("wait_for_session", {"sessionId": str(uuid4())}, "There is no session"),
         ("undo_session", {"sessionId": "last"}, "sessionId must be a valid UUID"),
