@@ -2,6 +2,7 @@ from django.contrib import admin
 
 from sessions_app.editors.models import Editor, EditorActor
 from sessions_app.gate.admin import RecordAdmin
+from sessions_app.gate.models import Claim
 
 
 @admin.register(Editor)
@@ -17,3 +18,11 @@ class EditorActorAdmin(RecordAdmin):
     list_display = ["key", "editor"]
     list_filter = ["editor"]
     search_fields = ["key", "data__label"]
+
+
+@admin.register(Claim)
+class ClaimAdmin(RecordAdmin):
+    owner_field = "editor__owner"
+    list_display = ["key", "editor", "session", "outcome", "created_at"]
+    list_filter = ["outcome"]
+    search_fields = ["key", "editor__id"]
