@@ -90,8 +90,12 @@ def move_in(original, db):
 def test_chats_entries_and_preferences_arrive_intact(move_in, api):
     move_in()
     assert api.get(f"/v1/chats/{SHELVED}").json()["chat"] == {
-        "id": SHELVED, "title": "Свет 🌄", "archived": True,
-        "createdAt": T1, "updatedAt": T3, "lastActivityAt": T2,
+        "id": SHELVED,
+        "title": "Свет 🌄",
+        "archived": True,
+        "createdAt": T1,
+        "updatedAt": T3,
+        "lastActivityAt": T2,
     }
     assert [chat.title_auto for chat in Chat.objects.all()] == [True, False]
     entries = api.get(f"/v1/chats/{CHAT}/details").json()["details"]
