@@ -18,7 +18,7 @@ from orchestration.agents.errors import AgentError, Code, InvalidParameters, Tas
 from orchestration.agents.handlers import Call, Done, Handler
 from orchestration.agents.models import Task
 from orchestration.agents.roster import BUILT_IN
-from orchestration.agents.wire import TaskRequest
+from orchestration.agents.wire import TaskOrder
 from planner.scene.wire import explain
 from sessions_app.chats.service import Caller
 
@@ -28,7 +28,7 @@ _POLL_SECONDS = 0.05
 _logger = logging.getLogger(__name__)
 
 
-def execute(request: TaskRequest, *, by: Caller) -> Task:
+def execute(request: TaskOrder, *, by: Caller) -> Task:
     """The task with its outcome. A refusal is an `AgentError`, and leaves the id free."""
     digest = _digest(request)
     patience = time.monotonic() + _REPEAT_WAIT_SECONDS
@@ -70,7 +70,7 @@ def _up_to_date(task: Task) -> Task:
     return stored.first() or task
 
 
-def _digest(request: TaskRequest) -> str:
+def _digest(request: TaskOrder) -> str:
     body = json.dumps([request.agent_id, _plain_numbers(request.parameters)], sort_keys=True)
     return hashlib.sha256(body.encode()).hexdigest()
 

@@ -49,7 +49,7 @@ class AgentEventQuery(Wire):
     offset: Offset = 0
 
 
-@extend_schema(request=wire.TaskRequest, responses=wire.TaskEnvelope)
+@extend_schema(request=wire.TaskOrder, responses=wire.TaskEnvelope)
 @api_view(["POST"])
 @_bare
 def execute_agent(request: Request) -> Response:
@@ -139,14 +139,14 @@ def list_events(request: Request) -> Response:
     return Response(wire.AgentEventList(count=len(shown), events=shown, has_more=found != shown))
 
 
-def _read_task(request: Request) -> wire.TaskRequest:
+def _read_task(request: Request) -> wire.TaskOrder:
     if request.headers.get(client.CALLER_HEADER) == client.own_mark():
         raise AgentError(
             Code.AGENT_INTERFACE_ERROR,
             "Its endpoint is Callboard itself; register its own address.",
         )
     try:
-        return wire.TaskRequest.model_validate(request.data)
+        return wire.TaskOrder.model_validate(request.data)
     except pydantic.ValidationError as error:
         only_parameters = all(found["loc"][:1] == ("parameters",) for found in error.errors())
         code = Code.INVALID_PARAMETERS if only_parameters else Code.INVALID_REQUEST

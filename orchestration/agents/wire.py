@@ -60,7 +60,7 @@ class _Shape(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 
 
-class TaskRequest(_Shape):
+class TaskOrder(_Shape):
     task_id: Name
     """Chosen by the caller. Repeating a request with it runs nothing twice."""
     agent_id: Name

@@ -17,7 +17,7 @@ from orchestration.composer.wire import (
     GoalList,
     RunAnswer,
     RunList,
-    ToolAnswer,
+    StoredToolAnswer,
     ToolDefinition,
     ToolList,
 )
@@ -34,31 +34,35 @@ _PAGED = in_query(PageQuery)
 
 
 @extend_schema(methods=["GET"], operation_id="tools_list", parameters=_PAGED, responses=ToolList)
-@extend_schema(methods=["POST"], request=ToolDefinition, responses=ToolAnswer)
+@extend_schema(methods=["POST"], request=ToolDefinition, responses=StoredToolAnswer)
 @api_view(["GET", "POST"])
 def tools(request: Request) -> Response:
     """List the tools, or add one."""
     if request.method == "POST":
         new = ToolDefinition.model_validate(request.data)
-        return Response(ToolAnswer(tool=registry.save_tool(new, by=request.user, replace=False)))
+        return Response(
+            StoredToolAnswer(tool=registry.save_tool(new, by=request.user, replace=False))
+        )
     query = PageQuery.model_validate(request.query_params.dict())
     found = tuple(registry.list_tools(query.offset, query.limit + 1))
     shown = found[: query.limit]
     return Response(ToolList(count=len(shown), tools=shown, has_more=found != shown))
 
 
-@extend_schema(methods=["GET", "DELETE"], responses=ToolAnswer)
-@extend_schema(methods=["PUT"], request=ToolDefinition, responses=ToolAnswer)
+@extend_schema(methods=["GET", "DELETE"], responses=StoredToolAnswer)
+@extend_schema(methods=["PUT"], request=ToolDefinition, responses=StoredToolAnswer)
 @api_view(["GET", "PUT", "DELETE"])
 def tool(request: Request, tool_id: str) -> Response:
     """Read, store or delete a tool."""
     if request.method == "PUT":
         new = ToolDefinition.model_validate(_named(request.data, tool_id, "tool_id", "toolId"))
-        return Response(ToolAnswer(tool=registry.save_tool(new, by=request.user, replace=True)))
+        return Response(
+            StoredToolAnswer(tool=registry.save_tool(new, by=request.user, replace=True))
+        )
     found = registry.find_tool(tool_id)
     if request.method == "DELETE":
         registry.delete_tool(tool_id, by=request.user)
-    return Response(ToolAnswer(tool=found))
+    return Response(StoredToolAnswer(tool=found))
 
 
 @extend_schema(methods=["GET"], operation_id="goals_list", parameters=_PAGED, responses=GoalList)

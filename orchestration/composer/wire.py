@@ -70,7 +70,7 @@ class ToolDefinition(OfferedTool, Strict):
     """Ignored, so that a tool can be sent back as it was read."""
 
 
-class ToolAnswer(Wire):
+class StoredToolAnswer(Wire):
     tool: ToolDefinition
 
 

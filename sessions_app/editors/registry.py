@@ -22,7 +22,7 @@ from planner.scene.level_file import LevelFile
 from sessions_app import live
 from sessions_app.chats.service import Caller
 from sessions_app.editors.models import SANDBOX, Editor, EditorActor
-from sessions_app.editors.wire import AssetLists, LevelUpload, Registration
+from sessions_app.editors.wire import EditorAssets, LevelUpload, Registration
 
 __all__ = [
     "SANDBOX",
@@ -151,7 +151,7 @@ def change_level(editor: Editor, actors: Iterable[Actor], removed: Iterable[str]
     return level
 
 
-def change_assets(editor: Editor, lists: AssetLists) -> None:
+def change_assets(editor: Editor, lists: EditorAssets) -> None:
     """Replace the lists that are given, for an editor that is `locked`."""
     level = level_of(editor).copy()
     level.assets = _merged(level.assets, lists)
@@ -173,7 +173,7 @@ def selected(editor: Editor) -> list[Actor]:
     return list(filter(None, map(level_of(editor).get, editor.selection)))
 
 
-def _merged(assets: Assets, lists: AssetLists) -> Assets:
+def _merged(assets: Assets, lists: EditorAssets) -> Assets:
     return replace(assets, **lists.model_dump(by_alias=False, exclude_unset=True))
 
 

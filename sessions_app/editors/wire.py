@@ -50,7 +50,7 @@ Names = Annotated[tuple[Text, ...], Field(max_length=100_000)]
 ClaimId = Annotated[Text, Field(max_length=100)]
 
 
-class AssetLists(Strict):
+class EditorAssets(Strict):
     actor_classes: tuple[Text, ...] = ()
     mesh_paths: tuple[Text, ...] = ()
     material_paths: tuple[Text, ...] = ()
@@ -62,7 +62,7 @@ class Registration(Wire):
     """What it can run. The default is the ten common commands."""
     level: LevelUpload | None = None
     """If absent, the level that it registered before stays."""
-    assets: AssetLists | None = None
+    assets: EditorAssets | None = None
     """May also stand in the level, as they do in a level file."""
     selection: Names | None = None
 
@@ -74,7 +74,7 @@ class LevelChanges(Strict):
     """Changed and new ones, whole."""
     removed: Names = ()
     selection: Names | None = None
-    assets: AssetLists | None = None
+    assets: EditorAssets | None = None
 
 
 class ClaimRequest(Wire):

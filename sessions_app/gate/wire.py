@@ -85,15 +85,15 @@ class Decision(Wire):
     """Older plugins execute on this alone, so it is true only with ready_to_execute."""
 
 
-class Answer(Wire):
+class _Answer(Wire):
     request_id: UUID | None = None
     assistant_text: str | None = None
     """The reply in words, when the plan has no actions."""
 
 
-class PlanAnswer(Answer):
+class PlanAnswer(_Answer):
     plan: Plan
 
 
-class SessionAnswer(Answer):
+class SessionAnswer(_Answer):
     decision: Decision

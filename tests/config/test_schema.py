@@ -1,7 +1,11 @@
 import re
+from collections import Counter
 
 from django.core.management import call_command
 from jsonschema import Draft202012Validator
+from pydantic import BaseModel
+
+APPS = {"avatar", "orchestration", "planner", "sessions_app", "social"}
 
 
 def test_the_schema_is_valid_openapi_and_guesses_nothing(tmp_path):
@@ -28,3 +32,19 @@ def test_the_docs_page_needs_nothing_but_this_server(api):
     for asset in assets:
         assert asset.startswith("/static/")
         assert api.get(asset).getvalue()
+
+
+def shapes(base=BaseModel):
+    return {shape for child in base.__subclasses__() for shape in (child, *shapes(child))}
+
+
+def test_no_two_shapes_in_the_schema_share_a_name(api):
+    """The generator would describe both by whichever it met first."""
+    names = api.get("/v1/schema").json()["components"]["schemas"]
+    ours = Counter(
+        shape.__name__
+        for shape in shapes()
+        if shape.__module__.partition(".")[0] in APPS and shape.__name__ in names
+    )
+    assert len(ours) > 100
+    assert [name for name, count in ours.items() if count > 1] == []
