@@ -12,9 +12,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 
+from config.access.tokens import caller_for
 from config.api.refusals import is_api, refusal
 from config.env import is_loopback
-from config.models import Token
+from config.models import TOKEN_PREFIX
 
 OWNER = "owner"
 BY_COOKIE = "callboard.by_cookie"
@@ -50,13 +51,17 @@ def create_owner(**_: object) -> None:
 
 def identify(peer: str, authorization: str) -> User | AnonymousUser | None:
     """The caller, or None when only a login session can tell. A bad token is nobody."""
-    # The peer is checked too, since another ASGI server may be bound wider than AGENT_HOST says.
-    if settings.CALLER_IS_OWNER and is_loopback(peer):
-        return owner()
     scheme, _, secret = authorization.strip().partition(" ")
-    if scheme.lower() == "bearer":
-        return Token.objects.user_for(secret.strip()) or AnonymousUser()
-    return None
+    is_bearer, secret = scheme.lower() == "bearer", secret.strip()
+    # Some clients insist on sending a key of some kind, so only one of ours displaces the owner.
+    if is_local(peer) and not (is_bearer and secret.startswith(TOKEN_PREFIX)):
+        return owner()
+    return (caller_for(secret) or AnonymousUser()) if is_bearer else None
+
+
+def is_local(peer: str) -> bool:
+    # The peer is checked too, since another ASGI server may be bound wider than AGENT_HOST says.
+    return settings.CALLER_IS_OWNER and is_loopback(peer)
 
 
 class CallerMiddleware:

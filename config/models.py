@@ -1,4 +1,4 @@
-"""Bearer tokens, for programs that call a server which needs accounts."""
+"""Bearer tokens and attempts to log in, for a server that needs accounts."""
 
 import hashlib
 import secrets
@@ -6,34 +6,59 @@ import secrets
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils import timezone
+
+TOKEN_PREFIX = "cb_"
 
 
 def _digest(secret: str) -> str:
     # A fast hash is enough: the secret has 256 random bits, so there is nothing to guess.
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-class TokenManager(models.Manager["Token"]):
-    def issue(self, user: User, name: str = "") -> str:
+class TokenQuerySet(models.QuerySet["Token"]):
+    def issue(self, user: User, name: str = "", *, agent: bool = False) -> str:
         """Return a new secret. Only its hash is stored, so it cannot be shown again."""
-        secret = f"cb_{secrets.token_urlsafe(32)}"
-        self.create(user=user, name=name, digest=_digest(secret))
+        token = Token(user=user, name=name, agent=agent)
+        secret = token.new_secret()
+        token.clean_fields()
+        token.save()
         return secret
 
-    def user_for(self, secret: str) -> User | None:
-        valid = self.filter(digest=_digest(secret), revoked_at=None, user__is_active=True)
-        token = valid.select_related("user").first()
-        return token.user if token else None
+    def with_secret(self, secret: str) -> "TokenQuerySet":
+        return self.filter(digest=_digest(secret))
+
+    def revoke(self) -> int:
+        return self.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 
 class Token(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=120, blank=True)
+    agent = models.BooleanField(
+        default=False, help_text="It proposes for its user, and never approves."
+    )
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
-    objects = TokenManager()
+    objects = TokenQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name or f"Token {self.pk}"
+
+    def new_secret(self) -> str:
+        secret = f"{TOKEN_PREFIX}{secrets.token_urlsafe(32)}"
+        self.digest = _digest(secret)
+        return secret
+
+
+class LoginAttempt(models.Model):
+    """A recent attempt that has not succeeded. It is a row, so that it counts with Redis down."""
+
+    name = models.CharField(max_length=64, help_text="Hashed: people type passwords here too.")
+    address = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.address

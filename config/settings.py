@@ -30,6 +30,7 @@ CALLER_IS_OWNER = is_loopback(_env.AGENT_HOST)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _env.AGENT_HOST] if CALLER_IS_OWNER else ["*"]
 SECRET_KEY = prepare_data_folder(_env.AGENT_DB_PATH)
 DEBUG = False
+AUTHENTICATION_BACKENDS = ["config.access.backends.RoleBackend"]
 LOGIN_URL = "/login"
 LOGIN_REDIRECT_URL = "/"
 # Cookies ignore ports, so the default names would clash with other Django sites on this host.

@@ -65,7 +65,7 @@ def test_a_token_ends_with_its_account(api, ada):
 
 
 def test_a_token_needs_an_account(db):
-    with pytest.raises(CommandError, match="createsuperuser"):
+    with pytest.raises(CommandError, match="create_user"):
         call_command("create_token", "nobody")
 
 

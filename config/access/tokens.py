@@ -1,0 +1,18 @@
+"""Whose a bearer token is, and with which rights."""
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef
+
+from config.access.roles import AGENTS, act_as
+from config.models import Token
+
+
+def caller_for(secret: str) -> User | None:
+    in_agents = Exists(
+        User.groups.through.objects.filter(user=OuterRef("user"), group__name=AGENTS)
+    )
+    valid = Token.objects.with_secret(secret).filter(revoked_at=None, user__is_active=True)
+    for token in valid.select_related("user").annotate(in_agents=in_agents):
+        is_agent = token.agent or token.in_agents
+        return act_as(token.user, agent=(token.name or token.user.username) if is_agent else "")
+    return None

@@ -1,0 +1,27 @@
+"""What the gate asks about a caller. Which accounts hold these permissions is decided elsewhere."""
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import PermissionDenied
+
+DECIDE = "sessions_app.decide_session"
+# No model declares this one, so it cannot be granted: every person holds it, and no agent.
+APPROVE_OWN = "sessions_app.approve_own_session"
+AGENT_NAME = "agent_name"
+"""The attribute of a caller that names the agent's token it came with."""
+
+
+def decides(caller: User | AnonymousUser) -> bool:
+    """Whether the caller sees and decides everyone's sessions and reviews."""
+    return caller.has_perm(DECIDE)
+
+
+def agent_name(caller: User | AnonymousUser) -> str:
+    """What the record calls an agent, which it cannot choose. Empty for a person."""
+    if caller.has_perm(APPROVE_OWN):
+        return ""
+    return getattr(caller, AGENT_NAME, "") or caller.get_username() or "agent"
+
+
+def require_person(caller: User | AnonymousUser, deed: str) -> None:
+    if not caller.has_perm(APPROVE_OWN):
+        raise PermissionDenied(f"An agent may only propose. It takes a person to {deed}.")
