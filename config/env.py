@@ -46,6 +46,30 @@ def _host(value: str) -> str:
     raise ValueError("must be a host name or IP address, without a scheme or port")
 
 
+def _origin(url: str) -> str:
+    """As a browser writes it in the Origin header."""
+    parts = urlsplit(url.lower())
+    if parts.path or parts.query or parts.fragment or "@" in parts.netloc:
+        raise ValueError("must be an address with no path, such as https://callboard.example.com")
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
+
+
+def _hosts(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    if not isinstance(value, str):
+        return value
+    hosts = map(_host, re.findall(r"[^\s,;]+", value))
+    return tuple(f"[{host}]" if ":" in host else host for host in hosts)
+
+
+def _networks(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    entries = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
+    try:
+        return tuple(str(ipaddress.ip_network(entry, strict=False)) for entry in entries)
+    except ValueError:
+        raise ValueError("must list IP addresses or networks, such as 10.0.0.0/24") from None
+
+
 def _path(value: Path) -> Path:
     return Path(os.path.expanduser(value)).resolve()  # noqa: PTH111 (Path's raises without a home)
 
@@ -113,6 +137,16 @@ class Environment(BaseModel):
     AGENT_TASK_LOG_PATH: _Path = Path("data")
     AGENT_SECRETS_DIR: _Path = Path("~/.ueaiagent/secrets")
     AGENT_EMBEDDINGS_DIR: _Path | None = None
+
+    AGENT_REQUIRE_SECOND_PERSON: bool = False
+    AGENT_REQUESTS_PER_MINUTE: _Count = 12_000
+    AGENT_LOGIN_ATTEMPTS: _Count = 10
+    AGENT_PUBLIC_URL: Annotated[_Url, AfterValidator(_origin)] | None = None
+    AGENT_ALLOWED_HOSTS: Annotated[tuple[str, ...], BeforeValidator(_hosts)] = ()
+    AGENT_TRUSTED_PROXIES: Annotated[tuple[str, ...], BeforeValidator(_networks)] = (
+        "127.0.0.0/8",
+        "::1",
+    )
 
     AGENT_PROVIDER: Annotated[Literal["openai", "gemini", "local"], _lower] = "local"
     AGENT_PLANNING_ORDER: Annotated[Literal["rules-first", "model-first"], _lower] = "rules-first"

@@ -15,7 +15,7 @@ from sessions_app.chats.service import Caller
 from sessions_app.editors import registry
 from sessions_app.editors.models import Editor
 from sessions_app.editors.wire import EditorInfo, EditorList
-from sessions_app.gate import intake, policy, proposals, sessions
+from sessions_app.gate import intake, policy, proposals, rights, sessions
 from sessions_app.gate.ledger import visible_to
 from sessions_app.gate.machine import Status
 from sessions_app.gate.overview import overviews
@@ -148,7 +148,7 @@ def undo_session(
 ) -> wire.SessionReport:
     """Revert all that an ended session changed. The undo is a new session, which a person decides
     on as on any other. It is refused if a later edit changed the same values."""
-    mode = proposals.mode_for(client, by)
+    mode = rights.mode_for(client, by)
     return _report(undo(arguments.session_id, by=by, mode=mode, client=client), by, link)
 
 

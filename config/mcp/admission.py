@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from config.mcp import clients
+from sessions_app.roles import agent_name
 
 ADMISSION = "callboard.admission"
 
@@ -31,7 +32,7 @@ def admit(request: Request) -> Response:
     """Leaves an `Admission` in the ASGI scope. The endpoint then drops this answer."""
     request.body  # noqa: B018 (read ahead of the parser, so that the log can sample it)
     message = request.data
-    client = clients.name_of(message, request.headers)
+    client = agent_name(request.user) or clients.name_of(message, request.headers)
     request.META["asgi.scope"][ADMISSION] = Admission(
         request=request._request,
         body=json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(),

@@ -37,7 +37,7 @@ class IdTaken(APIException):
 def register(registration: AgentRegistration, *, by: Caller) -> Agent:
     """Store the agent and its tools, or neither."""
     if not by.has_perm("orchestration.add_agent"):
-        raise PermissionDenied("Registering an agent needs the permission orchestration.add_agent.")
+        raise PermissionDenied("Only an admin registers agents (orchestration.add_agent).")
     agent_id = registration.agent_id
     if agent_id in BUILT_IN:
         raise IdTaken(f"Agent {agent_id} is already registered: it is built in. Choose another id.")

@@ -21,6 +21,7 @@ from planner.scene.wording import one_line
 from sessions_app.chats.service import Caller
 from sessions_app.editors import registry as editors
 from sessions_app.gate import sessions
+from sessions_app.roles import decides
 
 PATIENCE_SECONDS = 2.0  # for agents' tools, once there is a plan
 _GRACE_SECONDS = 15.0  # for Callboard's own work on a busy machine
@@ -78,7 +79,7 @@ def wait_for(run: Run) -> Run:
 
 def visible_to(caller: Caller) -> QuerySet[Run]:
     runs = Run.objects.select_related("task").defer("inline_tools", "state", "task__result")
-    if caller.has_perm("sessions_app.decide_session"):
+    if decides(caller):
         return runs
     return runs.filter(owner=caller.pk)
 

@@ -3,14 +3,9 @@
 from django.core.exceptions import PermissionDenied
 
 from sessions_app.chats.service import Caller
-
-
-def decides(caller: Caller) -> bool:
-    return caller.has_perm("sessions_app.decide_session")
+from sessions_app.roles import decides
 
 
 def require_decider(caller: Caller) -> None:
     if not decides(caller):
-        raise PermissionDenied(
-            "Deciding reviews and resetting records need the permission decide_session."
-        )
+        raise PermissionDenied("Only an approver decides reviews and resets agents' records.")

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from orchestration.conflicts import records, reviews
-from orchestration.conflicts.access import decides
 from orchestration.conflicts.answers import RecordReset, ReviewChoice
 from orchestration.conflicts.comparison import Comparison
 from orchestration.conflicts.models import AgentRecord, ConflictReview
@@ -19,6 +18,7 @@ from planner.scene.wording import counted
 from sessions_app.gate import ledger
 from sessions_app.gate.overview import Overview, overviews
 from sessions_app.pages.toasts import toast
+from sessions_app.roles import decides
 
 _REVIEWS_A_PAGE = 20
 _RECORDS_A_PAGE = 50

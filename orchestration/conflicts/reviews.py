@@ -10,13 +10,14 @@ from django.utils import timezone
 
 from orchestration.agents import events
 from orchestration.conflicts import enacting, records
-from orchestration.conflicts.access import decides, require_decider
+from orchestration.conflicts.access import require_decider
 from orchestration.conflicts.answers import Option
 from orchestration.conflicts.models import ConflictReview
 from orchestration.conflicts.proposals import DesignProposal
 from planner.scene.wording import listed
 from sessions_app.chats.service import Caller
 from sessions_app.gate.sessions import Conflict
+from sessions_app.roles import decides
 
 REVIEWED = "creative_conflict_reviewed"
 

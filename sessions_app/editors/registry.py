@@ -19,7 +19,7 @@ from planner.scene.actors import Actor, loaded_actors, stored_actors
 from planner.scene.commands import COMMANDS
 from planner.scene.level import Assets, Level
 from planner.scene.level_file import LevelFile
-from sessions_app import live
+from sessions_app import live, roles
 from sessions_app.chats.service import Caller
 from sessions_app.editors.models import SANDBOX, Editor, EditorActor
 from sessions_app.editors.wire import EditorAssets, LevelUpload, Registration
@@ -34,7 +34,9 @@ __all__ = [
     "level_of",
     "locked",
     "owned",
+    "previewed",
     "register",
+    "replaceable",
     "reset_sandbox",
     "select",
     "selected",
@@ -66,9 +68,25 @@ def find(editor_id: str, by: Caller) -> Editor:
 def owned(editor_id: str, by: Caller) -> Editor:
     """The editor that the caller may speak for. Seeing one is not enough."""
     editor = find(editor_id, by)
+    roles.require_person(by, "speak for an editor")
     if editor.owner_id != by.pk:
         raise PermissionDenied(f"Only the account that registered {editor} may speak for it.")
     return editor
+
+
+def replaceable(editor_id: str, by: Caller) -> Editor:
+    """The editor whose whole level the caller may replace, which passes no gate."""
+    if editor_id != SANDBOX:
+        return owned(editor_id, by)
+    roles.require_person(by, "replace the sandbox's level")
+    return find(SANDBOX, by)
+
+
+def previewed(editor_id: str, by: Caller) -> Editor:
+    """As `find`, but an approver also sees the level behind any session."""
+    shown = Editor.objects.filter(pk=editor_id, sessions__isnull=False)
+    editor = shown.first() if roles.decides(by) else None
+    return _current(editor) if editor else find(editor_id, by)
 
 
 def locked(editor_id: str) -> Editor:
@@ -77,6 +95,7 @@ def locked(editor_id: str) -> Editor:
 
 
 def register(editor_id: str, registration: Registration, *, by: Caller) -> Editor:
+    roles.require_person(by, "register an editor")
     if not _ID.fullmatch(editor_id):
         raise ValidationError("An editor's id is up to 100 letters, digits, dots, _ and -.")
     if editor_id == SANDBOX:

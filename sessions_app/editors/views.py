@@ -64,9 +64,9 @@ def level(request: Request, editor_id: str) -> Response:
         found = registry.owned(editor_id, request.user)
         found = snapshots.change(found, LevelChanges.model_validate(request.data))
         return Response(EditorAnswer(editor=EditorInfo.of(found)))
-    found = registry.find(editor_id, request.user)
     if request.method == "GET":
-        return Response(registry.export_level(found))
+        return Response(registry.export_level(registry.find(editor_id, request.user)))
+    found = registry.replaceable(editor_id, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(snapshots.replace(found, request.data))))
 
 
@@ -106,4 +106,5 @@ def disconnect(request: Request, editor_id: str) -> Response:
 @api_view(["POST"])
 def reset(request: Request) -> Response:
     """Give the sandbox its sample level back."""
+    registry.replaceable(registry.SANDBOX, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(registry.reset_sandbox())))

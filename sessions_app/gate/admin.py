@@ -5,11 +5,12 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from planner.scene.wording import counted
+from sessions_app import roles
 from sessions_app.gate import sessions
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan, TrustedClient
 
@@ -31,7 +32,7 @@ class RecordAdmin(_ReadOnly, admin.ModelAdmin[Any]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)
-        if request.user.has_perm("sessions_app.decide_session"):
+        if roles.decides(request.user):
             return rows
         return rows.filter(**{self.owner_field: request.user.pk})
 
@@ -78,6 +79,8 @@ class SessionAdmin(RecordAdmin):
                 decide(session.pk)
             except ValidationError as refusal:
                 self.message_user(request, f"{session}: {refusal.messages[0]}", messages.ERROR)
+            except PermissionDenied as refusal:
+                self.message_user(request, f"{session}: {refusal}", messages.ERROR)
             else:
                 decided += 1
         self.message_user(request, f"Passed your decision on {counted(decided, 'session')}.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from planner.scene.plan import ManualStop, NoProgress
 from planner.scene.wording import counted, one_line
-from sessions_app.gate import machine
+from sessions_app.gate import machine, rights
 from sessions_app.gate.likeness import Mismatch
 from sessions_app.gate.machine import Run, State, Status, Verdict
 from sessions_app.gate.models import Session, SessionAction
@@ -83,6 +83,8 @@ def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> st
     if verdict.status is Status.READY:
         return f"{place} is running." if step.state is State.CLAIMED else f"{place} can run."
     reason = actions[verdict.index].reason
+    if rights.awaits_second_person(step):
+        reason = f"{reason} {rights.SECOND_PERSON}"
     if step.checkpoint and verdict.index == run.current:
         reason = f"Checkpoint: iteration {run.iteration} starts here. {reason}"
     return f"{place} needs approval. {reason}"

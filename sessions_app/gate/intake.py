@@ -16,21 +16,22 @@ from planner.scene.context import Context
 from planner.scene.level import CannotApply
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene
-from sessions_app import manners
+from sessions_app import manners, roles
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
 from sessions_app.editors import registry
 from sessions_app.editors.models import Editor
-from sessions_app.gate import machine, outcomes, policy
+from sessions_app.gate import machine, outcomes, policy, rights
 from sessions_app.gate.history import PLAN_ROUTE, History
 from sessions_app.gate.ledger import Ledger
 from sessions_app.gate.machine import Run, Status, Step
 from sessions_app.gate.models import Session, SessionAction, StoredPlan
-from sessions_app.gate.review import Reviewed, review
+from sessions_app.gate.review import Reviewed, review, withheld
 from sessions_app.gate.wire import PlanAnswer, SessionAnswer, StartRequest
 
 START_ROUTE = "/v1/session/start"
+_ASK_IN_A_SESSION = "Ask again in Agent mode or on the dashboard, where it can wait for one."
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,8 @@ def consider(
     cancelled: Callable[[], bool] | None = None,
 ) -> Proposal:
     """A provider may be called here, so no transaction is open."""
+    if agent := roles.agent_name(by):
+        task = task.model_copy(update={"mode": rights.mode_for(agent, by)})
     chat = chats.find(task.chat_id, by) if task.chat_id else None
     editor = registry.find(task.editor_id, by) if task.editor_id else None
     if editor:
@@ -150,9 +153,11 @@ def consider(
     if cancelled and cancelled():
         planned = planning.answer("Cancelled. I changed nothing.")
     reviewed = review(planned, intent.scene, can_wait=can_wait)
-    if reviewed.denied:
+    if not can_wait and any(rights.takes_two(action.risk) for action in reviewed.plan.actions):
+        reviewed = withheld(reviewed.plan, f"{rights.SECOND_PERSON} {_ASK_IN_A_SESSION}")
+    elif reviewed.denied:
         reviewed = manners.firmer(reviewed, task.prompt, by)
-    return Proposal(task, intent.scene, reviewed, by, chat, editor, choice)
+    return Proposal(task, intent.scene, reviewed, by, chat, editor, choice, agent)
 
 
 def _with_selection(context: Context, editor: Editor) -> Context:

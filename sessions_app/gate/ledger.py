@@ -16,6 +16,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from sessions_app import roles
 from sessions_app.chats import service as chats
 from sessions_app.chats.service import Caller
 from sessions_app.gate import machine
@@ -30,8 +31,7 @@ Kind = Event.Kind
 
 def visible_to(caller: Caller) -> QuerySet[Session]:
     sessions = Session.objects.all()
-    decides = caller.has_perm("sessions_app.decide_session")
-    return sessions if decides else sessions.filter(owner=caller.pk)
+    return sessions if roles.decides(caller) else sessions.filter(owner=caller.pk)
 
 
 @dataclass

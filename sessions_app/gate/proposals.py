@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 
 from planner import planning
 from planner.intent import TaskRequest
-from planner.modes import Mode
 from planner.providers import choose, redact
 from planner.scene.commands import COMMANDS, Restore
 from planner.scene.context import Context
@@ -18,18 +17,13 @@ from planner.validation import Invalid
 from sessions_app.chats.service import Caller
 from sessions_app.editors import registry
 from sessions_app.gate import intake
-from sessions_app.gate.models import CLIENT_LENGTH, TrustedClient
+from sessions_app.gate.models import CLIENT_LENGTH
 from sessions_app.gate.review import review
+from sessions_app.gate.rights import mode_for
 from sessions_app.gate.wire import SessionAnswer
 
 PROPOSAL_ROUTE = "proposal"
 MAX_ACTIONS = 500
-
-
-def mode_for(client: str, by: Caller) -> Mode:
-    """Everything waits, unless an admin trusts this client of this user."""
-    trusted = TrustedClient.objects.filter(name=client, user=by.pk).exists()
-    return Mode.AGENT if trusted else Mode.CHAT
 
 
 def consider(

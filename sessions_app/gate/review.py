@@ -49,7 +49,7 @@ def review(planned: Planned, scene: Scene, *, can_wait: bool) -> Reviewed:
         return Reviewed(_noting(plan), reply=planned.reply, asked=planned.asked, denial=denial)
     ruling = policy.judge(plan.actions, scene, limits())
     if ruling.denial or not ruling.actions or (ruling.caps and not can_wait):
-        return _denied(plan, ruling.denial or " ".join(ruling.caps))
+        return withheld(plan, ruling.denial or " ".join(ruling.caps))
     if ruling.caps:
         plan = planning.with_actions(plan, ruling.actions, scene.level)
         caps = f" Cut down: {' '.join(ruling.caps)}"
@@ -60,7 +60,7 @@ def review(planned: Planned, scene: Scene, *, can_wait: bool) -> Reviewed:
     return Reviewed(_noting(plan, *wording.warnings(plan.actions, scene.level)), ruling.judged)
 
 
-def _denied(plan: Plan, reason: str) -> Reviewed:
+def withheld(plan: Plan, reason: str) -> Reviewed:
     refusal = planning.answer(f"I changed nothing. {reason}", planned_by=plan.planned_by)
     empty = refusal.plan.model_copy(update={"goal": plan.goal})
     return Reviewed(empty, reply=refusal.reply, denial=reason, denied=plan.actions)

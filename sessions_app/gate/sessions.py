@@ -2,13 +2,13 @@
 
 from uuid import UUID
 
-from django.core.exceptions import PermissionDenied
 from rest_framework.exceptions import APIException
 
 from planner.providers import redact
+from sessions_app import roles
 from sessions_app.chats.models import Chat
 from sessions_app.chats.service import Caller
-from sessions_app.gate import freshness, machine, outcomes
+from sessions_app.gate import freshness, machine, outcomes, rights
 from sessions_app.gate.ledger import Kind, Ledger, opened
 from sessions_app.gate.wire import Decision, Finding, Result
 
@@ -41,19 +41,21 @@ def approve(
     with opened(session_id, by=by, route=APPROVE_ROUTE) as ledger:
         _adopt(ledger, chat_id)
         if not approved:
+            rights.check_rejection(ledger.session, by)
             return ledger.advance(machine.reject(ledger.run, index))
-        return _approve(ledger, machine.approve(ledger.run, index), revision)
+        return _approve(ledger, machine.approve(ledger.run, index), revision, by)
 
 
 def approve_all(session_id: UUID, *, by: Caller, revision: int | None = None) -> Decision:
     """Approve every action up to the next checkpoint."""
     with opened(session_id, by=by, route=APPROVE_ROUTE) as ledger:
-        return _approve(ledger, machine.approve_all(ledger.run), revision)
+        return _approve(ledger, machine.approve_all(ledger.run), revision, by)
 
 
 def reject(session_id: UUID, *, by: Caller) -> Decision:
     """Reject whichever action the session has reached."""
     with opened(session_id, by=by, route=APPROVE_ROUTE) as ledger:
+        rights.check_rejection(ledger.session, by)
         index = machine.verdict(ledger.run).index
         return ledger.advance(ledger.run if index is None else machine.reject(ledger.run, index))
 
@@ -61,6 +63,7 @@ def reject(session_id: UUID, *, by: Caller) -> Decision:
 def settle(session_id: UUID, answer: Finding, *, by: Caller) -> Decision:
     """Say what became of a batch whose outcome is unknown. With no such batch, nothing changes."""
     with opened(session_id, by=by, route=SETTLE_ROUTE) as ledger:
+        roles.require_person(by, "say what became of an action")
         if not (indexes := machine.in_doubt(ledger.run)):
             return ledger.decision()
         if answer == "stop":
@@ -81,11 +84,9 @@ def report(
         _adopt(ledger, chat_id)
         if result is None:
             return freshness.refresh(ledger)
-        editor = ledger.session.editor
-        if by.pk != (editor.owner_id if editor else ledger.session.owner_id):
-            raise PermissionDenied("Only the session's own editor reports its results.")
+        rights.check_report(ledger.session, by)
         run = reported(ledger.run, result)
-        if editor and result.ok and run != ledger.run:
+        if ledger.session.editor_id and result.ok and run != ledger.run:
             outcomes.assume(ledger, [result.action_index])
         ledger.advance(run)
         return freshness.refresh(ledger)
@@ -102,7 +103,8 @@ def said(message: str | None) -> str:
     return redact(message or "")[:_MAX_EDITOR_MESSAGE]
 
 
-def _approve(ledger: Ledger, run: machine.Run, revision: int | None) -> Decision:
+def _approve(ledger: Ledger, run: machine.Run, revision: int | None, by: Caller) -> Decision:
+    rights.check_approval(ledger.session, ledger.run, run, by)
     stale = revision not in (None, ledger.session.revision)
     if stale and not machine.verdict(ledger.run).ended:
         raise Conflict(

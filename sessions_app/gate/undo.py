@@ -16,9 +16,10 @@ from planner.scene.plan import Action
 from planner.scene.preview import applied, compare, invert
 from planner.scene.scene import Scene
 from planner.validation import Invalid
+from sessions_app import roles
 from sessions_app.chats.service import Caller
 from sessions_app.editors import registry
-from sessions_app.gate import freshness, intake, likeness, machine
+from sessions_app.gate import freshness, intake, likeness, machine, rights
 from sessions_app.gate.ledger import Ledger, opened
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session, StoredPlan
@@ -34,6 +35,8 @@ def undo(
     session_id: UUID, *, by: Caller, mode: Mode | None = None, client: str = ""
 ) -> SessionAnswer:
     """Asking again while an undo is under way gives that same undo."""
+    if agent := roles.agent_name(by):
+        client, mode = agent, rights.mode_for(agent, by)
     with opened(session_id, by=by, route=UNDO_ROUTE) as ledger:
         session, plan = ledger.session, ledger.session.plan
         if earlier := _earlier_undo(session):

@@ -43,7 +43,7 @@ def approvals(request: HttpRequest) -> HttpResponse:
         sessions.filter(status=Status.READY), MAX_APPROVED, pages.get("approved")
     )
     ended = sessions.filter(status__in=(Status.COMPLETED, Status.FAILED)).exclude(plan__actions=[])
-    offers = map(Offer.of, waiting.rows)
+    offers = (Offer.of(row, request.user) for row in waiting.rows)
     context = {
         "waiting": waiting,
         "approved": approved,

@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import path
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from planner.scene.wording import counted
+from sessions_app import roles
 from sessions_app.chats.service import Caller
 from sessions_app.gate import machine, sessions
 from sessions_app.gate.ledger import opened
@@ -140,10 +141,11 @@ def it_ran(request: HttpRequest) -> HttpResponse:
 
 
 def approve_shown(request: HttpRequest) -> HttpResponse:
+    roles.require_person(request.user, "approve")
     offers = [Shown.read(text) for text in _listed(request, "shown")]
     decisions = []
     for shown in offers:
-        with suppress(Conflict, Http404):
+        with suppress(Conflict, Http404, PermissionDenied):
             decisions.append(_approve(request, shown, approvable))
     text = f"Approved {counted(len(decisions), 'session')}."
     if left := len(offers) - len(decisions):
@@ -158,6 +160,7 @@ def reject(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 
 def reject_shown(request: HttpRequest) -> HttpResponse:
+    roles.require_person(request.user, "reject several sessions")
     try:
         ids = [UUID(text) for text in _listed(request, "session")]
     except ValueError:

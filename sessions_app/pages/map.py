@@ -20,7 +20,7 @@ from sessions_app.pages.map_sketch import SIGNS
 @gzip_page
 def level(request: HttpRequest, editor_id: str) -> HttpResponse:
     """Every actor, unless `?have=` already names the current revision."""
-    editor = registry.find(editor_id, by=request.user)
+    editor = registry.previewed(editor_id, by=request.user)
     if request.GET.get("have") == str(editor.revision):
         return _compact(revision=editor.revision)
     return _compact(
@@ -36,7 +36,7 @@ def level(request: HttpRequest, editor_id: str) -> HttpResponse:
 @gzip_page
 def plan(request: HttpRequest, editor_id: str, session_id: UUID) -> HttpResponse:
     """Kind, before and after for each change. A session of another editor has none here."""
-    editor = registry.find(editor_id, by=request.user)
+    editor = registry.previewed(editor_id, by=request.user)
     found = overviews(ledger.visible_to(request.user).filter(pk=session_id, editor=editor))
     changes = (change for overview in found for change in overview.changes)
     return _compact(changes=[(kind_of(c), mark_of(c.before), mark_of(c.after)) for c in changes])

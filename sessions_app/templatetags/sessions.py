@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from django import template
 
-from sessions_app.gate import machine
+from sessions_app.chats.service import Caller
+from sessions_app.gate import machine, rights
 from sessions_app.gate.machine import Run, State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.overview import Overview
@@ -38,10 +39,16 @@ class Offer:
 
     session: Session
     run: Run
+    by: Caller
 
     @classmethod
-    def of(cls, overview: Overview) -> "Offer":
-        return cls(overview.session, overview.run)
+    def of(cls, overview: Overview, by: Caller) -> "Offer":
+        return cls(overview.session, overview.run, by)
+
+    @property
+    def needs_another(self) -> bool:
+        """Some of what waits is not for this person to approve."""
+        return self._barred(deciding.approvable(self.run))
 
     @property
     def next(self) -> Shown | None:
@@ -67,8 +74,8 @@ class Offer:
 
     @property
     def at_checkpoint(self) -> bool:
-        current = self.run.current
-        return bool(self.all and current is not None and self.run.steps[current].checkpoint)
+        current, waits = self.run.current, deciding.approvable(self.run)
+        return bool(waits and current is not None and self.run.steps[current].checkpoint)
 
     @property
     def can_reject(self) -> bool:
@@ -85,7 +92,13 @@ class Offer:
 
     def _shown(self, indexes: tuple[int, ...]) -> Shown | None:
         session = self.session
-        return Shown(session.id, session.revision, self.run.iteration, indexes) if indexes else None
+        if not indexes or self._barred(indexes):
+            return None
+        return Shown(session.id, session.revision, self.run.iteration, indexes)
+
+    def _barred(self, indexes: tuple[int, ...]) -> bool:
+        steps = (self.run.steps[index] for index in indexes)
+        return self.by.pk == self.session.owner_id and any(map(rights.awaits_second_person, steps))
 
 
 @register.inclusion_tag("sessions/badge.html")
@@ -106,9 +119,10 @@ def session_steps(overview: Overview) -> dict[str, object]:
     return {"steps": list(zip(overview.steps, marks, strict=True)), "ended": verdict.ended}
 
 
-@register.inclusion_tag("sessions/controls.html")
-def session_controls(overview: Overview) -> dict[str, object]:
-    return {"overview": overview, "session": overview.session, "offer": Offer.of(overview)}
+@register.inclusion_tag("sessions/controls.html", takes_context=True)
+def session_controls(context: template.RequestContext, overview: Overview) -> dict[str, object]:
+    offer = Offer.of(overview, context.request.user)
+    return {"overview": overview, "session": overview.session, "offer": offer}
 
 
 def _mark(step: machine.Step, verdict: machine.Verdict, index: int) -> Mark:

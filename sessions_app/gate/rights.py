@@ -1,0 +1,55 @@
+"""What a caller may do with a session that they can see.
+
+Each check looks at what a call would change, so repeating an approval needs no role.
+"""
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+
+from planner.modes import Mode
+from planner.scene.commands import Risk
+from sessions_app import roles
+from sessions_app.chats.service import Caller
+from sessions_app.gate.machine import Run, Step
+from sessions_app.gate.models import Session, TrustedClient
+
+SECOND_PERSON = (
+    "A high-risk action needs an approver other than the person who asked for it"
+    " (AGENT_REQUIRE_SECOND_PERSON)."
+)
+
+
+def mode_for(client: str, by: Caller) -> Mode:
+    """Everything waits, unless an admin trusts this client of this user."""
+    trusted = TrustedClient.objects.filter(name=client, user=by.pk).exists()
+    return Mode.AGENT if trusted else Mode.CHAT
+
+
+def takes_two(risk: Risk) -> bool:
+    return settings.AGENT_REQUIRE_SECOND_PERSON and risk is Risk.HIGH
+
+
+def awaits_second_person(step: Step) -> bool:
+    return takes_two(step.risk) and not step.approved
+
+
+def check_approval(session: Session, before: Run, after: Run, by: Caller) -> None:
+    changed = [was for was, now in zip(before.steps, after.steps, strict=True) if was != now]
+    if changed:
+        roles.require_person(by, "approve")
+    if by.pk == session.owner_id and any(map(awaits_second_person, changed)):
+        raise PermissionDenied(SECOND_PERSON)
+
+
+def check_rejection(session: Session, by: Caller) -> None:
+    """An agent may withdraw a proposal."""
+    if not session.plan.client:
+        roles.require_person(by, "reject what a person asked for")
+
+
+def check_report(session: Session, by: Caller) -> None:
+    editor, agent = session.editor, roles.agent_name(by)
+    is_its_account = by.pk == (editor.owner_id if editor else session.owner_id)
+    # With no registered editor, whoever began the session runs it.
+    if not is_its_account or (agent and (editor or agent != session.plan.client)):
+        raise PermissionDenied("Only the session's own editor reports its results.")
