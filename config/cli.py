@@ -45,6 +45,36 @@ def serve(host: _Host = None, port: _Port = None) -> None:
 
 
 @app.command()
+def web(host: _Host = None, port: _Port = None) -> None:
+    """Studio mode: answer requests. Run as many as you like."""
+    from config.studio.processes import run_web
+
+    _set_address(host, port)
+    run_web()
+
+
+@app.command()
+def worker(
+    queue: Annotated[
+        list[str] | None,
+        typer.Option(help="plans, runs, work or tick. Repeat it for more; the default is all."),
+    ] = None,
+) -> None:
+    """Studio mode: call models, run tools and draw faces. Run as many as you like."""
+    from config.studio.processes import run_worker
+
+    run_worker(queue or [])
+
+
+@app.command()
+def beat() -> None:
+    """Studio mode: schedule the workers' recurring tasks. One is enough; more do no harm."""
+    from config.studio.processes import run_beat
+
+    run_beat()
+
+
+@app.command()
 def plan(
     prompt: Annotated[str, typer.Argument(help='What to change, such as "move up 50".')],
     select: Annotated[

@@ -138,6 +138,11 @@ class Environment(BaseModel):
     AGENT_SECRETS_DIR: _Path = Path("~/.ueaiagent/secrets")
     AGENT_EMBEDDINGS_DIR: _Path | None = None
 
+    DATABASE_URL: _Key | None = None
+    REDIS_URL: _Key | None = None
+    SECRET_KEY: _Key | None = None
+    AGENT_DB_CONNECTIONS: Annotated[int, Field(ge=2, le=1000)] = 10
+
     AGENT_REQUIRE_SECOND_PERSON: bool = False
     AGENT_REQUESTS_PER_MINUTE: _Count = 12_000
     AGENT_LOGIN_ATTEMPTS: _Count = 10

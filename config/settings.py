@@ -7,12 +7,14 @@ from dateutil import tz
 
 from config.data_folder import prepare_data_folder
 from config.env import is_loopback, read_environment
+from config.studio import configuration as _studio
 
 django_stubs_ext.monkeypatch()  # lets typed code write ModelAdmin[Chat]
 
 _env = read_environment()
 globals().update(_env)
 
+STUDIO_MODE = _studio.is_studio(_env)
 EXPLICIT_SETTINGS = frozenset(_env.model_fields_set)
 DATA_DIR = _env.AGENT_DB_PATH.parent
 AGENT_EMBEDDINGS_DIR = _env.AGENT_EMBEDDINGS_DIR or DATA_DIR / "embeddings"
@@ -25,10 +27,10 @@ _assets = _package / "_bundled" if (_package / "_bundled").is_dir() else _packag
 
 # Who may call
 
-CALLER_IS_OWNER = is_loopback(_env.AGENT_HOST)
+CALLER_IS_OWNER = is_loopback(_env.AGENT_HOST) and not STUDIO_MODE
 # The Host check stops DNS rebinding, which gains nothing where every caller needs an account.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _env.AGENT_HOST] if CALLER_IS_OWNER else ["*"]
-SECRET_KEY = prepare_data_folder(_env.AGENT_DB_PATH)
+SECRET_KEY = _studio.secret_key(_env) if STUDIO_MODE else prepare_data_folder(_env.AGENT_DB_PATH)
 DEBUG = False
 AUTHENTICATION_BACKENDS = ["config.access.backends.RoleBackend"]
 LOGIN_URL = "/login"
@@ -152,6 +154,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
+        "celery.worker.consumer": {"level": "ERROR"},  # a lost broker is reported in one line
         "django.request": {"level": "ERROR"},  # the caller is told about a 4xx
     },
 }
@@ -180,6 +183,8 @@ SPECTACULAR_SETTINGS = {
 
 # Tasks and websockets
 
+TASK_CLASS = "celery:Task"
+BEAT_SCHEDULER = "config.runtime.workers.QuietScheduler"
 CELERY_BROKER_URL = "memory://localhost"
 CELERY_BROKER_TRANSPORT = "config.runtime.broker:Transport"
 CELERY_RESULT_BACKEND = "config.runtime.results:MemoryBackend"
@@ -207,3 +212,7 @@ CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSaf
 # Threads start on demand. A view waits for each provider call, so views must outnumber those.
 VIEW_THREADS = 160
 QUEUE_THREADS = {"plans": 96, "runs": 32, "work": 4, "tick": 1}
+
+if _env.DATABASE_URL and _env.REDIS_URL:
+    DATABASES = {"default": _studio.database(_env.DATABASE_URL, _env.AGENT_DB_CONNECTIONS)}
+    globals().update(_studio.through_redis(_env.REDIS_URL))

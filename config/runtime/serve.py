@@ -1,23 +1,32 @@
 """`callboard serve`: everything in one process."""
 
-import gc
-import logging
-import os
-import signal
 import socket
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import NoReturn
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection
+
+from config.runtime import lifetime
 
 
 def run() -> NoReturn:
-    signal.signal(signal.SIGINT, lambda *_: _exit(130))  # until the server takes the signals over
-    gc.disable()  # start-up makes much and frees little
+    listen(after=_start_background)
+
+
+def _start_background() -> None:
+    from config.runtime.workers import start_beat, start_workers
+
+    start_workers(settings.QUEUE_THREADS)
+    start_beat()
+
+
+def listen(*, after: Callable[[], object]) -> NoReturn:
+    """Migrate, call `after`, then answer requests until told to stop."""
+    lifetime.begin()
     host, port = settings.AGENT_HOST, settings.AGENT_PORT
     # Before migrating: whoever holds the port may be an older server on the same database.
     _check_port(host, port)
@@ -26,22 +35,17 @@ def run() -> NoReturn:
     from config.asgi import application
     from config.runtime.database import migrate_if_needed
     from config.runtime.http import HttpServer
-    from config.runtime.workers import start_workers
 
     migrate_if_needed()
-    start_workers()
+    after()
     banner = _banner(host, port)
-    connection.close()
-    gc.freeze()  # full collections would otherwise pause every request to walk Django itself
-    gc.set_threshold(10_000)  # at 700, each tick to many viewers brings a full collection nearer
-    gc.enable()
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # the only one Twisted replaces
+    lifetime.settle()
     try:
         HttpServer(application, host, port, ready=lambda: print(banner, flush=True)).run()
     except OSError as error:
         print(f"callboard: {_cannot_listen(host, port, error)}", file=sys.stderr)
-        _exit(1)
-    _exit(0)
+        lifetime.end(1)
+    lifetime.end(0)
 
 
 def _check_port(host: str, port: int) -> None:
@@ -61,6 +65,13 @@ def _cannot_listen(host: str, port: int, error: Exception) -> str:
     )
 
 
+def describe_data() -> str:
+    if not settings.STUDIO_MODE:
+        return str(settings.DATA_DIR)
+    database = settings.DATABASES["default"]
+    return f"PostgreSQL database {database['NAME']} on {database['HOST'] or 'this machine'}"
+
+
 def _banner(host: str, port: int) -> str:
     from planner.providers import describe_state
 
@@ -72,18 +83,10 @@ def _banner(host: str, port: int) -> str:
     )
     return (
         f"Callboard {version('callboard')} is listening on {url}\n"
-        f"  Data      {settings.DATA_DIR}\n"
+        f"  Data      {describe_data()}\n"
         f"  Provider  {describe_state()}\n"
         f"  Access    {access}\n"
         f"  Dashboard {url}/\n"
         f"  API docs  {url}/v1/docs\n"
         "Press Ctrl-C to stop."
     )
-
-
-def _exit(code: int) -> NoReturn:
-    # A normal exit would wait for every provider call. What was answered is already committed.
-    logging.shutdown()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)

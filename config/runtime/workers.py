@@ -2,14 +2,14 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from typing import Any
 
 from celery.beat import Scheduler, Service
 from django.conf import settings
 
 from config.celery import app
-
-_START_TIMEOUT = 60
+from config.runtime import queues
 
 
 class QuietScheduler(Scheduler):
@@ -17,29 +17,29 @@ class QuietScheduler(Scheduler):
         return n  # the base class wakes 10 ms early and spins until the task is due
 
 
-def start_workers() -> None:
-    """Start a worker for each queue, so that a hung provider holds up nothing else, then beat."""
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # or each worker runs Django's system checks
-    for queue, threads in settings.QUEUE_THREADS.items():
-        _start_worker(queue, threads)
-    beat = Service(app, max_interval=1, scheduler_cls=QuietScheduler)
+def start_workers(names: Iterable[str]) -> None:
+    """Start a worker for each queue, so that a hung provider holds up nothing else."""
+    _import_tasks()
+    controller: Any = app.WorkController
+    for name in names:
+        worker = controller(
+            hostname=f"{name}@callboard",
+            pool_cls="threads",
+            concurrency=settings.QUEUE_THREADS[name],
+            use_eventloop=False,  # Celery has one for the whole process
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        )
+        queues.Reader(name, worker.start).start()
+
+
+def start_beat() -> None:
+    _import_tasks()
+    beat = Service(app, max_interval=1, scheduler_cls=settings.BEAT_SCHEDULER)
     threading.Thread(target=beat.start, name="beat", daemon=True).start()
 
 
-def _start_worker(queue: str, threads: int) -> None:
-    ready = threading.Event()
-    controller: Any = app.WorkController
-    worker = controller(
-        hostname=f"{queue}@callboard",
-        queues=[queue],
-        pool_cls="threads",
-        concurrency=threads,
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-        ready_callback=lambda _: ready.set(),
-    )
-    threading.Thread(target=worker.start, name=f"{queue} worker", daemon=True).start()
-    # The choice of queues is kept on the app, so each worker must take its own before the next.
-    if not ready.wait(_START_TIMEOUT):
-        raise RuntimeError(f"The worker of the {queue} queue did not start.")
+def _import_tasks() -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # or each worker runs Django's system checks
+    app.loader.init_worker()

@@ -14,7 +14,7 @@ HUNG_CALLS = """
 import os, threading, django
 django.setup()
 from config.celery import app
-from config.runtime.workers import start_workers
+from config.runtime.workers import start_beat, start_workers
 
 all_running, release, ticked = threading.Barrier(51), threading.Event(), threading.Event()
 
@@ -32,7 +32,8 @@ def tick():
     ticked.set()
 
 app.conf.beat_schedule = {"tick": {"task": "tick", "schedule": 0.05}}
-start_workers()
+start_workers(["plans", "work", "tick"])
+start_beat()
 
 calls = [hang.delay() for _ in range(50)]
 all_running.wait(20)

@@ -1,0 +1,1 @@
+"""Studio mode: what joins separate processes through PostgreSQL and Redis."""
