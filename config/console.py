@@ -7,4 +7,5 @@ class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         from planner.providers import redact  # logging is set up before the apps are
 
-        return redact(super().format(record))
+        # The handler's lock is held, and the threads that have the connections may want it.
+        return redact(super().format(record), ask_database=False)

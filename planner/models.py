@@ -23,3 +23,17 @@ class PreferredModel(models.Model):
 
     def __str__(self) -> str:
         return f"{self.provider}: {self.model}"
+
+
+class SavedKey(models.Model):
+    """A provider's API key in studio mode, encrypted."""
+
+    provider = models.CharField(max_length=16, primary_key=True)
+    sealed = models.TextField(editable=False)
+    saved_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        db_table = "saved_keys"
+
+    def __str__(self) -> str:
+        return f"{self.provider} key"

@@ -3,6 +3,7 @@
 from sessions_app.chats.models import Chat, Entry
 from sessions_app.editors.models import Editor, EditorActor
 from sessions_app.gate.models import Claim, Event, Session, SessionAction, StoredPlan, TrustedClient
+from sessions_app.logs.models import LogEntry
 
 __all__ = [
     "Chat",
@@ -11,6 +12,7 @@ __all__ = [
     "EditorActor",
     "Entry",
     "Event",
+    "LogEntry",
     "Session",
     "SessionAction",
     "StoredPlan",

@@ -35,9 +35,12 @@ def listen(*, after: Callable[[], object]) -> NoReturn:
     from config.asgi import application
     from config.runtime.database import migrate_if_needed
     from config.runtime.http import HttpServer
+    from planner.providers import ProviderName, keys
 
     migrate_if_needed()
     after()
+    for advice in filter(None, map(keys.unreadable, ProviderName)):
+        print(f"callboard: {advice}", file=sys.stderr)
     banner = _banner(host, port)
     lifetime.settle()
     try:
@@ -79,7 +82,7 @@ def _banner(host: str, port: int) -> str:
     access = (
         "this machine only, with no login"
         if settings.CALLER_IS_OWNER
-        else "accounts only; see `callboard manage createsuperuser` and `create_token`"
+        else "accounts only; see `callboard manage create_user` and `create_token`"
     )
     return (
         f"Callboard {version('callboard')} is listening on {url}\n"

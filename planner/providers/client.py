@@ -27,7 +27,9 @@ class _Unsupported(ProviderError):
 
 
 def missing_key(provider: Provider) -> str:
-    return f"{provider.title} has no API key; save one, or set {keys.variable(provider.name)}."
+    return keys.unreadable(provider.name) or (
+        f"{provider.title} has no API key; save one, or set {keys.variable(provider.name)}."
+    )
 
 
 class Client:

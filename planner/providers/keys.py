@@ -1,8 +1,10 @@
-"""API keys. The environment wins, then the keyring, then a file."""
+"""API keys. The environment wins, then the keyring, then a file; in studio mode, the database."""
 
+import functools
 import threading
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.core.signals import setting_changed
@@ -11,6 +13,9 @@ from django.dispatch import receiver
 from planner.providers.errors import ProviderError
 from planner.providers.names import ProviderName
 from planner.providers.stores import FileStore, KeyringStore, KeyStore
+
+if TYPE_CHECKING:
+    from planner.providers.vault import DatabaseStore
 
 # A keyring read is a round trip to a daemon, so it is repeated only to notice other processes.
 _FRESH_SECONDS = 60
@@ -44,18 +49,28 @@ def exists(provider: ProviderName) -> bool:
     """Like `read`, but usually answered from memory."""
     if from_environment(provider):
         return True
+    if settings.STUDIO_MODE:
+        return bool(_shared().get(provider))
     read_at, found = _last_read.get(provider, _NEVER)
     return found if time.monotonic() - read_at < _FRESH_SECONDS else bool(_stored(provider))
 
 
-def known() -> set[str]:
+def unreadable(provider: ProviderName) -> str | None:
+    """What to do about a key that is saved, but under another SECRET_KEY."""
+    if settings.STUDIO_MODE and _shared().get(provider, "") is None:
+        return (
+            f"The saved {provider} key cannot be decrypted, because SECRET_KEY has changed or "
+            "differs between processes; restore SECRET_KEY, or save the key again."
+        )
+    return None
+
+
+def known(*, ask_database: bool = True) -> set[str]:
     """Every key that this process has met, replaced and deleted ones included."""
-    with _first_reading:
-        for provider in ProviderName:
-            if provider not in _last_read:
-                # Marked first: the keyring logs, and a log line asks for the known keys.
-                _last_read[provider] = _NEVER
-                _stored(provider)
+    if not settings.STUDIO_MODE:
+        _read_each_once()
+    elif ask_database:
+        _shared()
     return _seen | {key for provider in ProviderName if (key := from_environment(provider))}
 
 
@@ -89,7 +104,31 @@ def delete(provider: ProviderName) -> None:
             )
 
 
+def _read_each_once() -> None:
+    with _first_reading:
+        for provider in ProviderName:
+            if provider not in _last_read:
+                # Marked first: the keyring logs, and a log line asks for the known keys.
+                _last_read[provider] = _NEVER
+                _stored(provider)
+
+
+def _shared() -> dict[str, str | None]:
+    found = _database().recent()
+    _seen.update(filter(None, found.values()))
+    return found
+
+
+@functools.cache
+def _database() -> "DatabaseStore":
+    from planner.providers.vault import DatabaseStore  # needs Django set up, and the studio extra
+
+    return DatabaseStore()
+
+
 def _stores() -> tuple[KeyStore, ...]:
+    if settings.STUDIO_MODE:
+        return (_database(),)
     return KeyringStore(), FileStore(Path(settings.AGENT_SECRETS_DIR))
 
 
@@ -105,3 +144,4 @@ def _forget(setting: str, **_: object) -> None:
     if setting == "AGENT_SECRETS_DIR":
         _last_read.clear()
         _seen.clear()
+        _database.cache_clear()

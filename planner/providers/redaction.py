@@ -13,9 +13,9 @@ _ENDS = 4
 _MASK = re.compile(r"\*\*|••|\w(?:\.\.\.|…)\w")
 
 
-def redact(text: str) -> str:
+def redact(text: str, *, ask_database: bool = True) -> str:
     """The text without any key from the environment or a store."""
-    for key in sorted(keys.known(), key=len, reverse=True):
+    for key in sorted(keys.known(ask_database=ask_database), key=len, reverse=True):
         if len(key) >= _MIN_SECRET_LENGTH:
             text = text.replace(key, _HIDDEN).replace(json.dumps(key)[1:-1], _HIDDEN)
     return text

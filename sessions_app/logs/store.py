@@ -13,9 +13,12 @@ from django.conf import settings
 from django.core.files import locks
 from pydantic_core import from_json, to_json
 
+from sessions_app.logs.models import LogEntry
+
 Kind = Literal["task", "session"]
 
 _BLOCK_BYTES = 64 * 1024
+_BLOCK_ROWS = 200
 
 
 class LogStore(Protocol):
@@ -26,7 +29,20 @@ class LogStore(Protocol):
 
 
 def log_store() -> LogStore:
-    return DailyFiles(Path(settings.AGENT_TASK_LOG_PATH))
+    return Rows() if settings.STUDIO_MODE else DailyFiles(Path(settings.AGENT_TASK_LOG_PATH))
+
+
+class Rows:
+    """One row an entry."""
+
+    def append(self, kind: Kind, entry: Mapping[str, Any]) -> None:
+        LogEntry.objects.create(kind=kind, line=to_json(entry, inf_nan_mode="strings").decode())
+
+    def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
+        left = rows = LogEntry.objects.filter(kind=kind).order_by("-id").values_list("id", "line")
+        while block := list(left[:_BLOCK_ROWS]):
+            yield from filter(None, (_entry(line.encode()) for _, line in block))
+            left = rows.filter(id__lt=block[-1][0])
 
 
 @dataclass(frozen=True)
