@@ -1,24 +1,54 @@
-from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.utils import timezone
+from typing import Any
 
-from config.models import Token
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from config.models import LoginAttempt, Token, TokenQuerySet
 
 admin.site.site_header = admin.site.site_title = "Callboard"
 
 
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin[Token]):
-    list_display = ("__str__", "user", "created_at", "revoked_at")
+    list_display = ("__str__", "id", "user", "agent", "created_at", "revoked_at")
     search_fields = ("name", "user__username")
-    readonly_fields = ("user", "created_at", "revoked_at")
+    list_filter = ("agent",)
     actions = ("revoke",)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # `create_token` does it, since it can show the secret
+        return request.user.is_superuser  # whoever makes a token can act as its user
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Token | None = None) -> list[str]:
+        return ["user", "agent", "created_at", "revoked_at"] if obj else []
+
+    def get_exclude(self, request: HttpRequest, obj: Token | None = None) -> list[str]:
+        return ["revoked_at"]
+
+    def save_model(self, request: HttpRequest, obj: Token, form: Any, change: bool) -> None:
+        if not change:
+            vars(obj)["secret"] = obj.new_secret()
+        obj.save(update_fields=["name"] if change else None)  # a revocation must not be undone
+
+    def response_add(
+        self, request: HttpRequest, obj: Token, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        """A page rather than a message, which would put the secret in a cookie."""
+        context = self.admin_site.each_context(request) | {"title": "New token", "token": obj}
+        return render(request, "config/new_token.html", context)
 
     @admin.action(description="Revoke selected tokens", permissions=["change"])
-    def revoke(self, request: HttpRequest, tokens: QuerySet[Token]) -> None:
-        count = tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
-        self.message_user(request, f"Revoked {count}.")
+    def revoke(self, request: HttpRequest, tokens: TokenQuerySet) -> None:
+        self.message_user(request, f"Revoked {tokens.revoke()}.")
+
+
+@admin.register(LoginAttempt)
+class LoginAttemptAdmin(admin.ModelAdmin[LoginAttempt]):
+    """Deleting attempts lets their name and address try again at once."""
+
+    list_display = ("address", "created_at")
+    search_fields = ("address",)
+    readonly_fields = ("name", "address", "created_at")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False

@@ -11,7 +11,9 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase
+from django_htmx.http import HttpResponseClientRedirect
 
+from config.access.limits import count_request
 from config.access.tokens import caller_for
 from config.api.refusals import is_api, refusal
 from config.env import is_loopback
@@ -72,14 +74,19 @@ class CallerMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         meta = request.META
-        caller = identify(meta.get("REMOTE_ADDR", ""), meta.get("HTTP_AUTHORIZATION", ""))
+        peer = meta.get("REMOTE_ADDR", "")
+        caller = identify(peer, meta.get("HTTP_AUTHORIZATION", ""))
         meta[BY_COOKIE] = caller is None
+        vars(request)["logged_in"] = caller is None  # for templates
         if caller is not None:
             request.user = caller
+        is_counted = not is_local(peer) and request.path != "/health"
+        if is_counted and (wait := count_request(request.user, peer)):
+            return _too_many(request, wait)
         if request.path in _PUBLIC_PATHS or request.user.is_authenticated:
             return self.get_response(request)
         if not is_api(request.path):
-            return redirect_to_login(request.get_full_path())
+            return _to_login(request)
         response = refusal(
             request,
             401,
@@ -88,3 +95,17 @@ class CallerMiddleware:
         )
         response["WWW-Authenticate"] = "Bearer"
         return response
+
+
+def _to_login(request: HttpRequest) -> HttpResponseBase:
+    if request.headers.get("HX-Request"):  # or the login page would be swapped into a corner
+        return HttpResponseClientRedirect(settings.LOGIN_URL, status=401)
+    return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+
+
+def _too_many(request: HttpRequest, wait: int) -> HttpResponseBase:
+    limit = f"{settings.AGENT_REQUESTS_PER_MINUTE:,} a minute (AGENT_REQUESTS_PER_MINUTE)"
+    error = f"Too many requests: the limit is {limit}. Try again in {wait} s."
+    response = refusal(request, 429, error)
+    response["Retry-After"] = wait
+    return response

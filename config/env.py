@@ -58,8 +58,7 @@ def _origin(url: str) -> str:
 def _hosts(value: str | tuple[str, ...]) -> tuple[str, ...]:
     if not isinstance(value, str):
         return value
-    hosts = map(_host, re.findall(r"[^\s,;]+", value))
-    return tuple(f"[{host}]" if ":" in host else host for host in hosts)
+    return tuple(map(_host, re.findall(r"[^\s,;]+", value)))
 
 
 def _networks(value: str | tuple[str, ...]) -> tuple[str, ...]:

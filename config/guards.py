@@ -24,9 +24,15 @@ def check_source(host: str, origin: str | None) -> Refused | None:
         return Refused(
             400,
             "The Host header does not name this server. "
-            "Call 127.0.0.1 or localhost, or set AGENT_HOST to serve other machines.",
+            + (
+                "Call 127.0.0.1 or localhost, or set AGENT_HOST to serve other machines."
+                if settings.CALLER_IS_OWNER
+                else "Call it by its AGENT_PUBLIC_URL, or add the name to AGENT_ALLOWED_HOSTS."
+            ),
         )
-    if origin is not None and origin.lower().partition("://")[2] != host.lower():
+    if origin is None or origin.lower() == settings.AGENT_PUBLIC_URL:  # a proxy may change Host
+        return None
+    if origin.lower().partition("://")[2] != host.lower():
         return Refused(403, "The Origin header names another site; only our own pages may call.")
     return None
 

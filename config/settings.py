@@ -1,6 +1,7 @@
 """Django's settings. What users may change is declared in `config.env`."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 from dateutil import tz
@@ -27,9 +28,20 @@ _assets = _package / "_bundled" if (_package / "_bundled").is_dir() else _packag
 
 # Who may call
 
-CALLER_IS_OWNER = is_loopback(_env.AGENT_HOST) and not STUDIO_MODE
+_public = urlsplit(_env.AGENT_PUBLIC_URL or "")
+_names = [*filter(None, [_public.hostname]), *_env.AGENT_ALLOWED_HOSTS]
+# A server with a name of its own is behind a proxy, whose calls only seem to come from loopback.
+CALLER_IS_OWNER = is_loopback(_env.AGENT_HOST) and not STUDIO_MODE and not _names
 # The Host check stops DNS rebinding, which gains nothing where every caller needs an account.
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _env.AGENT_HOST] if CALLER_IS_OWNER else ["*"]
+_hosts = [f"[{h}]" if ":" in h else h for h in ("127.0.0.1", "::1", _env.AGENT_HOST, *_names)]
+ALLOWED_HOSTS = ["localhost", *_hosts] if CALLER_IS_OWNER or _names else ["*"]
+CSRF_TRUSTED_ORIGINS = [_env.AGENT_PUBLIC_URL] if _env.AGENT_PUBLIC_URL else []
+# Calls straight from this machine are spared all of this; see config.access.transport.
+_https = _public.scheme == "https" if _env.AGENT_PUBLIC_URL else STUDIO_MODE
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+SECURE_SSL_HOST = _public.netloc or None
 SECRET_KEY = _studio.secret_key(_env) if STUDIO_MODE else prepare_data_folder(_env.AGENT_DB_PATH)
 DEBUG = False
 AUTHENTICATION_BACKENDS = ["config.access.backends.RoleBackend"]
@@ -64,7 +76,9 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "config.access.transport.transport_middleware",
     "django.middleware.security.SecurityMiddleware",
+    "config.access.transport.plain_again_middleware",
     "config.guards.GuardMiddleware",
     "config.static_files.StaticFilesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

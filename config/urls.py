@@ -1,10 +1,11 @@
 from django.contrib import admin
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from avatar.consumers import FaceConsumer
+from config.access.login import LoginView
 from config.api import health, schema
 from config.mcp.admission import admit
 from sessions_app.live import LiveConsumer
@@ -15,16 +16,18 @@ handler404 = "config.api.refusals.not_found"
 handler500 = "config.api.refusals.server_error"
 
 urlpatterns = [
+    path("", include("sessions_app.urls")),  # routes are tried in order, and these run most
     path("", include("avatar.urls")),
     path("", include("orchestration.urls")),
     path("", include("planner.urls")),
-    path("", include("sessions_app.urls")),
     path("", include("social.urls")),
     path("health", health.health),
     path("mcp", admit),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("v1/docs", schema.docs, name="docs"),
-    path("login", LoginView.as_view(template_name="config/login.html"), name="login"),
+    path("login", LoginView.as_view(), name="login"),
+    path("logout", LogoutView.as_view(next_page="login"), name="logout"),
+    path("admin/login/", LoginView.as_view()),
     path("admin/", admin.site.urls),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
 ]

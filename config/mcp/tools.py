@@ -10,8 +10,9 @@ import inspect
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, get_type_hints
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.db import close_old_connections
@@ -63,7 +64,7 @@ class Tool:
         offered = {
             "by": request.user,
             "client": admission.client,
-            "link": request.build_absolute_uri,
+            "link": partial(urljoin, settings.AGENT_PUBLIC_URL or request.build_absolute_uri("/")),
         }
         wanted = inspect.signature(self.function).parameters
         # Models write null for what they mean to leave out.

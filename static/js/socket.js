@@ -2,6 +2,7 @@
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 3000;
+const SIGNED_OUT = 4401;
 
 export function keepConnected(path, { onMessage, onOpen, onClose }) {
   const url = new URL(path, location.href);
@@ -15,7 +16,8 @@ export function keepConnected(path, { onMessage, onOpen, onClose }) {
       onOpen?.();
     };
     socket.onmessage = (event) => onMessage(JSON.parse(event.data), socket);
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      if (code === SIGNED_OUT) location.reload(); // which leads to the login page
       onClose?.();
       setTimeout(connect, wait);
       wait = Math.min(wait * 2, LONGEST_WAIT_MS);
