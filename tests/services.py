@@ -134,7 +134,7 @@ class Postgres(_Server):
         if first:
             self._initialise()
         options = ["-D", self._data / "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        command = [_postgres_program("postgres"), *options, "-c", "fsync=off"]
+        command = [postgres_program("postgres"), *options, "-c", "fsync=off"]
         self._launch(command, self._answers, cwd=self._data, **_unprivileged())
         if first:
             self.new_database("callboard")
@@ -148,7 +148,7 @@ class Postgres(_Server):
             for path in (self._data, self._data / "password"):
                 shutil.chown(path, account["user"])
         options = ["-U", "callboard", "--pwfile=password", "-A", "scram-sha-256", "--no-sync"]
-        command = [_postgres_program("initdb"), *options, "-E", "UTF8", "--locale=C.UTF-8", "data"]
+        command = [postgres_program("initdb"), *options, "-E", "UTF8", "--locale=C.UTF-8", "data"]
         subprocess.run(command, cwd=self._data, check=True, stdout=subprocess.DEVNULL, **account)
 
     def _answers(self):
@@ -160,7 +160,7 @@ class Postgres(_Server):
         shutil.rmtree(self._data, ignore_errors=True)
 
 
-def _postgres_program(name):
+def postgres_program(name):
     """Debian keeps them off the path."""
     found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default="")
     assert found, "These tests need PostgreSQL's server installed."
