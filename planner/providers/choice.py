@@ -1,10 +1,12 @@
 """Which provider and model a request gets. Nothing here touches the network."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from django.conf import settings
+from django.db.models import QuerySet
 
+from planner import prepared
 from planner.providers import keys
 from planner.providers.names import NO_MODEL, RULES_ONLY, ProviderName
 from planner.providers.quirks import PROVIDERS
@@ -30,7 +32,7 @@ class Choice:
 def choose(provider: ProviderName | None, model: str | None) -> Choice:
     """The request's model wins, then the provider's first preferred one."""
     name = ProviderName(provider or settings.AGENT_PROVIDER)
-    label = (model or "").strip() or _first_preferred(name) or NO_MODEL
+    label = (model or "").strip() or next(iter(_preferred(name)), NO_MODEL)
     return Choice(
         provider=name,
         model=None if label in (RULES_ONLY, NO_MODEL) else label,
@@ -48,8 +50,8 @@ def describe_state() -> str:
     return f"{where}, model {choice.model}" if choice.model else f"{where}, no model: rules only"
 
 
-def _first_preferred(provider: ProviderName) -> str | None:
+@prepared.select
+def _preferred(provider: ProviderName) -> QuerySet[Any, str]:
     from planner.models import PreferredModel  # this package is imported before Django is set up
 
-    rows = PreferredModel.objects.filter(provider=provider)
-    return rows.values_list("model", flat=True).first()
+    return PreferredModel.objects.filter(provider=provider).values_list("model", flat=True)[:1]

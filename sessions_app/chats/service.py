@@ -12,6 +12,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.http import Http404
 from django.utils import timezone
 
+from planner import prepared
 from planner.providers import redact
 from sessions_app.chats.models import ROUTE_LENGTH, TITLE_LENGTH, UNTITLED, Chat, Entry
 from sessions_app.chats.signals import entry_posted
@@ -34,9 +35,14 @@ def create(title: str | None = None, *, by: Caller) -> Chat:
 def find(chat_id: UUID | str, by: Caller) -> Chat:
     """Another user's chat is as unknown as one that never existed."""
     try:
-        return Chat.objects.get(pk=UUID(str(chat_id)), owner=by.pk)
-    except (ValueError, Chat.DoesNotExist):
+        return _owned(UUID(str(chat_id)), by.pk)[0]
+    except (ValueError, IndexError):
         raise Http404("There is no chat with that id; GET /v1/chats lists yours.") from None
+
+
+@prepared.select
+def _owned(chat_id: UUID, owner_id: int | None) -> QuerySet[Chat]:
+    return Chat.objects.filter(pk=chat_id, owner=owner_id).order_by()
 
 
 def search(words: str = "", *, by: Caller, include_archived: bool = False) -> QuerySet[Chat]:
@@ -160,24 +166,25 @@ def _append(chat: Chat, entry: Entry, *, title: str = "") -> Entry:
         "updated_at": entry.created_at,
         "last_activity_at": entry.created_at,
     }
-    if title:
-        # The row decides: the chat may have been renamed while a provider was thinking.
-        untitled = When(title_auto=True, title=UNTITLED, then=Value(title))
-        changes["title"] = Case(untitled, default=F("title"))
     with transaction.atomic(savepoint=False):
-        _change(chat, changes)
+        _change(chat, changes, first_title=title)
         entry.chat = chat
-        entry.save(force_insert=True)
-    if title:
-        del chat.title  # Django reloads a missing field when it is next read.
+        prepared.insert(entry)
     return entry
 
 
-def _change(chat: Chat, changes: Mapping[str, object]) -> None:
-    if not Chat.objects.filter(pk=chat.pk).update(**changes):
+def _change(chat: Chat, changes: Mapping[str, object], *, first_title: str = "") -> None:
+    if first_title:
+        # The row decides: the chat may have been renamed while a provider was thinking.
+        untitled = When(title_auto=True, title=UNTITLED, then=Value(first_title))
+        title = Case(untitled, default=F("title"))
+        found = Chat.objects.filter(pk=chat.pk).update(**changes, title=title)
+        vars(chat).update(changes)
+        del chat.title  # Django reloads a missing field when it is next read.
+    else:
+        found = prepared.update(chat, **changes)
+    if not found:
         raise Http404("The chat has been erased; start a new one.")
-    for field, value in changes.items():
-        setattr(chat, field, value)
 
 
 def _mentions(field: str, word: str) -> Q:

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from planner import planning
+from planner import planning, prepared
 from planner.intent import TaskRequest, read_intent
 from planner.providers import Choice
 from planner.scene.actors import stored_actors
@@ -192,7 +192,7 @@ def _store(proposal: Proposal, route: str) -> StoredPlan:
     outline = plan.dump()
     selection = [actor.name for actor in scene.selection]
     unseen = route == PLAN_ROUTE and plan.actions
-    return StoredPlan.objects.create(
+    stored = StoredPlan(
         owner=cast(User, proposal.by),
         chat=chat,
         editor=proposal.editor,
@@ -211,6 +211,8 @@ def _store(proposal: Proposal, route: str) -> StoredPlan:
         asked=proposal.reviewed.asked,
         outcome=StoredPlan.Outcome.UNKNOWN if unseen else StoredPlan.Outcome.NOT_APPLIED,
     )
+    prepared.insert(stored)
+    return stored
 
 
 def _reason(judged: policy.Judged) -> str:

@@ -16,6 +16,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from planner import prepared
 from sessions_app import roles
 from sessions_app.chats import service as chats
 from sessions_app.chats.service import Caller
@@ -57,17 +58,13 @@ class Ledger:
         old, self.run = self.run, run
         if run == old and not always:
             return self.decision()
-        events = []
         for action, was, now in zip(self.actions, old.steps, run.steps, strict=True):
             if was == now:
                 continue
-            values = asdict(now)
-            SessionAction.objects.filter(pk=action.pk).update(**values)
-            vars(action).update(values)
+            prepared.update(action, **asdict(now))
             if happened := kind or _kind(was, now):
                 said = now.message if happened in (Kind.SUCCEEDED, Kind.FAILED) else text
-                events.append(self._event(happened, action.index, said))
-        Event.objects.bulk_create(events)
+                self.record(happened, action.index, said)
         decision = self.decision()
         self._store(decision.status)
         moved_on = machine.verdict(run) != machine.verdict(old)
@@ -77,7 +74,9 @@ class Ledger:
         return decision
 
     def record(self, kind: Kind, index: int, text: str) -> None:
-        self._event(kind, index, text).save()
+        by = self.by.pk if self.by else None
+        event = Event(session=self.session, kind=kind, action_index=index, by_id=by, text=text)
+        prepared.insert(event)
 
     def tell(self, decision: Decision, text: str) -> None:
         """Write a milestone into the session's chat, if it has one."""
@@ -91,33 +90,30 @@ class Ledger:
         send = partial(session_changed.send_robust, Session)
         transaction.on_commit(partial(send, session=self.session, decision=decision))
 
-    def _event(self, kind: Kind, index: int, text: str) -> Event:
-        by = self.by.pk if self.by else None
-        return Event(session=self.session, kind=kind, action_index=index, by_id=by, text=text)
-
     def _store(self, status: Status) -> None:
         session, plan = self.session, self.session.plan
-        session.status, session.updated_at = status, timezone.now()
-        if not any(step.state is State.CLAIMED for step in self.run.steps):
-            session.claimed_until = None
-        session.save(update_fields=["status", "revision", "claimed_until", "updated_at"])
+        claimed = any(step.state is State.CLAIMED for step in self.run.steps)
+        prepared.update(
+            session,
+            status=status,
+            revision=session.revision,
+            claimed_until=session.claimed_until if claimed else None,
+            updated_at=timezone.now(),
+        )
         outcome = StoredPlan.Outcome.PARTLY_APPLIED if session.differences else _outcome(self.run)
         if outcome != plan.outcome:
-            plan.outcome = outcome
-            plan.save(update_fields=["outcome"])
+            prepared.update(plan, outcome=outcome)
 
 
 @contextmanager
 def opened(session_id: UUID, *, by: Caller | None, route: str) -> Iterator[Ledger]:
     """One step of a session, as one transaction. `by` is None for Callboard's own work."""
-    sessions = visible_to(by) if by else Session.objects.all()
-    sessions = sessions.select_related("plan__chat").defer("plan__before", "plan__selection")
     with transaction.atomic():
-        session = sessions.select_for_update(of=["self"]).filter(pk=session_id).order_by()[:1]
-        if not session:
+        session = next(iter(_locked(session_id)), None)
+        if session is None or (by and by.pk != session.owner_id and not roles.decides(by)):
             raise Http404(f"There is no session {session_id}.")
-        actions = list(session[0].actions.all())
-        ledger = Ledger(session[0], actions, run_of(session[0], actions), by, route)
+        actions = _actions(session_id)
+        ledger = Ledger(session, actions, run_of(session, actions), by, route)
         try:
             yield ledger
         except Refused as refusal:
@@ -128,6 +124,17 @@ def opened(session_id: UUID, *, by: Caller | None, route: str) -> Iterator[Ledge
         else:
             return
     raise ValidationError(reason)
+
+
+@prepared.select
+def _locked(session_id: UUID) -> QuerySet[Session]:
+    sessions = Session.objects.select_related("plan__chat").defer("plan__before", "plan__selection")
+    return sessions.select_for_update(of=["self"]).filter(pk=session_id)
+
+
+@prepared.select
+def _actions(session_id: UUID) -> QuerySet[SessionAction]:
+    return SessionAction.objects.filter(session=session_id)
 
 
 def _kind(was: Step, now: Step) -> Kind | None:

@@ -1,7 +1,12 @@
 """Holds what an editor did against the preview, and flags the session where they differ."""
 
 from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
 
+from django.db.models import QuerySet
+
+from planner import prepared
 from planner.scene.actors import Actor, loaded_actors
 from planner.scene.level import CannotApply, Level
 from planner.scene.preview import Change, applied, compare, preview
@@ -107,7 +112,7 @@ def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
     """
     if not any(actor.location is not None for actor in selection):
         return
-    last = chat.plans.order_by("-id").values_list("session", "editor", "outcome").first()
+    last = next(iter(_last_plan(chat.pk)), None)
     if not last or not last[0] or last[1] or last[2] != StoredPlan.Outcome.APPLIED:
         return
     with opened(last[0], by=None, route=_SELECTION_ROUTE) as ledger:
@@ -122,6 +127,12 @@ def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
                 rows = likeness.mismatches(change.after, actor)
                 found += [row for row in rows if (row.field, row.actual) in unmoved]
         flag(ledger, found)
+
+
+@prepared.select
+def _last_plan(chat_id: UUID) -> QuerySet[StoredPlan, Any]:
+    plans = StoredPlan.objects.filter(chat=chat_id).order_by("-id")
+    return plans.values_list("session", "editor", "outcome")[:1]
 
 
 def flag(ledger: Ledger, found: Sequence[Mismatch]) -> None:

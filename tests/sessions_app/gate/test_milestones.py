@@ -65,6 +65,6 @@ def test_a_request_whose_plan_cannot_be_stored_leaves_no_entry(plugin, monkeypat
         raise OSError(28, "No space left on device")
 
     chat = plugin.new_chat()
-    monkeypatch.setattr(StoredPlan, "save", full_disk)
+    monkeypatch.setattr(StoredPlan, "__init__", full_disk)
     response = plugin.post("/v1/task/plan", plugin.task(MOVE, chatId=chat))
     assert (response.status_code, plugin.said(chat)) == (500, [])
