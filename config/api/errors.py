@@ -6,13 +6,12 @@ from typing import Any
 
 import pydantic
 from django.core import exceptions as django
-from django.db import Error as DatabaseError
 from django.http import Http404
 from rest_framework import exceptions as drf
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from config.api.refusals import SERVER_FAULT, envelope, no_route
+from config.api.refusals import describe_fault, envelope, no_route
 from planner.scene.wire import explain
 
 logger = logging.getLogger(__name__)
@@ -46,10 +45,7 @@ def _describe(error: Exception, request: Request) -> tuple[int, str]:
             return 404, no_route(request.method, request.path)  # as the plugin's server does
         case drf.APIException():
             return error.status_code, " ".join(_sentences(error.detail))
-        case DatabaseError() | OSError():
-            cause = getattr(error, "strerror", None) or error
-            return 500, f"Storage failed ({cause}). Check the data folder and its free space."
-    return 500, SERVER_FAULT
+    return 500, describe_fault(error)
 
 
 def _sentences(detail: object) -> Iterator[str]:

@@ -1,14 +1,29 @@
 """Errors that are answered outside a DRF view, in the same envelope."""
 
+import sys
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+import sys
+
+from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 
 from orchestration.agents.refusals import is_agent_route, reword
 
-SERVER_FAULT = "Callboard failed to answer; the cause is in the server's console."
+_SERVER_FAULT = "Callboard failed to answer; the cause is in the server's console."
+# The cause names hosts and accounts, and the caller may be anyone.
+DATABASE_AWAY = (
+    "The database cannot be used; try again shortly. "
+    "Check that PostgreSQL is running and has free space; the cause is in the server's console."
+)
+_POSTGRESQL_DISK_FULL = "53100"
+_API_PATHS = ("/v1", "/health", "/mcp", "/metrics")
 
 
 def is_api(path: str) -> bool:
-    return path.startswith("/v1/") or path in ("/v1", "/health", "/mcp") or is_agent_route(path)
+    return path.startswith("/v1/") or path in _API_PATHS or is_agent_route(path)
 
 
 def envelope(path: str, status: int, error: str) -> tuple[int, dict[str, object]]:
@@ -43,4 +58,18 @@ def not_found(request: HttpRequest, exception: Exception) -> JsonResponse:
 
 
 def server_error(request: HttpRequest) -> JsonResponse:
-    return refusal(request, 500, SERVER_FAULT)
+    if settings.STUDIO_MODE and isinstance(sys.exception(), OperationalError):
+        return refusal(request, 503, DATABASE_AWAY)
+    return refusal(request, 500, describe_fault(sys.exception()))
+
+
+def describe_fault(error: BaseException | None) -> str:
+    if not isinstance(error, DatabaseError | OSError):
+        return _SERVER_FAULT
+    if settings.STUDIO_MODE and isinstance(error, DatabaseError):
+        # Not its words: strangers meet this too, and they name hosts and accounts.
+        is_full = getattr(error.__cause__, "sqlstate", None) == _POSTGRESQL_DISK_FULL
+        cause = "the database's disk is full" if is_full else "the database cannot be used"
+        return f"Storage failed ({cause}). Check PostgreSQL and its free space."
+    reason = getattr(error, "strerror", None) or error
+    return f"Storage failed ({reason}). Check the data folder and its free space."
