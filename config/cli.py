@@ -10,6 +10,8 @@ from typing import Annotated
 import typer
 from django.core.exceptions import ImproperlyConfigured
 
+from config.operations import CannotProceed
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _Host = Annotated[
@@ -112,6 +114,64 @@ def install_plugin(
         sys.exit(f"callboard: {error}")
 
 
+@app.command()
+def relay(
+    url: Annotated[str, typer.Argument(help="The server's address.")],
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="CALLBOARD_TOKEN", help="Your token. Safer as CALLBOARD_TOKEN."),
+    ] = None,
+    port: _Port = None,
+) -> None:
+    """Listen on loopback for the stock plugin, and forward its calls with a token."""
+    from config.operations.relay import run
+
+    _set_address(None, port)
+    run(url, token)
+
+
+@app.command()
+def backup(
+    path: Annotated[
+        str | None, typer.Argument(help="A new file or a folder; by default, in the data folder.")
+    ] = None,
+) -> None:
+    """Copy the SQLite database, even while the server runs, and print the copy's path."""
+    from django.conf import settings
+
+    from config.operations.backup import back_up
+
+    if settings.STUDIO_MODE:
+        raise CannotProceed("in studio mode the data is in PostgreSQL; back it up with pg_dump")
+    typer.echo(back_up(settings.AGENT_DB_PATH, path))
+
+
+@app.command()
+def move_to_postgres() -> None:
+    """Copy the SQLite database and the log files into the empty database of DATABASE_URL."""
+    import django
+    from django.conf import settings
+
+    if not settings.STUDIO_MODE:
+        raise CannotProceed("set DATABASE_URL, REDIS_URL and SECRET_KEY to say where to move")
+    django.setup()
+    from config.operations.move import move
+
+    typer.echo(move(settings.AGENT_DB_PATH, settings.AGENT_TASK_LOG_PATH))
+
+
+@app.command()
+def doctor() -> None:
+    """Check the database, broker, keyring and providers, and say how to fix each."""
+    import django
+
+    django.setup()
+    from config.operations.checks import checks
+    from config.operations.doctor import report
+
+    os._exit(0 if report(checks()) else 1)  # a normal exit could wait for a check that hangs
+
+
 @app.command(
     add_help_option=False,
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
@@ -140,5 +200,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")  # a Windows pipe may not be UTF-8
     try:
         app(arguments, prog_name="callboard")
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, CannotProceed) as error:
         sys.exit(f"callboard: {error}")

@@ -134,6 +134,7 @@ class Environment(BaseModel):
     AGENT_PORT: Annotated[int, Field(ge=1, le=65535)] = 4317
     AGENT_DB_PATH: _Path = Path("data/agent.db")
     AGENT_TASK_LOG_PATH: _Path = Path("data")
+    AGENT_LOG_RETENTION_DAYS: Annotated[int, Field(ge=1, le=10_000)] | None = None
     AGENT_SECRETS_DIR: _Path = Path("~/.ueaiagent/secrets")
     AGENT_EMBEDDINGS_DIR: _Path | None = None
 

@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "config.operations.request_counts.CountingMiddleware",
     "config.access.transport.transport_middleware",
     "django.middleware.security.SecurityMiddleware",
     "config.access.transport.plain_again_middleware",
@@ -213,6 +214,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "follow work": {"task": "sessions_app.tasks.follow_work", "schedule": 1},
     "tick faces": {"task": "avatar.tasks.tick", "schedule": 0.2, "options": {"queue": "tick"}},
     "adopt displays": {"task": "avatar.tasks.adopt_displays", "schedule": 2},
+    "apply retention": {"task": "config.tasks.apply_retention", "schedule": 10},
 }
 # Holds who watches each face, and which process drives each display.
 CACHES = {
@@ -226,6 +228,15 @@ CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSaf
 # Threads start on demand. A view waits for each provider call, so views must outnumber those.
 VIEW_THREADS = 160
 QUEUE_THREADS = {"plans": 96, "runs": 32, "work": 4, "tick": 1}
+CELERY_BEAT_SCHEDULE |= {
+    f"pulse {queue}": {
+        "task": "config.tasks.record_pulse",
+        "schedule": 5,
+        "args": [queue],
+        "options": {"queue": queue},
+    }
+    for queue in QUEUE_THREADS
+}
 
 if _env.DATABASE_URL and _env.REDIS_URL:
     DATABASES = {"default": _studio.database(_env.DATABASE_URL, _env.AGENT_DB_CONNECTIONS)}

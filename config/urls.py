@@ -8,6 +8,7 @@ from avatar.consumers import FaceConsumer
 from config.access.login import LoginView
 from config.api import health, schema
 from config.mcp.admission import admit
+from config.operations.views import metrics
 from sessions_app.live import LiveConsumer
 
 handler400 = "config.api.refusals.bad_request"
@@ -23,6 +24,7 @@ urlpatterns = [
     path("", include("social.urls")),
     path("health", health.health),
     path("mcp", admit),
+    path("metrics", metrics),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("v1/docs", schema.docs, name="docs"),
     path("login", LoginView.as_view(), name="login"),

@@ -1,7 +1,5 @@
 """Turns a call of a view into a log entry."""
 
-import logging
-import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,6 +20,7 @@ from rest_framework.response import Response
 
 from planner.providers import Choice, choose
 from planner.scene.wire import explain
+from sessions_app.logs import losses
 from sessions_app.logs.sample import SAMPLE_BYTES, sample
 from sessions_app.logs.store import Kind, log_store
 from sessions_app.redaction import redact_within
@@ -29,10 +28,6 @@ from sessions_app.redaction import redact_within
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 _CALL = "callboard.logged_call"
-_SECONDS_BETWEEN_WARNINGS = 300
-
-_logger = logging.getLogger(__name__)
-_last_warning: dict[Kind, float] = {}
 
 
 @dataclass
@@ -97,14 +92,9 @@ def _record(kind: Kind, request: HttpRequest, call: _Call, *, error: str | None)
     try:
         log_store().append(kind, redact_within(_entry(kind, request, call, error)))
     except Exception as failure:  # The work is done, so its answer must still go out.
-        now = time.monotonic()
-        if now - _last_warning.get(kind, -math.inf) >= _SECONDS_BETWEEN_WARNINGS:
-            _last_warning[kind] = now
-            _logger.warning(
-                "The %s log is losing entries (%s). Check the disk and AGENT_TASK_LOG_PATH.",
-                kind,
-                failure,
-            )
+        losses.report(kind, failure)
+    else:
+        losses.ongoing.pop(kind, None)
 
 
 def _entry(kind: Kind, request: HttpRequest, call: _Call, error: str | None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any, Literal, Protocol
+from typing import IO, Any, Literal, Protocol, get_args
 
 from django.conf import settings
 from django.core.files import locks
@@ -19,6 +19,7 @@ Kind = Literal["task", "session"]
 
 _BLOCK_BYTES = 64 * 1024
 _BLOCK_ROWS = 200
+_ROWS_FORGOTTEN_AT_ONCE = 10_000
 
 
 class LogStore(Protocol):
@@ -26,6 +27,9 @@ class LogStore(Protocol):
 
     def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
         """Lazy: the cost follows the entries taken, not the entries stored."""
+
+    def forget_before(self, cutoff: datetime) -> None:
+        """It may leave some for the next call."""
 
 
 def log_store() -> LogStore:
@@ -44,6 +48,10 @@ class Rows:
             yield from filter(None, (_entry(line.encode()) for _, line in block))
             left = rows.filter(id__lt=block[-1][0])
 
+    def forget_before(self, cutoff: datetime) -> None:
+        old = LogEntry.objects.filter(created_at__lt=cutoff).values("id")[:_ROWS_FORGOTTEN_AT_ONCE]
+        LogEntry.objects.filter(id__in=old).delete()
+
 
 @dataclass(frozen=True)
 class DailyFiles:
@@ -55,18 +63,34 @@ class DailyFiles:
         line = to_json(entry, inf_nan_mode="strings") + b"\n"
         path = self.folder / f"{datetime.now(settings.LOCAL_ZONE):%Y%m%d}-{kind}-log.jsonl"
         if not self.folder.is_dir():
-            self.folder.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):  # opening then names the fault better
+                self.folder.mkdir(parents=True)
         # Appending is not atomic on Windows or on network shares, hence the lock.
         with path.open("a+b") as file, _locked(file, locks.LOCK_EX):
             file.write(b"\n" + line if _is_torn(file) else line)
             file.flush()
 
     def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
-        days = self.folder.glob(f"{'[0-9]' * 8}-{kind}-log.jsonl")
-        for path in sorted(days, reverse=True):
+        for path in reversed(self._days(kind)):
             # Old files may be cleared away while we read.
             with suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
                 yield from filter(None, map(_entry, _lines_backwards(file)))
+
+    def oldest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
+        for path in self._days(kind):
+            with path.open("rb") as file:
+                yield from filter(None, map(_entry, file))
+
+    def forget_before(self, cutoff: datetime) -> None:
+        first_kept = f"{cutoff.astimezone(settings.LOCAL_ZONE):%Y%m%d}"
+        for kind in get_args(Kind):
+            for path in self._days(kind):
+                if path.name[:8] < first_kept:
+                    with suppress(OSError):  # Windows keeps a file that is being read
+                        path.unlink()
+
+    def _days(self, kind: Kind) -> list[Path]:
+        return sorted(self.folder.glob(f"{'[0-9]' * 8}-{kind}-log.jsonl"))
 
 
 @contextmanager

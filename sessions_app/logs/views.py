@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.scene.wire import Wire
+from sessions_app.logs import losses
 from sessions_app.logs.store import Kind, log_store
 from sessions_app.paging import Offset, clamped, in_query
 
@@ -23,6 +24,8 @@ class LogReply(Wire):
     limit: int
     count: int
     entries: list[dict[str, Any]]
+    warning: str | None = None
+    """Why the latest entry could not be written, if it could not."""
 
 
 @extend_schema(parameters=in_query(LogQuery), responses=LogReply)
@@ -33,4 +36,7 @@ def latest(request: Request, kind: Kind) -> Response:
         raise PermissionDenied("The logs hold everyone's prompts; only a superuser may read them.")
     query = LogQuery.model_validate(request.query_params.dict())
     page = list(islice(log_store().newest_first(kind), query.offset, query.offset + query.limit))
-    return Response(LogReply(limit=query.limit, count=len(page), entries=page[::-1]))
+    warning = losses.ongoing.get(kind)
+    return Response(
+        LogReply(limit=query.limit, count=len(page), entries=page[::-1], warning=warning)
+    )

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.test import force_authenticate
 
 from planner.scene.wire import Text, Wire
-from sessions_app.logs import log_store, logged, note, recording, request_id, views
+from sessions_app.logs import log_store, logged, losses, note, request_id, views
 
 KEY = "sk-proj-" + "a1B2" * 10
 
@@ -92,8 +92,7 @@ def test_no_key_reaches_the_log(caller, body, settings):
 
 def test_a_log_that_cannot_be_written_warns_once_and_fails_nothing(caller, settings, monkeypatch):
     warnings = []
-    monkeypatch.setattr(recording, "_last_warning", {})
-    monkeypatch.setattr(recording._logger, "warning", lambda text, *_: warnings.append(text))
+    monkeypatch.setattr(losses._logger, "warning", lambda text, *_: warnings.append(text))
     settings.AGENT_TASK_LOG_PATH.touch()
     assert all(send(caller, {"userPrompt": "hi"})["ok"] for _ in range(3))
     assert ["AGENT_TASK_LOG_PATH" in warning for warning in warnings] == [True]
