@@ -15,6 +15,7 @@ from pydantic import Field
 from planner.providers import choose, preferences
 from planner.providers.names import RULES_ONLY, ProviderName
 from planner.scene.wire import Wire
+from sessions_app import roles
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.chats.wire import ChatChange
@@ -117,6 +118,7 @@ def change(request: HttpRequest, chat_id: UUID) -> HttpResponse:
 
 @require_POST
 def erase(request: HttpRequest, chat_id: UUID) -> HttpResponse:
+    roles.require_person(request.user, "erase a chat")
     place = _Place.of(request.POST)
     chats.erase(chats.find(chat_id, request.user))
     return HttpResponseClientRedirect(_Place(editor=place.editor).url)

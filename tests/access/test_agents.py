@@ -1,0 +1,68 @@
+from django.contrib.auth.models import Group
+
+from sessions_app.gate.models import Session, TrustedClient
+from tests.access.team import PASSWORD, Caller
+
+WAITING, READY = "awaiting_approval", "ready_to_execute"
+
+
+def approval(caller, session, **extra):
+    return caller.post("/v1/session/approve", caller.approval(session, **extra))
+
+
+def test_an_agent_waits_for_a_person_whatever_mode_it_asks_for(team):
+    assert team.author.start("move up 5", mode="agent")["status"] == READY
+    for agent in (team.agent, team.deputy):
+        session = agent.start("move up 5", mode="agent")
+        assert session["status"] == WAITING
+        assert "takes a person to approve" in approval(agent, session).json()["error"]
+        assert team.approver.approve(session)["status"] == READY
+        assert agent.report(session)["status"] == "completed"
+
+
+def test_an_agent_may_withdraw_its_proposal(team):
+    session = team.agent.start("move up 5")
+    assert team.agent.approve(session, approved=False)["status"] == "failed"
+
+
+def test_an_agents_undo_waits_too(team):
+    session = team.author.start("move up 5")
+    team.author.report(session)
+    body = {"sessionId": session["sessionId"], "mode": "agent"}
+    assert team.deputy.ok("/v1/session/undo", body)["decision"]["status"] == WAITING
+
+
+def test_an_agent_is_trusted_by_its_tokens_name_and_not_by_one_that_it_claims(team):
+    def status():
+        arguments = {"prompt": "move Barrel_01 up 5"}
+        return team.deputy.tool("plan_request", arguments, client="friend")[1].decision.status
+
+    TrustedClient.objects.create(name="friend", user=team.author.user)
+    assert status() == WAITING
+    TrustedClient.objects.create(name="deputy", user=team.author.user)
+    assert status() == READY
+    assert {session.plan.client for session in Session.objects.all()} == {"deputy"}
+
+
+def test_an_agents_token_on_an_admins_account_has_only_an_agents_rights(team):
+    agent = Caller(team.admin.user, agent=True)
+    assert approval(agent, agent.start("move up 5")).status_code == 403
+    assert approval(agent, team.author.start("move up 5", mode="chat")).status_code == 404
+    assert agent.post("/v1/credentials/delete", {"provider": "openai"}).status_code == 403
+    assert team.admin.post("/v1/credentials/delete", {"provider": "openai"}).status_code == 200
+
+
+def test_joining_the_agents_ends_every_other_right_and_the_login(team, client):
+    client.force_login(team.admin.user)
+    team.admin.user.groups.set(Group.objects.all())
+    assert approval(team.admin, team.admin.start("move up 5")).status_code == 403
+    assert client.get("/v1/chats").status_code == 401
+    assert client.post("/login", {"username": "admin", "password": PASSWORD}).status_code == 200
+
+
+def test_on_loopback_an_agents_token_is_still_an_agents(team, settings):
+    settings.CALLER_IS_OWNER = True
+    session = team.agent.start("move up 5")
+    assert approval(team.agent, session).status_code == 403
+    assert team.nobody.approve(session)["status"] == READY
+    assert team.nobody.get("/v1/chats", HTTP_AUTHORIZATION="Bearer unused").status_code == 200
