@@ -1,7 +1,7 @@
 """The face's MCP tools and resources, under the names that AIFace gave them."""
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -11,8 +11,9 @@ from avatar.wire import AvatarInfo, IntentRequest, MoodRequest, Wire
 
 
 class Face(Wire):
-    avatar_id: Annotated[str, Field(max_length=200)] = service.DEFAULT
-    """The default is the assistant's face."""
+    avatar_id: str = Field(
+        service.DEFAULT, max_length=200, description="The default is the assistant's face."
+    )
 
 
 class Emotion(Face, MoodRequest):
@@ -20,13 +21,16 @@ class Emotion(Face, MoodRequest):
 
 
 class EmotionIntent(Face, IntentRequest):
-    timestamp: float | None = None
-    """Unix milliseconds. It has no effect: the rules go by the server's clock."""
+    timestamp: float | None = Field(
+        None, description="Unix milliseconds. It has no effect: the rules go by the server's clock."
+    )
 
 
 class Felt(Wire):
-    status: str = "success"
-    """The call was understood. `accepted` says whether the rules let the intent in."""
+    status: str = Field(
+        "success",
+        description="The call was understood. `accepted` says whether the rules let the intent in.",
+    )
     accepted: bool
     reason: str
     mood: Mood

@@ -42,20 +42,22 @@ class Wire(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
         frozen=True,
-        use_attribute_docstrings=True,
+        defer_build=True,
     )
 
 
 class NewAvatar(Wire):
     id: Annotated[str, BeforeValidator(_lower), AfterValidator(_slug)]
-    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] | None = None
-    """The id, if left out."""
+    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] | None = Field(
+        None, description="The id, if left out."
+    )
 
 
 class MoodRequest(Wire):
     mood: _Mood
-    intensity: _Amount | None = None
-    """If left out, the present intensity, or 0.7 when that is 0."""
+    intensity: _Amount | None = Field(
+        None, description="If left out, the present intensity, or 0.7 when that is 0."
+    )
 
 
 class IntentRequest(Wire):
@@ -111,14 +113,12 @@ class IntentInfo(Wire):
 
 class IntentList(Wire):
     count: int
-    intents: tuple[IntentInfo, ...]
-    """Newest first."""
+    intents: tuple[IntentInfo, ...] = Field(description="Newest first.")
 
 
 class SceneDocument(Wire):
     format: Literal["ai-face.v1"] = Field("ai-face.v1", alias="schema")
-    scene: list[Any]
-    """Shapes, in paint order."""
+    scene: list[Any] = Field(description="Shapes, in paint order.")
 
 
 class SceneAnswer(Wire):

@@ -2,17 +2,18 @@
 
 from typing import Annotated
 
-from pydantic import AliasChoices, AliasGenerator, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
+
+from planner.scene.described import Described
 
 _Trait = Annotated[float, Field(ge=-1, le=1, strict=True, allow_inf_nan=False)]
 
 
-class Identity(BaseModel):
+class Identity(Described):
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
-        use_attribute_docstrings=True,
         alias_generator=AliasGenerator(validation_alias=lambda n: AliasChoices(n, to_camel(n))),
     )
 

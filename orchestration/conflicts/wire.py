@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
 
 from orchestration.conflicts.proposals import DesignProposal, Strategy
+from planner.scene.described import Described
 from planner.scene.wire import Integer, Number, Text
 
 ID_LENGTH = 200
@@ -22,8 +23,8 @@ Id = Annotated[Text, Field(max_length=ID_LENGTH)]
 StrategyName = Annotated[Strategy, BeforeValidator(_plain)]
 
 
-class _Shape(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+class _Shape(Described):
+    model_config = ConfigDict(frozen=True)
 
 
 class Proposal(_Shape):

@@ -8,7 +8,6 @@ from celery import Task, shared_task, states
 from celery.exceptions import Ignore
 from celery.result import AsyncResult
 from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from planner.providers import waiting
 from planner.providers.choice import Choice
@@ -54,11 +53,17 @@ def complete(
             outcome = _collect(result, provider, patience)
     except OutOfTime as error:
         raise OutOfTime(f"{error} Raise AGENT_PROVIDER_TIMEOUT, or use a faster model.") from None
-    except (OperationalError, RedisError):
+    except _queue_errors():
         raise ProviderError("The task queue could not be reached; check its broker.") from None
     if "error" in outcome:
         raise ProviderError(outcome["error"])
     return outcome["text"]
+
+
+def _queue_errors() -> tuple[type[Exception], ...]:
+    from redis import RedisError  # slow to import, and only studio mode has any other use for it
+
+    return OperationalError, RedisError
 
 
 def _collect(result: "AsyncResult[Any]", provider: Provider, patience: Patience) -> dict[str, str]:

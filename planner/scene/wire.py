@@ -18,6 +18,8 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails, PydanticCustomError
 from rapidfuzz import fuzz, process
 
+from planner.scene.described import Described
+
 LARGEST = 1e12
 
 _MAX_PROBLEMS = 3
@@ -49,7 +51,7 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-LARGEST, l
 Integer = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), BeforeValidator(_whole)]
 
 
-class Wire(BaseModel):
+class Wire(Described):
     """snake_case in Python, camelCase in JSON. Unknown keys are ignored."""
 
     model_config = ConfigDict(
@@ -57,7 +59,6 @@ class Wire(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
         frozen=True,
-        use_attribute_docstrings=True,
     )
 
     @classmethod
@@ -65,7 +66,7 @@ class Wire(BaseModel):
         cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler, /
     ) -> JsonSchemaValue:
         """pydantic writes a bound that follows a validator, as on `Integer`, under its own name."""
-        schema = handler(core_schema)
+        schema = super().__get_pydantic_json_schema__(core_schema, handler)
         for field in handler.resolve_ref_schema(schema).get("properties", {}).values():
             for branch in (field, *field.get("anyOf", ())):
                 for ours, (keyword, looser) in _BOUNDS.items():
