@@ -4,20 +4,11 @@ import sys
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-import sys
-
-from django.conf import settings
-from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 
 from orchestration.agents.refusals import is_agent_route, reword
 
 _SERVER_FAULT = "Callboard failed to answer; the cause is in the server's console."
-# The cause names hosts and accounts, and the caller may be anyone.
-DATABASE_AWAY = (
-    "The database cannot be used; try again shortly. "
-    "Check that PostgreSQL is running and has free space; the cause is in the server's console."
-)
 _POSTGRESQL_DISK_FULL = "53100"
 _API_PATHS = ("/v1", "/health", "/mcp", "/metrics")
 
@@ -58,8 +49,6 @@ def not_found(request: HttpRequest, exception: Exception) -> JsonResponse:
 
 
 def server_error(request: HttpRequest) -> JsonResponse:
-    if settings.STUDIO_MODE and isinstance(sys.exception(), OperationalError):
-        return refusal(request, 503, DATABASE_AWAY)
     return refusal(request, 500, describe_fault(sys.exception()))
 
 
