@@ -1,5 +1,6 @@
 """Brings the database up to date before a process starts its work."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -19,7 +20,11 @@ def migrate_if_needed() -> None:
         with _one_process_at_a_time() if connection.vendor == "postgresql" else nullcontext():
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                # Migrating leaves much garbage, which the process would otherwise keep for good.
+                gc.freeze()
+                gc.enable()
                 call_command("migrate", interactive=False, verbosity=0)
+                gc.collect()
     except (DatabaseError, CommandError, OSError) as error:
         raise ImproperlyConfigured(cannot_open(error)) from None
 

@@ -4,12 +4,10 @@ import contextlib
 from uuid import UUID
 
 from celery import shared_task
-from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
 from orchestration.composer import leases, running
 from orchestration.composer.models import RunStep
-from planner import prepared
 from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Session
 
@@ -31,12 +29,8 @@ def wake(run_id: UUID) -> None:
 
 
 def on_session_changed(session: Session, **_: object) -> None:
-    if session.status in (Status.COMPLETED, Status.FAILED):
-        for run_id in _waiting_for(session.pk):
+    # A run proposes as a client, so the sessions that people ask for need no query.
+    if session.plan.client and session.status in (Status.COMPLETED, Status.FAILED):
+        waiting = RunStep.objects.filter(session=session, status=RunStep.Status.WAITING)
+        for run_id in waiting.values_list("run", flat=True):
             wake(run_id)
-
-
-@prepared.select
-def _waiting_for(session_id: UUID) -> QuerySet[RunStep, UUID]:
-    steps = RunStep.objects.filter(session=session_id, status=RunStep.Status.WAITING)
-    return steps.values_list("run", flat=True)

@@ -17,8 +17,21 @@ def redact(text: str, *, ask_database: bool = True) -> str:
     """The text without any key from the environment or a store."""
     for key in sorted(keys.known(ask_database=ask_database), key=len, reverse=True):
         if len(key) >= _MIN_SECRET_LENGTH:
-            text = text.replace(key, _HIDDEN).replace(json.dumps(key)[1:-1], _HIDDEN)
+            text = text.replace(key, _HIDDEN).replace(_escaped(key), _HIDDEN)
     return text
+
+
+def may_hold_a_key(value: object) -> bool:
+    """False only if `redact` would change no text within this JSON value."""
+    secrets = [key for key in keys.known() if len(key) >= _MIN_SECRET_LENGTH]
+    if not secrets:
+        return False
+    dumped = json.dumps(value, default=str)
+    return any(key in dumped or _escaped(key) in dumped for key in map(_escaped, secrets))
+
+
+def _escaped(text: str) -> str:
+    return json.dumps(text)[1:-1]
 
 
 def quote(text: str, key: str | None) -> str:

@@ -20,6 +20,7 @@ from planner import prepared
 from sessions_app import roles
 from sessions_app.chats import service as chats
 from sessions_app.chats.service import Caller
+from sessions_app.editors import registry
 from sessions_app.gate import machine
 from sessions_app.gate.decisions import decision_of, run_of
 from sessions_app.gate.machine import Refused, Run, State, Status, Step
@@ -28,6 +29,16 @@ from sessions_app.gate.signals import session_changed
 from sessions_app.gate.wire import Decision
 
 Kind = Event.Kind
+
+_SELDOM_READ = (
+    "created_at",
+    "plan__before",
+    "plan__selection",
+    "plan__created_at",
+    "plan__chat__created_at",
+    "plan__chat__updated_at",
+    "plan__chat__last_activity_at",
+)
 
 
 def visible_to(caller: Caller) -> QuerySet[Session]:
@@ -69,6 +80,8 @@ class Ledger:
         self._store(decision.status)
         moved_on = machine.verdict(run) != machine.verdict(old)
         if moved_on and decision.status is not Status.READY:
+            if self.session.editor_id and self.session.plan.chat_id:
+                registry.locked(self.session.editor_id)  # never after the chat, or two deadlock
             self.tell(decision, f"{text} {decision.message}".strip())
         self.announce(decision)
         return decision
@@ -128,8 +141,9 @@ def opened(session_id: UUID, *, by: Caller | None, route: str) -> Iterator[Ledge
 
 @prepared.select
 def _locked(session_id: UUID) -> QuerySet[Session]:
-    sessions = Session.objects.select_related("plan__chat").defer("plan__before", "plan__selection")
-    return sessions.select_for_update(of=["self"]).filter(pk=session_id)
+    sessions = Session.objects.select_related("plan__chat").defer(*_SELDOM_READ)
+    # After waiting for a lock, PostgreSQL reads only the locked rows again, so lock the plan too.
+    return sessions.select_for_update(of=["self", "plan"], no_key=True).filter(pk=session_id)
 
 
 @prepared.select

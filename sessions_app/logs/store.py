@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.files import locks
 from pydantic_core import from_json, to_json
 
+from planner import prepared
 from sessions_app.logs.models import LogEntry
 
 Kind = Literal["task", "session"]
@@ -40,7 +41,7 @@ class Rows:
     """One row an entry."""
 
     def append(self, kind: Kind, entry: Mapping[str, Any]) -> None:
-        LogEntry.objects.create(kind=kind, line=to_json(entry, inf_nan_mode="strings").decode())
+        prepared.insert(LogEntry(kind=kind, line=to_json(entry, inf_nan_mode="strings").decode()))
 
     def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
         left = rows = LogEntry.objects.filter(kind=kind).order_by("-id").values_list("id", "line")
