@@ -4,9 +4,10 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
-from tests.process import Callboard, free_port
+from tests.process import CALLBOARD, Callboard, free_port
 
 PLUGIN_CHECKS = 74
 LEAST_RIGHT = 114
@@ -20,12 +21,23 @@ def last_line(script, *arguments):
     return run.stdout.splitlines()[-1]
 
 
-def check_plugin(shared, order):
-    print(f"{order}:", flush=True)
+def relay_to(server):
+    token = server.run("manage", "create_token", "owner").stdout
+    command = (CALLBOARD, "relay", server.url)
+    return Callboard(server.folder / "relay", {"CALLBOARD_TOKEN": token}, command)
+
+
+def check_plugin(shared, order, relayed=False):
+    print(f"{order}{', through the relay' if relayed else ''}:", flush=True)
     stub = free_port()
     env = {"AGENT_PLANNING_ORDER": order, "LOCAL_BASE_URL": f"http://127.0.0.1:{stub}/v1"}
     flags = ["--credentials", "--later-plugins", "--stub-provider", stub]
-    with tempfile.TemporaryDirectory() as folder, Callboard(folder, env) as server:
+    if relayed:
+        env["AGENT_ALLOWED_HOSTS"] = "localhost"  # a server with a name needs accounts
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+        server = running.enter_context(Callboard(folder, env))
+        if relayed:
+            server = running.enter_context(relay_to(server))
         result = last_line(shared / "plugin/plugin_check.py", server.url, *flags)
     if result != f"passed {PLUGIN_CHECKS}/{PLUGIN_CHECKS}":
         sys.exit(f"All {PLUGIN_CHECKS} checks must pass.")
@@ -44,4 +56,5 @@ if __name__ == "__main__":
     shared = Path(sys.argv[1]).resolve()
     check_plugin(shared, "rules-first")
     check_plugin(shared, "model-first")
+    check_plugin(shared, "rules-first", relayed=True)
     check_requests(shared)

@@ -11,6 +11,7 @@ from tests.operations.running import plugin_of
 from tests.plugin import Plugin
 from tests.process import Callboard
 
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": 1}  # Python would keep a file that the limit cut short
 needs_rlimit = pytest.mark.skipif(not psutil.LINUX, reason="limits another process's file size")
 
 
@@ -39,7 +40,7 @@ def test_a_storage_fault_outside_a_view_is_named_too():
 @needs_rlimit
 @pytest.mark.proof
 def test_a_full_disk_refuses_steps_whole_and_needs_no_restart(tmp_path):
-    with Callboard(tmp_path) as server:
+    with Callboard(tmp_path, NO_BYTECODE) as server:
         plugin, process = plugin_of(server), psutil.Process(server.process.pid)
         chat = plugin.new_chat()
         task = plugin.task("move up 50 then rotate yaw 90", mode="chat", chatId=chat)
@@ -76,7 +77,7 @@ def test_a_full_disk_refuses_steps_whole_and_needs_no_restart(tmp_path):
 @needs_rlimit
 @pytest.mark.proof
 def test_a_log_line_cut_off_by_a_full_disk_spoils_no_other(tmp_path):
-    with Callboard(tmp_path) as server:
+    with Callboard(tmp_path, NO_BYTECODE) as server:
         plugin, process = plugin_of(server), psutil.Process(server.process.pid)
         plugin.plan("move up 1")
         (log,) = tmp_path.glob("*-task-log.jsonl")
@@ -100,7 +101,7 @@ def test_a_command_on_a_full_disk_says_so_and_can_be_run_again(tmp_path, command
     server = Callboard(tmp_path)
     if command == "backup":
         server.run("manage", "migrate")
-    cramped = Callboard(tmp_path, command=["prlimit", "--fsize=100000", *server.command])
+    cramped = Callboard(tmp_path, NO_BYTECODE, ["prlimit", "--fsize=100000", *server.command])
     run = cramped.run(command)
     assert (run.returncode, run.stderr.count("\n"), "disk" in run.stderr) == (1, 1, True)
     assert list(tmp_path.glob("backups/*")) == []
