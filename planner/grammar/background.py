@@ -14,6 +14,7 @@ _NEVER += "|mood:asks|mood:except|mood:stays|mood:unchanged|mood:keep|mood:also|
 _PARTS = "feature|field:material|field:mesh|keyword:component|keyword:tag|keyword:folder"
 _LEANS = "mood:same|mood:again|mood:do|keyword:opposite|keyword:before|verb:undo|verb:repeat"
 _KEPT = "ref|name|noun|class|word|variant|anything|mood:be|mood:too|remark"
+_COMPLAINED_OF = "word|feature|noun|keyword:gap"
 _ACTORS = "ref|name|noun|class|solid"
 _PEOPLE = (
     "player",
@@ -85,7 +86,7 @@ def _is_statement(clause: list[Term]) -> bool:
     if first.key in _PEOPLE:
         return any(term.key in _HINDERED for term in words[1:3])
     subject = first.fits("ref|name") or (first.definite and not first.fits("verb|keyword"))
-    subject |= complains and first.fits("word|feature|noun") and at(words, 1).fits("mood:be")
+    subject |= complains and first.fits(_COMPLAINED_OF) and at(words, 1).fits("mood:be")
     for i, term in enumerate(words[1:5], 1):
         if _is_finite(term):
             return subject and i + 1 < len(words)
@@ -108,11 +109,68 @@ def _asks_nothing(clause: list[Term]) -> bool:
     return True
 
 
+def _names_a_value(terms: list[Term], i: int) -> bool:
+    return terms[i].fits("link:to") and at(terms, i + 1).fits("num|vec")
+
+
+def _is_a_cause(clause: list[Term], joint: Term, rest: list[Term]) -> bool:
+    """Before "so" or "could you", the speaker has made the order their own. What comes first may
+    then have any subject, and may tell of a need: "art wants a gap here, so move it 80"."""
+    lead = at(rest, 0)
+    concludes = "so" in (joint.key, lead.key)
+    if not (concludes or lead.fits("want:polite")) or joint.key in (":", "and", "but"):
+        return False
+    needs = [t for t in clause if t.fits("want:wish|want:be") or t.key == "wants"]
+    words = [t for t in clause if t not in needs and t.key not in PAST_TIMES]
+    if not _asks_nothing(words) or any(t.key in _FUTURE or t.fits("hedge") for t in words):
+        return False
+    if any(t.fits("mood:also|mood:too") or t.key == "also" for t in rest):
+        return False  # the order adds to what was told
+    if needs and not (concludes and _only_wants_an_effect(words, rest)):
+        return False
+    if any(t.fits("num") for t in words) and _has_actor(words):
+        return False  # "Bench is 50 too high" asks for an edit of its own
+    # In "that hides Bench, so move it", nothing tells which of them "it" is.
+    if any(a.fits("ref") and _has_actor(clause[i + 1 :]) for i, a in enumerate(clause) if i):
+        return False
+    opens = clause[0].fits("word|name|noun|class|ref|speaker|remark|want") or clause[0].definite
+    # A clause that ends with its verb may open a quotation: "the client emails, can you ...".
+    return opens and (bool(needs) or any(map(_is_finite, clause[1:-1][:4])))
+
+
+def _only_wants_an_effect(need: list[Term], order: list[Term]) -> bool:
+    """ "We need the table" spares an actor, and "Table needs to be higher" may ask for more."""
+    if not need or _has_actor(need[-1:]) or any(term.fits("verb") for term in need):
+        return False
+    named = any(term.fits("name|noun|class") for term in order) and _has_actor(need)
+    return not named and not any(term.fits("verb:delete") for term in order)
+
+
+def _has_actor(terms: list[Term]) -> bool:
+    return any(term.fits("name|noun|class|ref") for term in terms)
+
+
+def _without_that(clause: list[Term]) -> list[Term]:
+    """In "QA reported that Bench floats", "that" is no actor."""
+    return [
+        term
+        for i, term in enumerate(clause)
+        if not (
+            term.key == "that"
+            and at(clause, i - 1).fits("word")
+            and (at(clause, i + 1).fits("name|noun|ref") or at(clause, i + 1).definite)
+        )
+    ]
+
+
 def _is_whole_order(rest: list[Term], told: list[Term]) -> bool:
     """After "I moved it up 50", "move it back 50" leans on what was told."""
     lead = next((term for term in rest if not term.fits("stop")), Term("nothing"))
     of_an_edit = any(term.fits("verb|num|dir") for term in told)
-    leans = of_an_edit and any(term.fits(_LEANS) or "back" in term.key for term in rest)
+    leans = of_an_edit and any(
+        term.fits(_LEANS) or ("back" in term.key and not _names_a_value(rest, i))
+        for i, term in enumerate(rest)
+    )
     if any(t.fits(_PARTS) for t in told) and not any(t.fits("name|noun|class") for t in rest):
         return False  # "it" could mean that part
     complaint = any(term.fits("mood:too|remark:state") for term in told) and not of_an_edit
@@ -133,16 +191,18 @@ def set_off(terms: list[Term]) -> list[Term] | None:
         if not term.fits("stop"):
             continue
         clause, start, rest = terms[start:end], end + 1, terms[end + 1 :]
-        rest = rest[at(rest, 0).key == "so" :]
         if not clause:
             continue
-        if not _asks_nothing(clause):
+        clause = _without_that(clause)
+        is_cause = _is_a_cause(clause, term, rest)
+        rest = rest[at(rest, 0).key == "so" :]
+        if not is_cause and not _asks_nothing(clause):
             return None
         if _is_aim(clause):
             remarks += _as_remark([term.retagged("remark", "background") for term in clause])
             if not any(term.fits(_LEANS) for term in rest):
                 return remarks + rest
-        elif _is_statement(clause) and term.key != ":":  # a colon may open a quotation
+        elif is_cause or (_is_statement(clause) and term.key != ":"):  # a colon may quote
             remarks += _as_remark(clause)
         else:
             return None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from planner.grammar.mentions import Mention
 from planner.grammar.terms import Term, at
@@ -134,6 +135,8 @@ class Clause:
             mention = self.terms.pop(index).mention
             if mention and mention.names and not receives and self.has(f"{_PLACES} actor:pronoun"):
                 raise Mismatch  # in "turn Table around it", "it" is another actor
+            if any(a.fits("link:in") and b.key == "props" for a, b in pairwise(self.terms)):
+                raise Mismatch  # "the crates in Props" names a folder
             self.terms = [term for term in self.terms if not _repeats(term)]
         if mention and scope:
             mention = replace(mention, refs=mention.refs | {"selection"})

@@ -58,6 +58,9 @@ def _narrows(terms: list[Term], i: int) -> bool:
     edits = _NARROWED.get(terms[i].value)
     if edits:
         return any(term.fits(edits) for term in terms)
+    alone = terms[i].key == "only" or (terms[i].key == "just" and at(terms, i - 1).fits("verb"))
+    if alone and any(term.fits("verb:show|visible:yes") for term in terms):
+        return True  # "show only the frame" hides the rest
     if terms[i].key == "like" and at(terms, i + 1).fits("literal"):
         return True  # "tag it like Bench"
     # In "tag it high value", the noun is part of the tag.

@@ -8,7 +8,7 @@ from itertools import islice
 from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.edits import Wish, read_clause
 from planner.grammar.edits.lighting import Adjust
-from planner.grammar.edits.moving import Move
+from planner.grammar.edits.moving import Move, Place
 from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.fragments import Fragment, revised
 from planner.grammar.limits import ASPECT_OF
@@ -20,6 +20,8 @@ from planner.scene.scene import Scene, Turn
 
 _DEEPEST_RECALL = 8
 _DISMISSES = ("discard", "ditch", "erase", "kill", "remove", "lose", "bin", "trash")
+_WORN = ("tag", "material", "label", "folder")
+_NAMES_A_MOVE = "axis|field|actor:named|dir:+x|dir:-x|dir:+y|dir:-y"
 _WAYS = "dir|axis|spin|angle"
 _BACKING_OFF = "num|dir|verb:move|verb:put|verb:turn|verb:set|actor:pronoun|want|link:by|link:off"
 _BACKING_OFF += "|link:about|stop|mood:bit"
@@ -104,14 +106,35 @@ class Followups:
         turn = self.turn()
         return self._reread(self._depth) if turn and turn.actions else None
 
+    def _may_dismiss_the_edit(self, terms: list[Term]) -> bool:
+        """ "Discard that" may be an undo. So may "remove it", after a tag or a material."""
+        if len(terms) < 2 or not terms[0].fits("verb:delete|verb:move"):
+            return False
+        verb, what, rest = terms[0].key, terms[1].key, [term.key for term in terms[2:]]
+        if what not in ("it", "that") or rest not in ([], ["again"], ["away"]) or not self.earlier:
+            return False
+        worn = any(wish.aspect in _WORN for said in self.earlier.said for wish in said.wishes)
+        strips = terms[0].value == "delete" or (verb == "take" and rest == ["away"])
+        return (what == "that" and verb in _DISMISSES) or (
+            worn and strips and (verb, what) != ("delete", "it")
+        )
+
+    def refuse_moving_a_setting(self, wish: Wish, terms: list[Term]) -> None:
+        """After "set scale to 2", "bump it up to 3" is no move."""
+        amounts = [term for term in terms if term.tag == "num"]
+        bare = len(amounts) == 1 and amounts[0].fits("num:bare")
+        if not isinstance(wish, Move | Place) or not bare or Clause(terms).has(_NAMES_A_MOVE):
+            return
+        olds = self._request.said or (self.earlier.said if self.earlier else [])
+        if not olds or getattr(old := olds[-1].wishes[0], "mode", "") != "to":
+            return
+        scales = old.aspect == "scale" and amounts[0].number < 5
+        if scales or (old.aspect == "rotation" and isinstance(wish, Place)):
+            raise ask(f"Is that the {old.aspect}, or a move? Name it, or give a unit.")
+
     def undo(self, terms: list[Term]) -> bool:
         redo = terms[0].fits("verb:redo") and all(t.fits("actor:pronoun") for t in terms[1:])
-        if (
-            len(terms) == 2
-            and terms[0].key in _DISMISSES
-            and terms[1].key == "that"
-            and self.earlier
-        ):
+        if self._may_dismiss_the_edit(terms):
             raise ask('Do you mean the actor, or the last edit? Say "delete it", or "undo".')
         if not redo and not _is_undo(terms):
             return False

@@ -1,5 +1,6 @@
 """From a prompt to the terms that the parser reads."""
 
+from planner.grammar.asides import without_asides
 from planner.grammar.background import set_off
 from planner.grammar.dictation import with_labels_joined, without_stutters
 from planner.grammar.literals import mark_literals
@@ -15,20 +16,23 @@ TOO_LONG = "That is too long for me to follow. Please ask for a few edits at a t
 _LONGEST_WITH_BACKGROUND = 400  # characters
 
 
-def _settled(prompt: str, roster: Roster) -> list[Term]:
+def _looked_up(prompt: str, roster: Roster) -> list[Term]:
     words = split_words(prompt)
     if words is None:
         raise give_up(TOO_LONG)
     words = list(in_plain_words(list(with_labels_joined(without_stutters(words)))))
-    terms = to_terms(words, roster.spaced_labels, roster.own_words)
-    return settle(mark_literals(terms))
+    return to_terms(words, roster.spaced_labels, roster.own_words)
 
 
 def terms_of(prompt: str, roster: Roster) -> list[Term]:
-    return gather(_settled(prompt, roster), roster)
+    return gather(settle(mark_literals(_looked_up(prompt, roster))), roster)
 
 
 def terms_past_background(prompt: str, roster: Roster) -> list[Term] | None:
-    """A second way to read a request that opens with a statement."""
-    terms = set_off(_settled(prompt, roster)) if len(prompt) <= _LONGEST_WITH_BACKGROUND else None
-    return gather(terms, roster) if terms else None
+    """A second way to read a request that opens with a statement, or has an aside."""
+    if len(prompt) > _LONGEST_WITH_BACKGROUND:
+        return None
+    kept, asides = without_asides(_looked_up(prompt, roster))
+    settled = settle(mark_literals(kept))
+    terms = set_off(settled) or (settled if asides else None)
+    return gather([*asides, *terms], roster) if terms else None

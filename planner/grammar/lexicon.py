@@ -65,7 +65,9 @@ COLOURS: dict[str, str] = _TABLES["colours"]
 TIMES_OF_DAY: dict[str, list[float]] = _TABLES["times_of_day"]
 WEATHERS: dict[str, list[float]] = _TABLES["weathers"]
 OPERATORS = frozenset(" ".join(_TABLES["operators"].values()).split())
+FINISHES = frozenset(_TABLES["materials"]["finishes"].split())
 FINITE_VERBS = frozenset(_TABLES["statements"]["finite_verbs"].split())
+OCCASIONS = frozenset(_TABLES["statements"]["occasions"].split())
 PAST_TIMES = frozenset(map(str.strip, _TABLES["statements"]["past_times"].split(",")))
 UNITS: dict[str, tuple[str, float]] = {
     spelling: (base, size)

@@ -184,7 +184,8 @@ class _Gatherer:
         first = self._at(i)
         if first.fits(_EXACT):
             end = i + 1 + (first.definite and self._at(i + 1).key == "one")  # "the Crate_02 one"
-            return Name(first.text, parts(first.text), exact=True, likely=True), end
+            likely = first.tag != "name" or "/" not in first.text  # "Pillar_A/B" is two labels
+            return Name(first.text, parts(first.text), exact=True, likely=likely), end
         end = self._description_end(i)
         terms = [term for term in self._terms[i:end] if term.tag != "underscore"]
         if not terms:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 
 from planner.grammar.clause import Mismatch
 from planner.grammar.edits import Wish, read_clause
@@ -76,14 +76,15 @@ class Parser:
 
     def _as_full_answer(self, terms: Sequence[Term]) -> Request | None:
         """ "Up 50" could stand alone, but after a question it completes that request."""
-        bare = all(term.fits("num|dir|axis|angle|spin|link|stop") for term in terms)
+        bare = all(term.fits("num|dir|axis|angle|spin|link|stop|correct:sorry") for term in terms)
         return self._as_answer(terms) if bare else None
 
     def _as_answer(self, terms: Sequence[Term]) -> Request | None:
         """Read the terms as the missing part of the request that we asked about."""
         if any(t.fits("verb|mood:not|mood:keep|correct:hard") for t in terms):
             return None
-        answer, back = [term for term in terms if not term.fits("stop:end")], 0
+        opened = dropwhile(lambda term: term.fits("correct:sorry|stop"), terms)
+        answer, back = [term for term in opened if not term.fits("stop:end")], 0
         while (turn := self._chat.turn(back)) and turn.asked:
             asked = [
                 t
@@ -134,7 +135,8 @@ class Parser:
                 if segment.terms[0].fits("mood:too"):
                     self._request.excesses |= {t.value for t in segment.terms if t.tag == "degree"}
                 carried.overshot |= segment.has("mood:far")
-                self._request.reasons += [spoken(segment.terms)] * segment.has("actor:unknown")
+                unread = segment.has("actor:unknown") or segment.terms[0].form == "aside"
+                self._request.reasons += [spoken(segment.terms)] * unread
             elif segment.restricts:
                 self._limit(segment, follows_edit=bool(edits), alone=len(segments) == 1)
                 negated = segment.has("mood:not") and segment.has("verb")
@@ -219,6 +221,9 @@ class Parser:
         if not wishes or (said and _is_a_detail(typed, wishes[0], of=said[-1].wishes[0])):
             return False
         _refuse_doubtful(terms, wishes[0], first)
+        self._chat.refuse_moving_a_setting(wishes[0], typed)
+        if said and _may_go_on_scaling(typed, after=said[-1].wishes[-1]):
+            raise ask(f'Is "{spoken(typed)}" a scale or a position? Please say which.')
         if said and not first.correction and _restates_deletion(wishes[0], said[-1].wishes[0]):
             return True
         if not any(term.fits("link:instead") for term in terms):
@@ -292,6 +297,13 @@ def _is_a_detail(terms: Sequence[Term], wish: Wish, *, of: Wish) -> bool:
     return verbless and isinstance(of, Arrange) and isinstance(wish, Move | Place)
 
 
+def _may_go_on_scaling(terms: Sequence[Term], *, after: Wish) -> bool:
+    """As in "scale 2, Z = 3"."""
+    small = all(term.fits("num:bare") and 0 < term.number < 10 for term in terms if term.number)
+    bare = all(term.fits("axis|num|link:eq|link:to") and not term.signed for term in terms)
+    return after.aspect == "scale" and bare and small and any(term.number for term in terms)
+
+
 def _in_place_of(old: Said, new: Said) -> Said:
     """In "up 50 and right 20, no, right 30", the correction leaves the "up 50" standing."""
     was, now = old.wishes[0], new.wishes[0]
@@ -318,6 +330,9 @@ def _carry_over(limit: Segment, following: Segment | None, carried: Segment) -> 
 def _only_names_actor(terms: Sequence[Term], following: Segment) -> bool:
     """As in "take Crate_01 and ..."."""
     rest = [term for term in terms if not term.fits("want|link:for|link:with|link:on|link:about")]
+    needed = any(term.key.endswith(("need", "want")) for term in terms)
+    if needed and following.has("verb:delete"):
+        return False  # "we need the bench, so delete these"
     picks = not following.has("actor:named") and following.has("actor:pronoun")
     if rest and rest[0].key in ("take", "grab", "get", *("select", "find") * picks):
         rest = rest[1:]

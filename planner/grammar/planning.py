@@ -19,7 +19,7 @@ from planner.grammar.targets import Site, titles, without
 from planner.scene.actors import Actor
 from planner.scene.commands import Delete, Irreversible, SetMaterial
 from planner.scene.level import Level
-from planner.scene.preview import invert
+from planner.scene.preview import addressed, invert
 from planner.scene.scene import Scene, Turn
 
 
@@ -95,6 +95,8 @@ class _Planner(Site):
             if not isinstance(wish, Arrange):
                 actors = self.allowed(wish, actors)
             self._refuse_deleting_the_source(wish)
+            self._refuse_the_whole_for_a_part(wish, actors)
+            self._refuse_all_for_some(wish, actors)
             self._refuse_sparing_a_stranger(wish, actors)
             self._refuse_overlap(wish, actors)
             self._refuse_singling_out(wish, actors)
@@ -141,6 +143,8 @@ class _Planner(Site):
         remarked = self._request.has_remark if isinstance(wish, Spawn) else self._request.qualified
         if remarked and isinstance(wish, Copy | Spawn) and not wish.is_placed:
             raise ask(WHERE)  # the remark may have said where
+        if isinstance(wish, Spawn) and not wish.is_placed and self._spawns_elsewhere():
+            raise ask(WHERE)  # "a cube and a cone at 0, 0, 100"
         if wish.aspect == "delete" and self._request.unexplained:
             raise give_up("I did not understand all of that, so I deleted nothing.")
         for limit in self._request.limits:
@@ -151,6 +155,10 @@ class _Planner(Site):
         if self._request.excesses & _increases(wish):
             raise ask("Is that what I should do, or what went too far?")
 
+    def _spawns_elsewhere(self) -> bool:
+        wishes = (wish for said in self._request.said for wish in said.wishes)
+        return any(isinstance(wish, Spawn) and wish.is_placed for wish in wishes)
+
     def _refuse_deleting_the_source(self, wish: Wish) -> None:
         """After "duplicate it", "delete that" may mean the copy, though it is not selected."""
         if wish.aspect != "delete" or not (wish.target and wish.target.looks_back):
@@ -160,6 +168,34 @@ class _Planner(Site):
         spawned = last and any(action.params.spawned() for action in last.actions)
         if last and spawned and selected and selected == set(last.selection):
             raise ask(f"Do you mean what was just made, or {titles(self.scene.selection)}?")
+
+    def _refuse_the_whole_for_a_part(self, wish: Wish, actors: list[Actor]) -> None:
+        """After "hide the frame", "raise it" and "delete it" may mean the frame."""
+        vague = wish.target and wish.target.looks_back
+        if not vague or wish.aspect not in ("location", "rotation", "scale", "delete"):
+            return
+        for actor in actors:
+            meshes = [part for part in actor.components or () if part.is_mesh]
+            if 0 < len(touched := self.last_parts(actor)) < len(meshes):
+                raise ask(f"Do you mean {actor.title}, or its {touched[0]} component?")
+
+    def _refuse_all_for_some(self, wish: Wish, actors: list[Actor]) -> None:
+        """After an edit to only some of the selection, "it" and "them" may mean just those."""
+        target = wish.target
+        if len(actors) < 2 or self.commands or not (target and target.looks_back):
+            return
+        last = next(iter(self._history), None)
+        if not last or target.refs - {"it", "its", "them"} or not target.is_pronoun:
+            return
+        edited, names = set(addressed(last.actions)), {actor.name for actor in actors}
+        singular = "it" in target.refs and len(edited) == 1
+        if (
+            edited
+            and edited < names == set(last.selection)
+            and (singular or wish.aspect == "delete")
+        ):
+            some = [actor for actor in actors if actor.name in edited]
+            raise ask(f"Do you mean {titles(some)}, or all that are selected?")
 
     def _refuse_sparing_a_stranger(self, wish: Wish, actors: list[Actor]) -> None:
         """In "delete these but keep Crate_9", the name may be a slip for one of them."""

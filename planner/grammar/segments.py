@@ -239,6 +239,9 @@ def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
     last = at(segment.terms, len(segment.terms) - 1)
     if term.fits("num:deg") and following.fits("spin|angle"):  # "2 m right 45 degrees clockwise"
         return last.fits("dir|num:cm") and segment.has("num:cm") and segment.has("dir")
+    if term.fits("angle") and following.signed and last.fits("num") and len(segment.terms) < 7:
+        shorthand = all(t.fits("axis|dir") or t.signed for t in segment.terms)
+        return shorthand and segment.terms[0].fits("axis|dir")  # "x+100 yaw+30"
     if term.fits(_OPENS):
         modal = len(segment.terms) < _LONGEST_MODAL and all(
             t.fits("want|speaker|actor|mood:be|mood:do|mood:not") for t in segment.terms

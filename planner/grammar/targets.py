@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 from planner.grammar.mentions import Mention, Name
 from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.roster import matching, parts
-from planner.scene.actors import Actor
-from planner.scene.commands import Command, Delete
+from planner.scene.actors import LIGHT_CLASSES, Actor
+from planner.scene.commands import Command, Delete, ModifyComponent, SetMaterial, SetMesh
 from planner.scene.layout import Layout
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene, Turn
@@ -64,6 +64,21 @@ class Site:
 
     def now(self, actor: Actor) -> Actor:
         return self.level.get(actor.name) or actor
+
+    def last_parts(self, actor: Actor) -> list[str]:
+        """Where it has several components, those that the edit just before was about."""
+        if actor.components is not None and len(actor.components) < 2:
+            return []
+        last = None if self.commands else next(iter(self._history), None)
+        commands = [action.params for action in last.actions] if last else self.commands[-1:]
+        own = {actor.name.casefold(), actor.title.casefold()}
+        names = (
+            command.component_name
+            for command in commands
+            if isinstance(command, ModifyComponent | SetMaterial | SetMesh)
+            and own.intersection(map(str.casefold, command.names()))
+        )
+        return list(dict.fromkeys(names))
 
     def one(self, mention: Mention, among: Sequence[Actor] = ()) -> Actor:
         """An anchor. "The lowest one" is sought among the actors being arranged."""
@@ -143,6 +158,9 @@ class Site:
             return self._recalled()
         if "one" in refs and len(selection) > 1:
             raise ask(f"Which one do you mean: {titles(selection)}?")
+        lights = [actor for actor in selection if actor.actor_class in LIGHT_CLASSES]
+        if lights and "props" in mention.text.lower().split():
+            raise ask(f"Does that include {titles(lights)}? Please name the actors to change.")
         if mention.looks_back and refs:
             self._refuse_stale_selection()
         return selection

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from planner.grammar.amounts import Reader
 from planner.grammar.lexicon import PHRASES, REACH
 from planner.grammar.spelling import repair
-from planner.grammar.words import Excerpt, Word
+from planner.grammar.words import RUN_IN, Excerpt, Word
 
 if TYPE_CHECKING:
     from planner.grammar.mentions import Mention
@@ -52,6 +52,11 @@ class Term:
             and self.key.isalpha()
             and self.key not in ("once", "twice", "thrice")
         )
+
+    @property
+    def runs_on(self) -> bool:
+        """It was typed with no space before its number, as in "x3"."""
+        return self.typed is not None and self.typed.prompt.startswith(RUN_IN, self.typed.end)
 
     @property
     def key(self) -> str:
@@ -123,7 +128,17 @@ def _read(words: Sequence[Word], labels: Collection[str]) -> Iterator[Term]:
             term = _dash(words, i)
         opens = i == 0 or words[i - 1].key in (".", "!", "?") or words[i - 1].text == "\n"
         capital = has_lower_case and text[:1].isupper() and not opens
-        yield replace(term, text=text, capital=capital, typed=extent(words[i:end]))
+        typed = words[i].typed if end == i + 1 else extent(words[i:end])
+        yield Term(
+            term.tag,
+            term.value,
+            text,
+            term.form,
+            term.number,
+            term.size,
+            capital=capital,
+            typed=typed,
+        )
         i = end
 
 
@@ -152,7 +167,7 @@ def to_terms(words: Sequence[Word], labels: Collection[str], names: Collection[s
             article = term
         elif article:
             terms.append(replace(term, definite=True, typed=extent([article, term])))
-            article = article if term.tag == "filler" else None
+            article = article if term.tag == "filler" and not term.capital else None
         else:
             terms.append(term)
     return terms

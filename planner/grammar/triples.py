@@ -68,11 +68,19 @@ def _corrected(terms: list[Term]) -> Iterator[Term]:
     while i < len(terms):
         term, end = terms[i], i + 1
         directed |= term.fits("dir|axis|angle|spin|link:to|link:by")
-        while term.tag == "num" and end < i + 6 and at(terms, end).fits("stop:comma|correct"):
+        # "Move Crate_02, sorry, Crate_03, up 50"
+        named = term.tag == "name" and i == 1 and terms[0].fits("verb")
+        while (
+            (named or term.tag == "num")
+            and end < i + 6
+            and at(terms, end).fits("stop:comma|correct")
+        ):
             end += 1
         new = at(terms, end)
         goes_on = at(terms, end + 1 + at(terms, end + 1).fits("stop:comma"))
-        mended = any(t.tag == "correct" for t in terms[i:end]) and new.fits(f"num:{term.value}")
+        alike = new.fits("name" if named else f"num:{term.value}")
+        alike &= not named or at(terms, end - 1).key != "no"  # "no Crate_03" may spare it
+        mended = any(t.tag == "correct" for t in terms[i:end]) and alike
         if mended and not directed and not term.signed and goes_on.fits("num|link|dir|keyword"):
             i = end
         else:

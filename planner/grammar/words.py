@@ -33,8 +33,10 @@ _TOKEN = re.compile(
 )
 # "x100", "up50" and the "x2" of "2x2": a short word run into its number.
 _RUN_TOGETHER = re.compile(
-    r"(?<![^\W\d])(?<!_)(x|y|z|m|ft|up|down|left|right|yaw|pitch|roll|by)(?=\d)", re.IGNORECASE
+    r"(?<![^\W\d])(?<!_)(x|y|z|m|ft|up|down|left|right|yaw|pitch|roll|by|slot)(?=\d)", re.IGNORECASE
 )
+RUN_IN = "\u2009"  # the space put between them, which normalising has taken out of the prompt
+_LETTER_RANGE = re.compile(r"(\w{1,60}_[A-Za-z])-(\w+_[A-Za-z]|[A-Za-z])")  # "Pillar_A-D"
 _THOUSANDS = re.compile(r"[1-9]\d?,\d{3}(?:\.\d+)?")
 _BRACKETS = frozenset("()[]{}~")
 
@@ -75,6 +77,9 @@ def _numerals(text: str, joined: bool) -> Iterator[Word]:
 def _letters(text: str, joined: bool) -> Iterator[Word]:
     if text.lower() in ("dx", "dy", "dz"):
         yield from (Word("word", text[1], text[1].lower()), Word("word", "by", "by"))
+        return
+    if "-" in text and (ends := _LETTER_RANGE.fullmatch(text)):
+        yield from (Word("word", part, part.lower()) for part in (ends[1], "through", ends[2]))
         return
     key = text.lower().replace("'", "")
     if text.lower() in ("we'll", "he'll", "she'll"):  # not "well", "hell" and "shell"
@@ -135,7 +140,7 @@ def split_words(prompt: str) -> list[Word] | None:
     text = _DECORATION.sub(" ", text)
     # Quotations are the odd-numbered pieces, and stay as typed.
     pieces = re.split(r'("[^"\n]{1,200}")', text)
-    pieces[::2] = [_RUN_TOGETHER.sub(r"\1 ", piece) for piece in pieces[::2]]
+    pieces[::2] = [_RUN_TOGETHER.sub(rf"\1{RUN_IN}", piece) for piece in pieces[::2]]
     words = list(islice(_scan("".join(pieces)), MAX_WORDS + 1))
     if len(words) > MAX_WORDS:
         return None

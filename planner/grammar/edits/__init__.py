@@ -17,6 +17,7 @@ from planner.grammar.edits import (
     turning,
 )
 from planner.grammar.edits.base import Reader, Wish
+from planner.grammar.edits.lists import for_each_property
 from planner.grammar.readings import ask
 from planner.grammar.shape import speaks_of_a_new_actor
 from planner.grammar.terms import Term
@@ -69,6 +70,7 @@ _SAYS_WHICH_WAY = "dir|spin|degree|mood:more|mood:less|verb:raise|verb:lower|ver
 _SAYS_WHICH_WAY += "|verb:shrink|verb:increase|verb:decrease|verb:brighten|verb:dim|verb:thicken"
 _SAYS_WHICH_WAY += "|verb:thin|verb:bump"
 _LOOSE_PLACES = ("link:on vec", "link:on field:height num", "link:toward axis num")
+_SMALL_WORDS = "link|mood:again|mood:more|mood:another"
 _MORE = frozenset({"more", "another", "extra"})
 _COMMA_GROUP = re.compile(r"(?<![\d.])[1-9]\d?,\d{3}")
 _POINT_GROUP = re.compile(r"[-+]?[1-9]\.\d00")
@@ -174,10 +176,25 @@ def _only_moves(terms: Sequence[Term]) -> bool:
     return bool(verbs) and moves and not (goal or formed)
 
 
+def _ends_with_more(terms: Sequence[Term]) -> bool:
+    """In "up 50 and again" or "turn it 90 and around", the small word asks for a further edit."""
+    return len(terms) > 2 and terms[-2].fits("stop:and|stop:then") and terms[-1].fits(_SMALL_WORDS)
+
+
 def read_clause(terms: Sequence[Term]) -> Sequence[Wish]:
     """Empty if no reader knows the clause. Raises Stop if one does, but something is missing."""
+    try:
+        readings = [_read_one(clause) for clause in for_each_property(terms)]
+    except Mismatch:
+        return ()
+    return [wish for wishes in readings for wish in wishes] if all(readings) else ()
+
+
+def _read_one(terms: Sequence[Term]) -> Sequence[Wish]:
     terms = _quantity_first(_without_start(terms))
     if any(map(Clause(terms).has, _NO_AMOUNT_OR_WAY)):
+        return ()
+    if _ends_with_more(terms):
         return ()
     if _only_states_values(terms):
         raise ask('What should I do with those values? Say "move to", "set scale to" or the like.')

@@ -8,6 +8,7 @@ from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.edits.base import Reader, Wish, vector
 from planner.grammar.edits.moving import Move
 from planner.grammar.edits.turning import Turn
+from planner.grammar.lexicon import FINISHES
 from planner.grammar.mentions import Mention, Name
 from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.roster import assets_like, describes, matching, parts
@@ -52,7 +53,14 @@ class OnComponent(Wish):
                 elif self.aspect == "visibility":
                     raise ask(f'Is "{name.text}" the whole actor, or one component of it?')
         site.subject = actors = site.allowed(self, site.find(target))
-        return [(a, name) for a in actors for name in self._names(a, part, site, several=several)]
+        # After "hide the lantern", the "it" of "show it again" is the lantern.
+        follows = part is None and (target is None or target.looks_back)
+        return [
+            (actor, name)
+            for actor in actors
+            for name in (site.last_parts(actor) if follows else ())
+            or self._names(actor, part, site, several=several)
+        ]
 
     @staticmethod
     def _names(actor: Actor, part: Name | None, site: Site, *, several: bool) -> list[str]:
@@ -104,8 +112,9 @@ class Nudge(OnComponent):
 class Dress(OnComponent):
     asset: Name
     slot: int
-    called_so: bool  # "the rusty material" may give part of a name; "make it rusty" may not
+    called_so: bool  # "the red material" may give part of a name; "make it red" may not
     bare_name: bool = False  # nothing says that it is an asset
+    worn: Name | None = None  # the material that it is to take the place of
 
     def _path(self, site: Site) -> str:
         assets, text = site.scene.level.assets, self.asset.text
@@ -120,7 +129,8 @@ class Dress(OnComponent):
             )
         wanted = asset_name(text).casefold()
         found = [path for path in paths if asset_name(path).casefold() == wanted]
-        found = found or assets_like(self.asset.words, paths, whole_name=not self.called_so)
+        in_part = self.called_so or (self.aspect == "material" and text.lower() in FINISHES)
+        found = found or assets_like(self.asset.words, paths, whole_name=not in_part)
         if len(found) > 1:
             raise ask(f"Which {self.aspect}: {listed([asset_name(path) for path in found])}?")
         if found:
@@ -131,8 +141,25 @@ class Dress(OnComponent):
             raise ask(f'This editor sent no list of assets. What is the full path of "{text}"?')
         raise decline(f'The project lists no {self.aspect} that fits "{text}".')
 
+    def _slots(self, actor: Actor, name: str, site: Site) -> list[int]:
+        if self.worn is None:
+            return [self.slot]
+        component = site.now(actor).component(name)
+        if component is None or component.materials is None:
+            site.note(f'I cannot see which slot has "{self.worn.text}", and assume the first.')
+            return [0]
+        words = parts(asset_name(self.worn.text))
+        slots = [i for i, path in enumerate(component.materials) if assets_like(words, [path])]
+        if not slots:
+            raise ask(f'{actor.title} has no "{self.worn.text}". Which slot should change?')
+        return slots
+
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         path = self._path(site)
+        if self.worn and not assets_like(
+            parts(asset_name(self.worn.text)), site.scene.level.assets.material_paths
+        ):
+            raise ask(f'Is "{self.worn.text}" a material? Name only the one that you want.')
         if self.aspect == "mesh" and self.bare_name and site.scene.level.find(self.asset.text):
             raise ask(f'Is "{self.asset.text}" an actor or a mesh? Say "mesh", or "swap places".')
         for name in self.target.names if self.target and site.scene.selection else ():
@@ -146,9 +173,10 @@ class Dress(OnComponent):
                 actor_names=(actor.name,),
                 component_name=name,
                 material_path=path,
-                material_slot=self.slot,
+                material_slot=slot,
             )
             for actor, name in self.places(site)
+            for slot in self._slots(actor, name, site)
         )
 
 
@@ -251,11 +279,25 @@ def _take_slot(clause: Clause) -> int:
     return 0
 
 
+def _take_worn(clause: Clause) -> Name | None:
+    """The concrete of "change the material from concrete to marble"."""
+    one = any(term.fits("field:material") and term.key not in _SLOTS[1:] for term in clause.terms)
+    if not one or clause.has("keyword:slot") or not clause.has("verb:set|verb:replace|verb:swap"):
+        return None
+    for i, term in enumerate(clause.terms[1:-1], 1):
+        between = clause.terms[i - 1].fits("link:from") and clause.terms[i + 1].fits("link:to")
+        if term.mention and between:
+            del clause.terms[i - 1 : i + 1]
+            return _only_name(term.mention)
+    return None
+
+
 def read_dress(clause: Clause) -> Sequence[Wish]:
     kinds = {term.value for term in clause.terms if term.fits("field:material|field:mesh")}
     kinds |= {"material"} if clause.has("keyword:slot") else set()
     if any(a.key in _EVERY and b.key in _SLOTS for a, b in pairwise(clause.terms)):
         raise ask("I cannot see how many material slots there are. Which slot, counting from 0?")
+    worn = _take_worn(clause)
     slot = _take_slot(clause)
     asset, by_name = _take_asset(clause)
     verb = clause.verb("give set make put replace swap turn add drop")
@@ -279,9 +321,12 @@ def read_dress(clause: Clause) -> Sequence[Wish]:
         raise ask("Is that a mesh and a material? Please ask for one, and then the other.")
     target = clause.target(receives=True)
     clause.finish("link:to|link:into|link:as|link:out|link:over" + "|mood:be" * (verb == "make"))
+    for name in target.names if target else ():
+        if _kind_of(Term("name", text=name.text)) == "material":  # "replace M_Canvas with M_Gold"
+            raise ask(f"Which actor and slot has {name.text}? Name those instead.")
     called_so = bool(kinds) and not asset.exact
     return [
-        Dress(target, part, asset, slot, called_so, not (kinds or by_name), aspect=kind)
+        Dress(target, part, asset, slot, called_so, not (kinds or by_name), worn, aspect=kind)
         for part in components or _WHOLE
     ]
 

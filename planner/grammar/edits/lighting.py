@@ -89,7 +89,8 @@ class Adjust(Wish):
         return merged(self._command(setting, actor, site) for actor in site.subject)
 
     def _command(self, setting: type[Setting], actor: Actor, site: Site) -> Setting | SetLight:
-        kind = actor.actor_class or setting.actor_class
+        named_so = actor.name if actor.name in LIGHT_CLASSES else None  # an unseen "SkyLight"
+        kind = actor.actor_class or named_so or setting.actor_class
         other_light = setting is SetSunIntensity and kind != setting.actor_class
         if kind != setting.actor_class and not (other_light and kind in LIGHT_CLASSES):
             raise ask(f"{titles([actor])} has no {setting.noun}. Which actor do you mean?")

@@ -15,6 +15,8 @@ from planner.scene.actors import Actor
 from planner.scene.commands import Command, Delete, Duplicate
 
 MOST_COPIES = 20
+_SELECTION = frozenset({"selection", "sel", "selected", "these", "highlighted"})
+_DESTROYS = frozenset({"delete", "del", "destroy", "erase", "nuke", "trash", "bin"})
 
 
 @dataclass(frozen=True)
@@ -171,6 +173,11 @@ class Remove(Plain):
 def read_delete(clause: Clause) -> Sequence[Wish]:
     words = {word for term in clause.terms for word in term.key.split()}
     deselects = {"lose", "selection"} <= words
+    # "Remove Bench from my selection" leaves it in the level.
+    leaves = ("from" in words or "out" in words) and not clause.has("level")
+    deselects |= bool(leaves and words & _SELECTION and not words & _DESTROYS)
+    if clause.has("want:wish actor stop"):
+        raise Mismatch  # "we need the bench, so delete it" is at odds with itself
     if deselects or "strip" in words or ("kill" in words and words & {"lights", "sun", "fog"}):
         raise Mismatch  # these take something off an actor, or switch it off
     if clause.terms[0].key in ("yeet", "chuck", "toss") and len(clause.terms) == 2:

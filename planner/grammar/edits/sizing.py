@@ -106,6 +106,10 @@ def _take_verb(clause: Clause) -> str:
 
 
 def _refuse_two_readings(clause: Clause) -> None:
+    if clause.has("stop:and|stop:then dir"):
+        raise Mismatch  # "bigger and higher"
+    if any(term.key in ("elevation", "altitude") for term in clause.terms):
+        raise Mismatch  # unlike "height", these never say how tall it is
     if clause.terms[0].key == "multiply" and not clause.has("field|axis"):
         raise ask('Do you want copies, or a larger size? Say "duplicate" or "scale".')
     if not clause.has("verb:scale|verb:grow|field:scale") or clause.has("link|degree"):

@@ -20,6 +20,7 @@ _VERBS = "turn tilt flip set make give add increase decrease bump reset clear fa
 _VERBS += " raise lower drop straighten"
 _ANGLE = "num:deg|num:bare"
 _ABOUT = {"x": "roll", "y": "pitch", "z": "yaw"}
+_COORDINATES = ("location", "locations", "loc", "position", "positions", "pos", "translation")
 HEADINGS = {"+x": 0.0, "+y": 90.0, "-x": 180.0, "-y": -90.0}
 _GLUE = "field:rotation|frame:world|link:around|link:to|link:at|link:over|link:through|link:toward"
 _GLUE += (
@@ -170,6 +171,8 @@ def _angles(items: list[Term], ways: list[Term], verb: str, mode: str) -> Values
     amounts = [item for item in items if item.tag == "num"]
     named = [item for item in items if item.tag != "num"]
     zeroed = verb in ("reset", "clear") or (mode == "to" and amounts)
+    if len(amounts) > max(len(named), 1):
+        raise Mismatch  # in "set rotation to 0 and Z to 0", Z is a height
     if zeroed and not any(amount.number for amount in amounts):
         return dict.fromkeys([_ABOUT.get(term.value, term.value) for term in named] or ANGLES, 0.0)
     if not amounts:
@@ -192,6 +195,8 @@ def _from_triple(triple: Term, named: list[Term]) -> Values:
 
 def _is_about_turning(clause: Clause, verb: str) -> bool:
     """Other edits use axes and directions too, so those count only beside a word for turning."""
+    if any(term.fits("field:location") and term.key in _COORDINATES for term in clause.terms):
+        return False  # only "in place" and the like say nothing more
     turns = verb in ("turn", "tilt", "flip") or clause.has("field:rotation")
     in_degrees = clause.has("num:deg") and not clause.has("num:bare")
     if clause.has("axis") and not in_degrees:

@@ -15,6 +15,7 @@ _TAKES_A_FIELD = "verb:set|verb:reset|verb:make|verb:increase|verb:decrease|verb
 _TAKES_A_FIELD += (
     "|verb:put|verb:scale|verb:divide|verb:swap|verb:give|verb:bump|verb:add|verb:clear|verb:create"
 )
+_MULTIPLIED = "verb:scale|verb:grow|field:scale|field:intensity|field:density|mood:again"
 
 
 def _only_describes(terms: list[Term], i: int) -> bool:
@@ -25,6 +26,18 @@ def _only_describes(terms: list[Term], i: int) -> bool:
         return at(terms, i + 1).fits(ENDS)  # "they look too tidy"
     looks = terms[i].form == "past" and at(terms, i - 1).key in ("look", "feel")
     return looks and at(terms, i - 2).key in ("doesnt", "dont", "not")
+
+
+def _is_also_reset(terms: list[Term], i: int) -> bool:
+    """As in "reset rotation and scale"."""
+    if not at(terms, i - 1).fits("stop:and|stop:comma"):
+        return False
+    earlier = terms[max(i - 10, 0) : i]
+    resets = any(term.fits("verb:reset") for term in earlier)
+    resets &= not any(term.fits("mood|correct") for term in earlier)
+    listed = at(terms, i - 2).fits("field|angle|stop") or at(terms, i - 2).key in AS_NOUN
+    valued = any(term.fits("num") for term in terms[max(i - 10, 0) : i + 4])
+    return resets and listed and not valued and at(terms, i + 1).fits(f"{ENDS}|link:on|link:for")
 
 
 def _verb(terms: list[Term], i: int) -> list[Term] | None:
@@ -54,6 +67,7 @@ def _verb(terms: list[Term], i: int) -> list[Term] | None:
             or before.fits(_BEFORE_A_NOUN)
             or (before.fits("spin") and at(terms, i - 2).fits("num:deg") and after.fits(ENDS))
             or after.fits("link:eq|link:of|want:be")
+            or _is_also_reset(terms, i)
         )
         if before.fits("num|ref:all|axis") and not has_object:
             is_noun |= before.fits("ref|axis") or AS_NOUN[key][0] == "keyword"
@@ -154,6 +168,18 @@ def _keyword(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _multiplies(terms: list[Term], i: int) -> bool:
+    """As in "scale x3" and "again x2", but not "scale X3", "scale x 3" or "scale x3 y2"."""
+    if terms[i].text != "x" or not terms[i].runs_on or not at(terms, i + 2).fits(ENDS):
+        return False
+    if (typed := terms[i].typed) and "only" in typed.prompt.lower():
+        return False
+    earlier = clause_before(terms, i)
+    lone = not at(terms, i + 3).fits("axis") and not at(terms, i - 3).fits("axis")
+    plain = all(t.fits(f"{_MULTIPLIED}|ref|name|noun|class|want|link:by") for t in earlier)
+    return lone and plain and any(t.fits(_MULTIPLIED) for t in earlier)
+
+
 def _axis(terms: list[Term], i: int) -> list[Term] | None:
     """ "x3" beside a word for size is a multiple."""
     term, after = terms[i], at(terms, i + 1)
@@ -162,7 +188,7 @@ def _axis(terms: list[Term], i: int) -> list[Term] | None:
     )
     sized |= at(terms, i - 1).key == "size" and at(terms, i + 2).fits(ENDS)
     copied = any(t.fits("verb:copy") for t in terms[max(i - 2, 0) : i]) and 1 < after.number <= 10
-    if term.key == "x" and after.fits("num:bare") and (sized or copied):
+    if term.key == "x" and after.fits("num:bare") and (sized or copied or _multiplies(terms, i)):
         terms[i + 1] = after.retagged("num", "x")
         return []
     return None

@@ -21,7 +21,8 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
         or (term.definite and before.fits("link:to"))
     ):
         return [term.retagged("dir", "+y")]
-    if term.key == "×" and after.fits("num:bare") and not before.fits("num"):
+    times = term.key == "×" or (term.key == "*" and at(terms, i + 2).fits(ENDS) and i > 0)
+    if times and after.fits("num:bare") and not before.fits("num"):
         terms[i + 1] = after.retagged("num", "x")
         return []
     if term.key == "say" and at(terms, i - 1).fits("nothing|stop|link:by") and after.fits("num"):
@@ -52,6 +53,8 @@ def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
     if term.key == "*=" and after.fits("num:bare"):
         terms[i + 1] = after.retagged("num", "x")
         return [term.retagged("link", "by")]
+    if term.key == "ev" and before.fits("nothing|stop|verb") and after.fits("sign:+|link|dir"):
+        return [term.retagged("field", "exposure")]
     valued = any(t.fits("axis|angle|field") for t in terms[max(i - 3, 0) : i])
     if term.key == "be" and valued and after.fits("num|sign") and not before.fits("ask|mood"):
         return [term.retagged("link", "to")]  # "make the yaw be 45"

@@ -8,6 +8,7 @@ from planner.grammar.terms import Term, at
 _TAKES_THE_SAME = "verb:delete|verb:move|verb:raise|verb:lower|verb:turn|verb:scale"
 _OF_ITSELF = "verb:move|verb:turn|verb:raise|verb:drop|verb:swap|verb:grow|verb:shrink|verb:face"
 _OUR_WISHES = ("i want", "i need", "id like", "i would like", "we want", "we need")
+_PLACES = ("position", "point")
 _CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 
 
@@ -43,16 +44,18 @@ def _ref(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _is_property(term: Term) -> bool:
+    return term.fits("axis|angle|field") or term.key in ("position", "scale")
+
+
 def _stop(terms: list[Term], i: int) -> list[Term] | None:
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
-    if (
-        term.fits("stop:and|stop:comma")
-        and before.fits("axis|angle|field")
-        and after.fits("axis|angle|field")
-    ):
+    if term.fits("stop:and|stop:comma") and _is_property(before) and _is_property(after):
         limited = any(t.fits("mood:keep|mood:not|mood:same") for t in clause_before(terms, i))
         limited |= at(terms, i + 2).fits("mood:stays|mood:unchanged") or _is_fine(terms, i + 2)
         if limited and at(terms, i + 2).fits(f"{ENDS}|mood|field|link:as"):  # "keep X and Z"
+            if after.tag == "verb":
+                terms[i + 1] = after.retagged(*AS_NOUN[after.key])
             return [term.retagged("mood", "or")]
     if term.key == "though" and after.fits(ENDS):
         return []
@@ -189,6 +192,11 @@ def _link(terms: list[Term], i: int) -> list[Term] | None:
     valued = before.fits("axis|angle|field|keyword") or before.key in AS_NOUN
     if term.key == "s" and (after.fits("mood:bit|mood:too|remark") or after.key == "facing"):
         return [term.retagged("mood", "be")]
+    ground = after.fits("keyword:ground") or (after.key == "floor" and not after.capital)
+    sinks = any(t.fits("verb:lower|verb:move|verb:drop") for t in clause_before(terms, i))
+    if term.key == "into" and before.fits("num") and ground and sinks:  # "15 into the ground"
+        del terms[i + 1]
+        return [term.retagged("dir", "-z")]
     if term.key == "equal" and not after.fits("num|sign|link:to"):
         return [term.retagged("keyword", "even")]
     if term.key == ":" and not valued and not after.fits("literal"):
@@ -206,10 +214,12 @@ def _link(terms: list[Term], i: int) -> list[Term] | None:
 def _joins_a_wish(terms: list[Term], i: int) -> bool:
     """As in "I want these to turn 90". With an object, as in "to turn it", a person is to act."""
     verb, rest = at(terms, i + 1), at(terms, i + 2)
-    if terms[i].key != "to" or not verb.fits(_OF_ITSELF) or verb.key in ("position", "point"):
+    state = verb.key in ("sit", "use")
+    if terms[i].key != "to" or not (state or verb.fits(_OF_ITSELF)) or verb.key in _PLACES:
         return False
     wished = any(term.key in _OUR_WISHES for term in terms[max(i - 8, 0) : i])
-    return wished and at(terms, i - 1).fits(f"ref|{NAMING}") and not rest.fits(f"ref|{NAMING}")
+    has_object = rest.fits("ref") or (rest.fits(NAMING) and not state)
+    return wished and at(terms, i - 1).fits(f"ref|{NAMING}") and not has_object
 
 
 def _speaker(terms: list[Term], i: int) -> list[Term] | None:
