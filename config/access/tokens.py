@@ -13,6 +13,6 @@ def caller_for(secret: str) -> User | None:
     )
     valid = Token.objects.with_secret(secret).filter(revoked_at=None, user__is_active=True)
     for token in valid.select_related("user").annotate(in_agents=in_agents):
-        is_agent = token.agent or token.in_agents
+        is_agent = token.agent or vars(token)["in_agents"]
         return act_as(token.user, agent=(token.name or token.user.username) if is_agent else "")
     return None

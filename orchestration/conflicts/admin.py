@@ -3,10 +3,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from orchestration.conflicts import records
-from orchestration.conflicts.access import decides
 from orchestration.conflicts.models import AgentRecord, ConflictPolicy, ConflictReview
 from planner.scene.wording import counted
 from sessions_app.gate.admin import RecordAdmin
+from sessions_app.roles import decides
 
 
 @admin.register(ConflictPolicy)
