@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
 from planner.models import PreferredModel
@@ -21,6 +22,9 @@ def listed() -> list[Preference]:
 def replace(preferences: Iterable[Preference]) -> int:
     """The plugin sends the pseudo-model back; saved, it would shadow the real ones after it."""
     real = dict.fromkeys(p for p in preferences if p.model not in (RULES_ONLY, NO_MODEL))
+    # Two replacements must take turns, and an empty list has no row of its own to lock.
+    kinds = ContentType.objects.select_for_update(no_key=True)
+    kinds.get(app_label="planner", model="preferredmodel")
     PreferredModel.objects.all().delete()
     PreferredModel.objects.bulk_create(
         PreferredModel(provider=preference.provider, model=preference.model, position=position)

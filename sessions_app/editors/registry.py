@@ -90,8 +90,9 @@ def previewed(editor_id: str, by: Caller) -> Editor:
 
 
 def locked(editor_id: str) -> Editor:
-    """The editor, held until the transaction ends. Lock a session first and its editor second."""
-    return _current(Editor.objects.select_for_update().get(pk=editor_id))
+    """The editor, held until the transaction ends. Lock a session, its editor, then its chat."""
+    # no_key: a new plan that names the editor must not wait for it, since it holds its chat.
+    return _current(Editor.objects.select_for_update(no_key=True).get(pk=editor_id))
 
 
 def register(editor_id: str, registration: Registration, *, by: Caller) -> Editor:

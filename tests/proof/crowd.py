@@ -1,6 +1,6 @@
 """Clients that see sessions through, whatever dies, and write down what they were told."""
 
-import itertools
+import random
 import time
 from dataclasses import dataclass, field
 
@@ -39,12 +39,12 @@ class Story:
 
 
 class Client:
-    """Takes the web processes in turn, and repeats a call that got no answer, as editors do."""
+    """Sends each call to any web process, and repeats a call that got no answer, as editors do."""
 
     def __init__(self, name, urls, headers):
         self.name = name
         self.unanswered = 0
-        self._urls = itertools.cycle(urls)
+        self._urls, self._chance = urls, random.Random(name)
         self._http = httpx.Client(headers=headers, timeout=PATIENCE, trust_env=False)
 
     def close(self):
@@ -61,7 +61,7 @@ class Client:
         return story
 
     def send(self, path, body, method="POST"):
-        answer = self._http.request(method, next(self._urls) + path, json=body)
+        answer = self._http.request(method, self._chance.choice(self._urls) + path, json=body)
         assert answer.status_code == 200, f"{path} {body}: {answer.status_code} {answer.text}"
         return answer.json()
 
