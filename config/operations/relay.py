@@ -15,7 +15,7 @@ from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpRequest, HttpResponse
-from django.urls import re_path
+from django.urls import URLPattern, re_path
 
 from config.api.refusals import is_api, refusal
 from config.env import is_loopback, read_environment
@@ -27,6 +27,8 @@ _TIMEOUT = httpx.Timeout(300, connect=5)  # the server has deadlines of its own
 # Never Authorization, Cookie or X-Forwarded-*: the relay alone says who is calling.
 _ASKED = ("accept", "content-type", "user-agent", "idempotency-key", "if-none-match", "mcp-")
 _UNANSWERED = ("connection", "keep-alive", "transfer-encoding", "set-cookie", "server", "date")
+
+urlpatterns: list[URLPattern] = []  # `run` adds the one route
 
 
 class _Upstream:
@@ -62,8 +64,7 @@ def _forwarded(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in headers.items() if name.lower().startswith(_ASKED)}
 
 
-def _forward(request: HttpRequest) -> HttpResponse:
-    upstream: _Upstream = settings.RELAY_UPSTREAM
+def _forward(request: HttpRequest, upstream: _Upstream) -> HttpResponse:
     if not is_api(request.path) or ".." in request.path.split("/"):
         return refusal(request, 404, f"This relay serves only the API; open {upstream.url}.")
     try:
@@ -79,9 +80,6 @@ def _forward(request: HttpRequest) -> HttpResponse:
     if response.status_code in (301, 302, 307, 308):
         _warn(f"{upstream.url} redirects; give the relay the final address, with https if need be.")
     return response
-
-
-urlpatterns = [re_path("", _forward)]
 
 
 def _explain(url: httpx.URL, error: httpx.TransportError) -> str:
@@ -125,6 +123,7 @@ def run(address: str, token: str | None) -> NoReturn:
     env = read_environment()
     port = env.AGENT_PORT
     url = parse_address(address, port)
+    urlpatterns.append(re_path("", _forward, {"upstream": _Upstream(url, parse_token(token))}))
     largest_body = max(env.AGENT_MAX_BODY_BYTES, env.AGENT_MAX_LEVEL_BYTES)
     settings.configure(
         **dict(env) | {"AGENT_PUBLIC_URL": None},  # not even the server's pages may call
@@ -133,7 +132,6 @@ def run(address: str, token: str | None) -> NoReturn:
         STUDIO_MODE=False,
         DATA_UPLOAD_MAX_MEMORY_SIZE=largest_body,
         MIDDLEWARE=["config.guards.GuardMiddleware"],
-        RELAY_UPSTREAM=_Upstream(url, parse_token(token)),
         ROOT_URLCONF=__name__,
         USE_I18N=False,
     )
