@@ -147,7 +147,7 @@ def _only_wants_an_effect(need: list[Term], order: list[Term]) -> bool:
 
 
 def _has_actor(terms: list[Term]) -> bool:
-    return any(term.fits("name|noun|class|ref") for term in terms)
+    return any(term.fits(_ACTORS) for term in terms)
 
 
 def _without_that(clause: list[Term]) -> list[Term]:

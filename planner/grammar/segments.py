@@ -214,6 +214,7 @@ class Segment:
     def subject(self) -> Mention | None:
         """The actor that a remark or a limit is about, if it names one."""
         actors = [term for term in self.terms if term.fits("actor:pronoun|actor:named")]
+        actors[1:] = [term for term in actors[1:] if term.key != "everything"]
         if self.terms[0].key == "to":  # an aim, such as "to break up the wall"
             return None
         if actors and actors[0].mention and "one" in actors[0].mention.refs:

@@ -50,6 +50,8 @@ LOOK_ALIKES = [
     "we need the bench, so delete it",
     "Tom wants it gold, can you raise it 50",
     "the client emails, can you move it up 50",
+    "grass covers everything, so delete it",
+    "I need a cube, so move it up 50",
     "it ended up 50 higher",
     "scale x 3",
     "scale x2 only",
