@@ -23,6 +23,11 @@ from tests.orchestration.conflicts.proposing import proposal, request
 MARK = "Hushhush"
 """In the name of everything that the author owns."""
 OUTSIDERS = ("nobody", "designer", "agent")
+# A role takes seconds, so a plain run tries the three that are refused in different ways.
+ROLES = [
+    pytest.param(role, marks=() if role in ("nobody", "deputy", "designer") else pytest.mark.proof)
+    for role in Rule._fields
+]
 
 
 @pytest.fixture
@@ -110,7 +115,7 @@ def routes(patterns=None, prefix=""):
             yield route, pattern.callback
 
 
-@pytest.mark.parametrize("role", Rule._fields)
+@pytest.mark.parametrize("role", ROLES)
 def test_every_route_socket_and_tool_answers_each_role_as_the_table_says(team, things, role):
     caller, wrong = getattr(team, role), []
 
