@@ -16,7 +16,7 @@ class PreferredModelAdmin(admin.ModelAdmin[PreferredModel]):
 class SavedKeyAdmin(admin.ModelAdmin[SavedKey]):
     """Shows when each was saved. Keys are set on the Settings page, and never shown."""
 
-    list_display = fields = ["provider", "saved_at"]
+    list_display = ["provider", "saved_at"]
     search_fields = ["provider"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from celery.beat import Scheduler, Service
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from config.celery import app
 from config.runtime import queues
@@ -36,7 +37,7 @@ def start_workers(names: Iterable[str]) -> None:
 
 def start_beat() -> None:
     _import_tasks()
-    beat = Service(app, max_interval=1, scheduler_cls=settings.BEAT_SCHEDULER)
+    beat = Service(app, max_interval=1, scheduler_cls=import_string(settings.BEAT_SCHEDULER))
     threading.Thread(target=beat.start, name="beat", daemon=True).start()
 
 

@@ -48,7 +48,7 @@ class SharedChannelLayer(ThreadSafeChannelLayer):
 
     def _follow(self, redis: Redis) -> None:
         outages = link().outages
-        with redis.pubsub() as subscription:  # type: ignore[no-untyped-call]
+        with redis.pubsub() as subscription:
             subscription.psubscribe(f"{self._prefix}*")
             while link().outages == outages:
                 heard = subscription.get_message(timeout=_QUIET_SECONDS)

@@ -72,9 +72,10 @@ def through_redis(url: str) -> dict[str, Any]:
     from redis.connection import parse_url
 
     try:
-        usable = url.startswith(("redis://", "rediss://")) and "host" in parse_url(url)
+        parts = parse_url(url)  # type: ignore[no-untyped-call]
     except ValueError:
-        usable = False
+        parts = {}
+    usable = url.startswith(("redis://", "rediss://")) and "host" in parts
     if not usable or "@" in url.split("/", 2)[2].partition("/")[2] or "#" in url:
         raise ImproperlyConfigured(f"REDIS_URL must read redis://:PASSWORD@HOST:6379/0; {_ESCAPES}")
     tls = {"ssl_cert_reqs": "required"} if url.startswith("rediss://") else None

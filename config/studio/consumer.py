@@ -8,7 +8,7 @@ from redis import RedisError
 from config.studio.link import link
 
 
-class PatientConsumer(Consumer):  # type: ignore[misc]
+class PatientConsumer(Consumer):
     def ensure_connected(self, conn: Any) -> Any:
         """Resume as soon as Redis answers. Celery would pause for up to half a minute."""
         while True:
