@@ -8,7 +8,7 @@ from django.test import Client
 from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.on_sqlite"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

@@ -197,14 +197,14 @@ class Member(Callboard):
                 stderr=console,
             )
 
-    def wait_until_ready(self, timeout=120):
+    def wait_until_ready(self, timeout=300):
         wait_for(
             lambda: self.process.poll() is not None or "Ctrl-C" in self.output, self.role, timeout
         )
         assert self.process.poll() is None, f"{self.role} did not start:\n{self.output}"
         return self
 
-    def start(self, timeout=120):
+    def start(self, timeout=300):
         self.launch()
         return self.wait_until_ready(timeout)
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def increment(pk):
     with transaction.atomic():
-        group = Group.objects.get(pk=pk)
+        group = Group.objects.select_for_update().get(pk=pk)
         group.name = str(int(group.name) + 1)
         group.save()
     connection.close()

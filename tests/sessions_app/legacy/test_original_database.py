@@ -69,7 +69,7 @@ def original(tmp_path):
 
 
 @pytest.fixture
-def move_in(original, db):
+def move_in(original, sqlite_db):
     """Sets the tables aside, then imports them into the test's own database."""
 
     def move(changes=""):
