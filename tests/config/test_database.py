@@ -21,7 +21,7 @@ def test_racing_transactions_lose_no_update():
     pk = Group.objects.create(name="0").pk
     with ThreadPoolExecutor(16) as pool:
         list(pool.map(increment, [pk] * 64))
-    assert Group.objects.get().name == "64"
+    assert Group.objects.get(pk=pk).name == "64"
 
 
 def test_a_failed_commit_or_a_rollback_lets_the_next_writer_in():
@@ -31,4 +31,4 @@ def test_a_failed_commit_or_a_rollback_lets_the_next_writer_in():
     with pytest.raises(IntegrityError), transaction.atomic():
         Group.objects.create(name="0")
     increment(pk)
-    assert Group.objects.get().name == "1"
+    assert Group.objects.get(pk=pk).name == "1"

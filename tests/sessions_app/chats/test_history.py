@@ -51,7 +51,7 @@ def test_an_entry_costs_one_update_and_one_insert(chat, ask, django_assert_num_q
         reply(chat)
 
 
-def test_reading_the_latest_takes_no_more_steps_in_a_long_chat(chat):
+def test_reading_the_latest_takes_no_more_steps_in_a_long_chat(sqlite_db, chat):
     def steps_with(more):
         Entry.objects.bulk_create(Entry(chat=chat, kind="done") for _ in range(more))
         steps = []
