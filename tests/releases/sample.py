@@ -92,7 +92,7 @@ class Sample:
         self.composer.register("baker", self.agent, tool("bake", "lit"))
         self.composer.add(tool("raise", "raised", actions=[RAISE_BARREL]))
         self.send("POST", "/v1/goals", {"name": "lighting", "facts": ["lit"]})
-        goals = ("lighting", "generate_detailed_forest_texture")
+        goals = ("lighting", "generate_texture")  # one image is enough to keep
         for goal, task_id in zip(goals, self.ids["task_id"], strict=True):
             self.composer.send(goal, task_id)
             result = self.composer.ending(task_id)["result"]
