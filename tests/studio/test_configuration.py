@@ -86,5 +86,6 @@ def test_a_process_that_cannot_start_says_why_in_one_line(tmp_path, arguments, s
         "SECRET_KEY": KEY,
     }
     done = Callboard(tmp_path, env if studio else {}).run(*arguments)
-    (line,) = done.stderr.splitlines()
-    assert (done.returncode, cause in line, "hunter2" in line) == (1, True, False)
+    # Redis is away too, which a process may have noticed in a line of its own.
+    (line,) = (line for line in done.stderr.splitlines() if "check REDIS_URL" not in line)
+    assert (done.returncode, cause in line, "hunter2" in done.stderr) == (1, True, False)
