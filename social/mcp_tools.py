@@ -20,7 +20,9 @@ def _offered(name: str) -> Callable[[Any], wire.ToolResult]:
 
     call.__name__, call.__doc__ = name, f"For a game character. {tool.description}"
     call.__annotations__["arguments"] = create_model(
-        tool.arguments.__name__, __base__=tool.arguments, character_id=(_CharacterId, DEFAULT)
+        f"Character{tool.arguments.__name__}",
+        __base__=tool.arguments,
+        character_id=(_CharacterId, DEFAULT),
     )
     return call
 
