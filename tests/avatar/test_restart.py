@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from tests.plugin import plugin_of
 from tests.process import Callboard
 
@@ -8,6 +10,7 @@ def mood_of(server, avatar_id):
     return server.http.get(f"/v1/avatars/{avatar_id}").json()["avatar"]["mood"]
 
 
+@pytest.mark.proof
 def test_a_mood_and_the_work_that_waits_survive_a_crash(tmp_path):
     with Callboard(tmp_path) as server:
         server.http.post("/v1/avatars", json={"id": "guard", "name": "Guard"})

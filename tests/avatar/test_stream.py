@@ -85,6 +85,7 @@ def test_an_unknown_avatar_is_refused(site, avatar_id):
         pass
 
 
+@pytest.mark.proof
 def test_a_display_is_driven_through_its_restart_and_past_any_proxy(tmp_path):
     port, closed = free_port(), f"http://127.0.0.1:{free_port()}"
     env = {"AGENT_FACE_DISPLAYS": f"127.0.0.1:{port}", "ws_proxy": closed, "https_proxy": closed}

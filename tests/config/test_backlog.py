@@ -28,6 +28,7 @@ HttpServer(application, "127.0.0.1", int(os.environ["AGENT_PORT"]), ready=print)
 """
 
 
+@pytest.mark.proof
 def test_a_client_that_stops_reading_is_dropped_and_one_that_reads_is_not(tmp_path):
     with Callboard(tmp_path, command=(sys.executable, "-c", ECHO)) as server:
         url, options = f"ws://127.0.0.1:{server.port}/", {"proxy": None, "max_queue": 1}

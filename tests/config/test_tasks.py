@@ -45,6 +45,7 @@ os._exit(0)
 """
 
 
+@pytest.mark.proof
 def test_fifty_hung_calls_run_at_once_and_hold_up_no_other_queue(tmp_path):
     env = isolated_environment(tmp_path) | {"DJANGO_SETTINGS_MODULE": "config.settings"}
     command = [sys.executable, "-c", HUNG_CALLS]

@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.orchestration.agent_stub import AgentStub
@@ -57,6 +58,7 @@ def test_the_forest_run_is_started_and_shown_in_the_browser(open_page):
     expect(page.locator(".run-files img").first).not_to_have_js_property("naturalWidth", 0)
 
 
+@pytest.mark.proof
 def test_a_run_resumes_after_a_kill_without_repeating_finished_steps(tmp_path):
     restarted = threading.Event()
 

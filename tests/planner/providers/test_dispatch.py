@@ -75,6 +75,7 @@ def test_callers_beyond_the_cap_fail_at_once(stub, ask, settings, threads):
     assert (first.result(), ask()) == ("released", "released")
 
 
+@pytest.mark.proof
 def test_forty_requests_on_a_hung_provider_hold_up_neither_health_nor_the_rules(
     stub, threads, tmp_path
 ):

@@ -38,6 +38,7 @@ def test_the_plugins_approval_appears_in_two_tabs_and_one_updates_the_other(open
     expect(row(desk, "ended", session)).to_be_visible()
 
 
+@pytest.mark.proof
 def test_an_approval_survives_a_restart_and_the_page_reconnects(open_page, site, unreal):
     session = unreal.start("delete the selection")
     page = connected(open_page(f"/sessions/{session['sessionId']}"))

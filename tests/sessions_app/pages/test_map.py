@@ -101,6 +101,7 @@ def test_people_select_pan_zoom_and_see_a_plan(page):
     expect(page.locator(".map-legend li:visible")).to_have_text(["2 deleted"])
 
 
+@pytest.mark.proof
 def test_a_utf16_level_of_5000_actors_is_imported_searched_and_exported(page):
     crate = LEVEL_JSON["actors"][1]
     actors = [

@@ -93,6 +93,7 @@ def test_a_refused_prompt_stays_in_the_composer(open_page):
     expect(page.get_by_label("Your request")).to_have_value(prompt)
 
 
+@pytest.mark.proof
 def test_cancel_hangs_up_on_a_model_and_keeps_the_words(open_page, tmp_path):
     with ProviderStub() as stub, Callboard(tmp_path, {"LOCAL_BASE_URL": stub.url}) as server:
         stub.hang()
