@@ -19,6 +19,9 @@ _AFTER_A_WAY = ("direction", "dir", "side", "way", "sense", "axis")  # "50 in fo
 _AFTER_HOMOPHONE = ("meter", "meters", "metre", "metres", "feet", "centimeters", "centimetres")
 # A thousand to some writers and a decimal to others: "1.000 cm", "1,500 m".
 _EITHER_WAY = re.compile(r"[1-9]\d?(\.\d00 (cm|units|uu)|,\d{3} (m|met\w+))")
+# Beside numerals, the only words that an amount can start with.
+_OPENERS = {*CARDINALS, *FRACTIONS, *MULTIPLES, *HOMOPHONES}
+_OPENERS |= {"a", "an", "another", "hundred", "thousand", "point", "dot"}
 
 
 class Amount(NamedTuple):
@@ -34,12 +37,13 @@ _Found = tuple[float, int] | None  # a value, and the position after it
 class Reader:
     def __init__(self, words: Sequence[Word]) -> None:
         self._words = words
+        self._keys = {i: word.key for i, word in enumerate(words)}
 
     def _at(self, i: int) -> Word:
         return self._words[i] if 0 <= i < len(self._words) else _NOTHING
 
     def _key(self, i: int) -> str:
-        return self._at(i).key
+        return self._keys.get(i, "")
 
     def _below_hundred(self, i: int) -> _Found:
         value = CARDINALS.get(self._key(i))
@@ -158,6 +162,8 @@ class Reader:
     def amount(self, i: int) -> tuple[Amount, int] | None:
         """The amount that starts at word `i`, and the position after it."""
         key = self._key(i)
+        if key not in _OPENERS and self._at(i).kind != "numeral":
+            return None
         if key in MULTIPLES:
             return Amount(MULTIPLES[key], "x"), i + 1
         if _EITHER_WAY.fullmatch(f"{self._at(i).text} {self._key(i + 1)}"):

@@ -16,7 +16,8 @@ _IDLE = "word|filler|link|a|remark|speaker|degree|praise|mood:be|mood:too|mood:f
 _IDLE += "|mood:more|mood:less|mood:some|field:lighting|level"
 _POINTS = "ref:it|ref:them|ref:its|ref:one"
 _FINISHING = "verb:turn|verb:tilt|verb:flip|verb:face|verb:scale|verb:rename|keyword:tag"
-_PLACING = "verb:move|verb:put|verb:raise|verb:lower|verb:add|verb:create|verb:copy"
+_MAKING = "verb:add|verb:create|verb:copy"
+_PLACING = f"verb:move|verb:put|verb:raise|verb:lower|{_MAKING}"
 
 
 class _Part(NamedTuple):
@@ -45,7 +46,8 @@ def _matters(term: Term) -> bool:
 
 def _opens_an_order(terms: list[Term]) -> bool:
     lead = next((term for term in terms if not term.fits("stop:comma|filler")), Term("nothing"))
-    return lead.fits(f"{_ORDERS}|want") and not lead.form
+    wished = lead.fits("ref|name|noun|class") and at(terms, terms.index(lead) + 1).fits("want")
+    return wished or (lead.fits(f"{_ORDERS}|want") and not lead.form)
 
 
 def _is_occasion(part: _Part) -> bool:
@@ -68,11 +70,26 @@ def _is_aim(part: _Part) -> bool:
     return first.fits("mood:so") and able and part.only(_POINTS, start=3, but=("later",))
 
 
+def _is_end_in_view(part: _Part) -> bool:
+    """ "To make a climbable pile", "to line up with the quay". It has no object to be "it"."""
+    verb, after = part.terms[1], at(part.terms, 2)
+    makes = verb.fits("verb:make|verb:create") and after.fits("a")
+    suits = verb.fits("verb:align|verb:match") and after.fits("link:with")
+    amounted = any(term.fits("num|vec") for term in part.after)
+    plain = part.only(start=2, but=("pile", "stack"))
+    return part.terms[0].key == "to" and (makes or suits) and amounted and plain
+
+
 def _is_meanwhile(part: _Part) -> bool:
-    """ "While I work on this". The order must name its own actors."""
+    """ "While I work on this", "ignore my selection". The order must name its own actors."""
     busy = part.terms[0].key == "while" and at(part.terms, 1).key in ("i", "im", "we")
     named = any(t.fits("name|noun") for t in part.after)
-    return busy and named and not any(t.fits("ref") for t in part.after) and part.only(_POINTS)
+    ignores = part.terms[0].key in ("ignore", "ignoring") and part.only("ref:selection")
+    ignores &= part.terms[1].fits("ref:selection") and all(
+        t.capital for t in part.after if t.fits("noun")
+    )
+    aside = ignores or (busy and part.only(_POINTS))
+    return aside and named and not any(t.fits("ref") for t in part.after)
 
 
 def _is_comment(part: _Part) -> bool:
@@ -92,15 +109,43 @@ def _is_reason(part: _Part) -> bool:
     return amounted and matches and at(part.terms, 1).fits(_POINTS) and part.only(start=3)
 
 
+def _is_purpose(part: _Part) -> bool:
+    """ "..., to pick it out at night". The verb is none that names an edit."""
+    opening = zip(part.terms, ("link:to", "word", "ref:it|ref:them"), strict=False)
+    shaped = len(part.terms) > 2 and all(term.fits(tags) for term, tags in opening)
+    amounted = any(term.fits("num|vec") for term in part.before)
+    return shaped and amounted and part.only(f"{_POINTS}|mood:asks")
+
+
 def _is_own_work(part: _Part) -> bool:
     """ "I'll aim it myself later". Said of the edit that was asked for, it takes that back."""
-    if part.terms[0].key != "ill" or not part.terms[1].fits(_FINISHING):
+    if part.terms[0].key != "ill" or not part.terms[1].fits(f"{_FINISHING}|verb:move|verb:put"):
         return False
     orders = [term for term in part.before if term.fits(f"{_ORDERS}|angle|spin|num:deg|field")]
-    distinct = bool(orders) and all(term.fits(_PLACING) for term in orders)
+    ours = _PLACING if part.terms[1].fits(_FINISHING) else _MAKING
+    distinct = bool(orders) and all(term.fits(ours) for term in orders)
+    if part.terms[1].fits("verb:put") and part.terms[1].key != "position":
+        return False  # "add a camera, I'll put it myself" takes it back
     return distinct and all(
         term.fits(_POINTS) or term.key in ("myself", "later") for term in part.terms[2:]
     )
+
+
+def _is_need_of_room(part: _Part) -> bool:
+    """ "Because the cart has to fit through there" asks nothing of the cart."""
+    want = next((i for i, term in enumerate(part.terms) if term.fits("want:wish")), 0)
+    passes = want and at(part.terms, want + 1).key in ("fit", "pass", "walk", "see", "climb")
+    amounted = any(term.fits("num|vec") for term in part.before)
+    opens = part.terms[0].fits("mood:because")
+    return bool(opens and passes and amounted) and part.only("noun|want:wish")
+
+
+def _is_origin(part: _Part) -> bool:
+    """ "They were placed in a hurry" tells how the actors came to be as they are."""
+    subject, be, verb = (at(part.terms, i) for i in range(3))
+    told = subject.fits(_POINTS) and be.key in ("was", "were") and verb.form == "past"
+    how = at(part.terms, 3).fits("link:in|link:by") and part.only(start=3)
+    return told and how and verb.fits(f"verb:put|{_MAKING}")
 
 
 def _explains_an_exception(part: _Part) -> bool:
@@ -108,20 +153,30 @@ def _explains_an_exception(part: _Part) -> bool:
     last = [term for term in part.before if term.tag != "stop"][-2:]
     spared = at(last, 0).fits("mood:not|mood:except") and at(last, 1).fits("name|noun")
     keys = [term.key for term in part.terms if term.key != "already" and term.tag != "mood"]
-    subject = part.terms[0].fits(_POINTS) and len(keys) == 2
-    return spared and subject and keys[1] in ("fine", "good", "correct", "perfect")
+    subject = part.terms[part.terms[0].fits("mood:because")].fits(_POINTS) and len(keys) == 2
+    return spared and subject and keys[1] in ("fine", "good", "correct", "perfect", "right")
+
+
+_LEADING = (_is_occasion, _is_aim, _is_end_in_view, _is_meanwhile)
+_TRAILING = (
+    _is_reason,
+    _is_aim,
+    _is_purpose,
+    _is_own_work,
+    _is_need_of_room,
+    _is_origin,
+    _explains_an_exception,
+)
 
 
 def _is_aside(part: _Part) -> bool:
     if not 1 < len(part.terms) <= _MOST_WORDS:
         return False
     if part.leads:
-        frames = _is_occasion(part) or _is_aim(part) or _is_meanwhile(part)
-        return frames and _opens_an_order(part.after)
-    ordered = any(term.fits(_ORDERS) for term in part.before)
+        return any(form(part) for form in _LEADING) and _opens_an_order(part.after)
+    ordered = any(term.fits(f"{_ORDERS}|want") for term in part.before)
     last = all(term.fits("filler|stop") for term in part.after)
-    trails = _is_reason(part) or _is_aim(part) or _is_own_work(part) or _explains_an_exception(part)
-    return _is_comment(part) or (ordered and last and trails)
+    return _is_comment(part) or (ordered and last and any(form(part) for form in _TRAILING))
 
 
 def _parts(terms: list[Term]) -> Iterator[_Part]:
@@ -131,6 +186,7 @@ def _parts(terms: list[Term]) -> Iterator[_Part]:
         opens = term.fits("mood:so|mood:because") or term.key == "ill"
         opens |= term.key == "for" and terms[end - 1].fits("filler|mood:so")
         opens |= term.fits("want") and at(terms, start).key == "for"
+        opens |= end > start and at(terms, end - 1).fits("mood:asks") and term.fits("ref")
         if opens or term.fits("nothing|stop:comma|stop:end"):
             yield _Part(terms[:start], terms[start:end], terms[end:])
             start = end + (not opens)

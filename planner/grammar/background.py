@@ -4,7 +4,7 @@ Such a statement may hold any words, so its form must show that it asks for noth
 subject and a finite verb, or states an aim, and a whole order follows it.
 """
 
-from planner.grammar.lexicon import FINITE_VERBS, OPERATORS, PAST_TIMES
+from planner.grammar.lexicon import DEADLINES, FINITE_VERBS, OPERATORS, PAST_TIMES
 from planner.grammar.terms import Term, at
 
 _MOST_WORDS = 18
@@ -122,6 +122,8 @@ def _is_a_cause(clause: list[Term], joint: Term, rest: list[Term]) -> bool:
         return False
     needs = [t for t in clause if t.fits("want:wish|want:be") or t.key == "wants"]
     words = [t for t in clause if t not in needs and t.key not in PAST_TIMES]
+    if concludes and not any(t.fits("verb:delete") or t.key == "then" for t in rest):
+        words = [t for t in words if t.key not in DEADLINES]  # "it ships tomorrow, so tag it"
     if not _asks_nothing(words) or any(t.key in _FUTURE or t.fits("hedge") for t in words):
         return False
     if any(t.fits("mood:also|mood:too") or t.key == "also" for t in rest):
@@ -134,6 +136,8 @@ def _is_a_cause(clause: list[Term], joint: Term, rest: list[Term]) -> bool:
     if any(a.fits("ref") and _has_actor(clause[i + 1 :]) for i, a in enumerate(clause) if i):
         return False
     opens = clause[0].fits("word|name|noun|class|ref|speaker|remark|want") or clause[0].definite
+    if _is_we_are(clause[0]):
+        return concludes
     # A clause that ends with its verb may open a quotation: "the client emails, can you ...".
     return opens and (bool(needs) or any(map(_is_finite, clause[1:-1][:4])))
 
@@ -163,7 +167,7 @@ def _without_that(clause: list[Term]) -> list[Term]:
     ]
 
 
-def _is_whole_order(rest: list[Term], told: list[Term]) -> bool:
+def _is_whole_order(rest: list[Term], told: list[Term], *, concluded: bool) -> bool:
     """After "I moved it up 50", "move it back 50" leans on what was told."""
     lead = next((term for term in rest if not term.fits("stop")), Term("nothing"))
     of_an_edit = any(term.fits("verb|num|dir") for term in told)
@@ -175,6 +179,7 @@ def _is_whole_order(rest: list[Term], told: list[Term]) -> bool:
         return False  # "it" could mean that part
     complaint = any(term.fits("mood:too|remark:state") for term in told) and not of_an_edit
     ordered = lead.fits(f"{_ORDERS}|want") and not lead.form
+    ordered |= concluded and lead.fits(_ACTORS) and at(rest, 1).fits("want")  # "so it should go"
     return not leans and (ordered or (complaint and lead.fits("dir|angle|name|noun|class")))
 
 
@@ -206,7 +211,7 @@ def set_off(terms: list[Term]) -> list[Term] | None:
             remarks += _as_remark(clause)
         else:
             return None
-        if _is_whole_order(rest, terms[:end]):
+        if _is_whole_order(rest, terms[:end], concluded=is_cause):
             # In "I made it big and turn it 90", the second verb may only have lost its tense.
             return None if term.fits("stop:and") or term.key == "then" else remarks + rest
     return None

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from planner.grammar.mentions import Mention
-from planner.grammar.terms import Term, at
+from planner.grammar.terms import Term, at, choices_in
 
 # Words that join phrases, and mean nothing once every phrase has been taken.
 _GLUE = "stop|want|a|link:of|link:owns|link:on|link:in|link:by|link:for|link:with|link:eq"
@@ -25,15 +25,19 @@ class Mismatch(Exception):
 
 
 @cache
-def _elements(pattern: str) -> tuple[tuple[str, bool], ...]:
-    return tuple((part.rstrip("?"), part.endswith("?")) for part in pattern.split())
+def _elements(pattern: str) -> tuple[tuple[frozenset[str], bool], ...]:
+    return tuple((choices_in(part.rstrip("?")), part.endswith("?")) for part in pattern.split())
 
 
 @cache
-def _required(pattern: str) -> tuple[frozenset[str], ...]:
-    """For each element that is not optional, the tags that could fill it."""
-    needed = (choices for choices, optional in _elements(pattern) if not optional)
-    return tuple(frozenset(c.partition(":")[0] for c in choices.split("|")) for choices in needed)
+def _openers(pattern: str) -> frozenset[str]:
+    """What the first term of a match can be."""
+    openers: frozenset[str] = frozenset()
+    for choices, optional in _elements(pattern):
+        openers |= choices
+        if not optional:
+            break
+    return openers
 
 
 class Phrase(list[Term]):
@@ -58,20 +62,18 @@ class Clause:
         self.terms = list(terms)
 
     def _match(self, pattern: str) -> tuple[int, int] | None:
-        tags = {term.tag for term in self.terms}
-        if any(map(tags.isdisjoint, _required(pattern))):
-            return None
-        elements = _elements(pattern)
-        for start in range(len(self.terms)):
+        terms, openers = self.terms, _openers(pattern)
+        for start, term in enumerate(terms):
+            if openers.isdisjoint(term.fitting):
+                continue
             end = start
-            for choices, optional in elements:
-                if end < len(self.terms) and self.terms[end].fits(choices):
+            for choices, optional in _elements(pattern):
+                if end < len(terms) and not choices.isdisjoint(terms[end].fitting):
                     end += 1
                 elif not optional:
                     break
             else:
-                if end > start:
-                    return start, end
+                return start, end
         return None
 
     def has(self, pattern: str) -> bool:
@@ -87,16 +89,21 @@ class Clause:
         return None
 
     def one(self, choices: str) -> Term | None:
-        phrase = self.take(choices)
-        return phrase[0] if phrase else None
+        wanted = choices_in(choices)
+        for index, term in enumerate(self.terms):
+            if not wanted.isdisjoint(term.fitting):
+                return self.terms.pop(index)
+        return None
 
     def value(self, choices: str) -> str:
         term = self.one(choices)
         return term.value if term else ""
 
     def every(self, choices: str) -> list[Term]:
-        taken = [term for term in self.terms if term.fits(choices)]
-        self.terms = [term for term in self.terms if not term.fits(choices)]
+        wanted = choices_in(choices)
+        taken = [term for term in self.terms if not wanted.isdisjoint(term.fitting)]
+        if taken:
+            self.terms = [term for term in self.terms if wanted.isdisjoint(term.fitting)]
         return taken
 
     def need(self, *patterns: str) -> Phrase:

@@ -35,6 +35,9 @@ def _continues(words: Sequence[Word], i: int) -> bool:
 
 
 def with_labels_joined(words: Sequence[Word]) -> Iterator[Word]:
+    if all(word.key != "underscore" for word in words):
+        yield from words
+        return
     i = 0
     while i < len(words):
         spelled = tuple(word.key for word in words[i : i + 2]) in _SPELLED_PREFIXES

@@ -1,5 +1,7 @@
 """Drops courtesy and filler, but not where the same word carries the meaning."""
 
+from itertools import pairwise
+
 from planner.grammar.terms import Term, at
 
 _QUALIFIED = "field|axis|angle|sign|dir|num|link:of|link:to|link:by"  # "the value of X"
@@ -85,13 +87,16 @@ def _mends_a_number(terms: list[Term], i: int) -> bool:
 
 
 def _is_tag_question(terms: list[Term], i: int) -> bool:
-    """In "move it up 50, ok?", the order stands."""
+    """In "move it up 50, ok?", the order stands. "Scale 2 ok?" asks what we think."""
     tags = ("ok", "okay", "will ya", "would ya", "shall we")
     if not terms[i].fits("mood:asks") or at(terms, i - 1).key not in tags:
         return False
     openers = (term for j, term in enumerate(terms[:8]) if at(terms, j - 1).fits("nothing|stop"))
     ordered = any(term.fits("verb") or term.key == "lets" for term in openers)
-    return ordered and not any(term.fits("verb:delete") for term in terms)
+    set_off = at(terms, i - 2).fits("stop") or " " in terms[i - 1].key
+    has_object = any(a.fits("verb") and b.fits("ref|name") for a, b in pairwise(terms[:i]))
+    deletes = any(term.fits("verb:delete") for term in terms)
+    return ordered and (set_off or has_object) and not deletes
 
 
 def _asks_leave(terms: list[Term], i: int) -> bool:

@@ -9,6 +9,7 @@ from planner.grammar.paraphrases import in_plain_words
 from planner.grammar.readings import give_up
 from planner.grammar.roster import Roster
 from planner.grammar.senses import settle
+from planner.grammar.tagged import with_tags_as_choices
 from planner.grammar.terms import Term, to_terms
 from planner.grammar.words import split_words
 
@@ -21,7 +22,7 @@ def _looked_up(prompt: str, roster: Roster) -> list[Term]:
     if words is None:
         raise give_up(TOO_LONG)
     words = list(in_plain_words(list(with_labels_joined(without_stutters(words)))))
-    return to_terms(words, roster.spaced_labels, roster.own_words)
+    return with_tags_as_choices(to_terms(words, roster.spaced_labels, roster.own_words))
 
 
 def terms_of(prompt: str, roster: Roster) -> list[Term]:

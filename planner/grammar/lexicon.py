@@ -66,8 +66,10 @@ TIMES_OF_DAY: dict[str, list[float]] = _TABLES["times_of_day"]
 WEATHERS: dict[str, list[float]] = _TABLES["weathers"]
 OPERATORS = frozenset(" ".join(_TABLES["operators"].values()).split())
 FINISHES = frozenset(_TABLES["materials"]["finishes"].split())
+SUBSTANCES = frozenset(_TABLES["materials"]["substances"].split())
 FINITE_VERBS = frozenset(_TABLES["statements"]["finite_verbs"].split())
 OCCASIONS = frozenset(_TABLES["statements"]["occasions"].split())
+DEADLINES = frozenset(map(str.strip, _TABLES["statements"]["deadlines"].split(",")))
 PAST_TIMES = frozenset(map(str.strip, _TABLES["statements"]["past_times"].split(",")))
 UNITS: dict[str, tuple[str, float]] = {
     spelling: (base, size)

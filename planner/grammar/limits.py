@@ -40,6 +40,7 @@ _GLUE = (
 )
 _GLUE += "|link:to|link:at|link:as|link:around|link:out|link:from|keyword:current|speaker|frame"
 _GLUE += "|mood:more|remark|literal|mood:so|degree"
+_ALTERS = "mood:touch|verb:set|verb:replace|verb:swap|verb:delete"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Limit:
     kept: str = ""  # "ends" or "original", which one kind of edit spares; "feature", which all do
     held: frozenset[float] = frozenset()  # the 100 of "keep Z at 100"
     keeps_a_part: bool = False  # "keep the mesh", which a deletion cannot
+    opening: str = ""  # its first term, such as "instead of"
+    protects: bool = False  # "don't touch M_Gold", as against "don't use M_Gold"
 
     def concerns(self, wish: Wish) -> bool:
         if self.kept == "feature":
@@ -71,7 +74,7 @@ class Limit:
     @property
     def replaces(self) -> bool:
         """As in "tag it Loot instead of Cover", where Cover may be a tag that it has."""
-        return self.follows_edit and not self.aspects and self.text.lower().startswith("instead")
+        return self.follows_edit and not self.aspects and self.opening == "instead of"
 
     @property
     def is_partial(self) -> bool:
@@ -198,4 +201,6 @@ def read_limit(terms: Sequence[Term], text: str, *, follows_edit: bool) -> Limit
         follows_edit,
         held=held,
         keeps_a_part=keeps_a_part,
+        opening=terms[0].key,
+        protects=not contrast or any(term.fits(_ALTERS) for term in terms),
     )

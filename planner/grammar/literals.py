@@ -9,7 +9,7 @@ from planner.grammar.readings import give_up
 from planner.grammar.terms import Term, at
 
 _NEVER = "nothing|stop|ref|link|a|want|speaker|keyword:tag|keyword:folder|keyword:prefix|mood|ask"
-_NEVER += "|keyword:named|keyword:outliner|sign|correct|keyword:front|field:label"
+_NEVER += "|keyword:named|keyword:outliner|sign|correct|keyword:front|field:label|tagged"
 _NOT_IN_LOWER_CASE = "filler|praise|hedge|verb|num|dir|keyword:new|keyword:root|keyword:current"
 _NOT_IN_LOWER_CASE += "|anything|vague"
 _KEYWORDS = "keyword:tag|keyword:prefix|keyword:folder|keyword:outliner|keyword:front"
@@ -37,6 +37,8 @@ def _span(terms: list[Term], i: int, *, past_exceptions: bool = False) -> range:
         listed = before.fits("name|noun") and (after.fits("name|noun") or after.definite)
         quotes = end == i + 1 and term.fits("stop:comma") and after.fits("text")  # a tag, "Loot"
         if (term.fits("stop") and not (listed or quotes)) or term.key in ("/", "|"):
+            break
+        if term.fits("sign:+") and after.fits("verb|keyword"):  # "tag Loot + folder Props"
             break
         if term.fits("mood:asks|mood:not|mood:so|mood:because|correct"):
             break

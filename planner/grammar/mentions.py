@@ -34,6 +34,7 @@ class Mention:
     names: tuple[Name, ...] = ()
     count: int | None = None
     extreme: str = ""
+    tag: str = ""  # "everything tagged Loot"
     indefinite: bool = False  # "a crate"
     looks_back: bool = False  # "it" and "them" may mean what the last clause was about
     also: "Mention | None" = None  # "this and Bench"
@@ -46,7 +47,8 @@ class Mention:
 
     @property
     def is_pronoun(self) -> bool:
-        return not (self.names or self.extreme or self.excepted or "rest" in self.refs)
+        narrowed = self.extreme or self.tag or self.excepted
+        return not (self.names or narrowed or "rest" in self.refs)
 
 
 def _is_whole(term: Term) -> bool:
@@ -295,6 +297,10 @@ class _Gatherer:
             and not self._opens_a_clause(i + 1, other[1])
         ):
             mention, i = replace(mention, also=other[0]), other[1]
+        if self._at(i).fits("tagged") and i > start and len(mention.names) < 2 and not mention.also:
+            mention, i = replace(mention, tag=self._at(i).text, looks_back=False), i + 1
+            if self._at(i).fits("link:in") and self._at(i + 1).fits("ref:selection"):
+                mention, i = replace(mention, refs=mention.refs | {"selection"}), i + 2
         return (replace(mention, text=joined(self._terms[start:i])), i) if i > start else None
 
 

@@ -91,7 +91,7 @@ class Parser:
                 for t in terms_of(turn.prompt, self._roster)
                 if not t.fits("mood:bit|mood:asks|stop:end")
             ]
-            options = [[*asked, *_as_literal(answer, asked)]]
+            options = [_completed(asked, _as_literal(answer, asked))]
             if (fragment := read_fragment(answer)) and not fragment.repeats:
                 options.insert(0 if fragment.has("actor") else 1, revised(asked, fragment) or [])
             doubt = None
@@ -253,6 +253,15 @@ class Parser:
             elif alike and getattr(new.wishes[0], "mode", "") != "to":
                 raise ask(UNDO_FIRST)
         said.append(new)
+
+
+def _completed(asked: list[Term], answer: list[Term]) -> list[Term]:
+    """A slot belongs to the edit, and not to an "instead of M_Canvas" that follows it."""
+    limits = [i for i, term in enumerate(asked) if i and term.fits("mood:not|mood:keep")]
+    if not limits or not any(term.fits("keyword:slot") for term in answer):
+        return [*asked, *answer]
+    end = limits[0] - asked[limits[0] - 1].fits("stop")
+    return [*asked[:end], *answer, *asked[end:]]
 
 
 def _as_literal(answer: list[Term], asked: Sequence[Term]) -> list[Term]:

@@ -13,6 +13,7 @@ from planner.grammar.edits.turning import Turn as Rotation
 from planner.grammar.limits import Limit
 from planner.grammar.mentions import Mention
 from planner.grammar.readings import Edit, Stop, ask, decline, give_up
+from planner.grammar.replacing import with_replaced_assets
 from planner.grammar.request import Request
 from planner.grammar.roster import assets_like, matching, parts
 from planner.grammar.targets import Site, titles, without
@@ -150,6 +151,9 @@ class _Planner(Site):
         for limit in self._request.limits:
             if wish.aspect == "delete" and limit.keeps_a_part and len(self._request.said) == 1:
                 raise _contradiction(limit)
+            ousted = limit.replaces and limit.mention and not limit.mention.indefinite
+            if ousted and isinstance(wish, Spawn):  # "spawn a cube instead of Bench"
+                raise ask("Should that actor be deleted? Please ask for each change separately.")
         if wish.aspect == "tag" and any(limit.replaces for limit in self._request.limits):
             raise ask("Should the other tag be removed? Please ask for each change separately.")
         if self._request.excesses & _increases(wish):
@@ -318,4 +322,5 @@ def _about(wish: Wish, topic: Mention | None) -> Wish:
 
 
 def plan(request: Request, scene: Scene, prompt: str, history: Sequence[Turn]) -> Edit:
+    request = with_replaced_assets(request, scene.level)
     return _Planner(request, scene, prompt, history).plan()

@@ -252,6 +252,8 @@ def _starts_anew(segment: Segment, term: Term, following: Term) -> bool:
         return not (modal and term.value in ("not", "keep"))
     if not term.fits(_LEADS) or term.definite or term.form:
         return False
+    if at(segment.terms, 0).key == "instead of" and last.fits("actor:named|field"):
+        return True  # "instead of M_Canvas use M_Gold"
     if last.fits("mood:or|mood:not|want|link|a|speaker|remark|verb") and not last.fits(
         "link:around"
     ):

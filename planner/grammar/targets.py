@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from planner.grammar.edits import Wish
 
 _NOTHING_SELECTED = "Nothing is selected. Which actors do you mean? Select them, or name them."
+_ONE_THING = ("actor", "object", "thing", "item", "prop", "asset", "piece", "entity", "one")
 # With nothing selected, the stock plugin answers these words by sending its last selection again.
 _RESENDS = re.compile(r"(^| )(it|them)( |$)| (previous|same) ", re.IGNORECASE)
 _WHOLE_LEVEL = re.compile(r"\bin (the|this|my) (whole |entire )?(level|scene|map)\b", re.IGNORECASE)
@@ -82,7 +83,7 @@ class Site:
 
     def one(self, mention: Mention, among: Sequence[Actor] = ()) -> Actor:
         """An anchor. "The lowest one" is sought among the actors being arranged."""
-        if mention.extreme and not mention.names and among:
+        if mention.extreme and not (mention.names or mention.tag) and among:
             return self._extreme(mention.extreme, list(among))
         actors = self.find(mention)
         if len(actors) != 1:
@@ -93,7 +94,9 @@ class Site:
         mention = mention or Mention(looks_back=True)
         if mention.count == 0:
             raise ask("Which of those actors do you mean? Please name it in the edit.")
-        if mention.names:
+        if mention.tag:
+            actors = self._tagged(mention)
+        elif mention.names:
             actors = [actor for name in mention.names for actor in self._named(name, mention)]
         else:
             actors = self._referred_to(mention)
@@ -109,6 +112,26 @@ class Site:
             found = counted(len(actors), "actor")
             raise ask(f'"{mention.text}" could be {found}: {titles(actors)}. Which do you mean?')
         return self._except(actors, mention.excepted) if mention.excepted else actors
+
+    def _tagged(self, mention: Mention) -> list[Actor]:
+        if not self.scene.level.complete:
+            raise ask(
+                "The level's contents are unknown: this editor sends only its selection, without "
+                f'tags. Which actors are tagged "{mention.tag}"? Select them, or give their labels.'
+            )
+        selected = mention.refs & {"selection", "them", "it", "one"}
+        among = map(self.now, self.scene.selection) if selected else self.level
+        actors = [actor for actor in among if actor.has_tag(mention.tag)]
+        name = next(iter(mention.names), None)
+        actors = matching(name.words, actors) if name else actors
+        if not actors:
+            where = "selection" if selected else "level"
+            raise decline(f'Nothing like that in the {where} is tagged "{mention.tag}".')
+        words = mention.text.removesuffix(mention.tag).lower().split()
+        singular = not name.plural if name else any(word in _ONE_THING for word in words)
+        if singular and len(actors) > 1 and not mention.refs & {"all", "everything"}:
+            raise ask(f"Which one do you mean: {titles(actors)}?")
+        return actors
 
     def _rest(self, actors: list[Actor]) -> list[Actor]:
         rest = without(actors, self.spoken_of)

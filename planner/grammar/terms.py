@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from planner.grammar.amounts import Reader
-from planner.grammar.lexicon import PHRASES, REACH
+from planner.grammar.lexicon import KNOWN_WORDS, PHRASES, REACH, Meaning
 from planner.grammar.spelling import repair
 from planner.grammar.words import RUN_IN, Excerpt, Word
 
@@ -35,11 +35,17 @@ class Term:
     triple: tuple[float, ...] = ()
     mention: Mention | None = None
     typed: Excerpt | None = field(default=None, compare=False, repr=False)
+    # Worked out once, since a request asks for them hundreds of times.
+    key: str = field(init=False, compare=False, repr=False)  # lower case, without apostrophes
+    fitting: tuple[str, str] = field(init=False, compare=False, repr=False)  # tag and tag:value
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", self.text.lower().replace("'", ""))
+        object.__setattr__(self, "fitting", (self.tag, f"{self.tag}:{self.value}"))
 
     def fits(self, choices: str) -> bool:
         """Whether it is one of "tag|tag:value|..."."""
-        wanted = _choices(choices)
-        return self.tag in wanted or (self.tag, self.value) in wanted
+        return not choices_in(choices).isdisjoint(self.fitting)
 
     def retagged(self, tag: str, value: str = "") -> Term:
         return replace(self, tag=tag, value=value, form="")
@@ -58,17 +64,13 @@ class Term:
         """It was typed with no space before its number, as in "x3"."""
         return self.typed is not None and self.typed.prompt.startswith(RUN_IN, self.typed.end)
 
-    @property
-    def key(self) -> str:
-        return self.text.lower().replace("'", "")
-
 
 NOTHING = Term("nothing")
 
 
 @cache
-def _choices(choices: str) -> frozenset[object]:
-    return frozenset(tuple(c.split(":")) if ":" in c else c for c in choices.split("|"))
+def choices_in(choices: str) -> frozenset[str]:
+    return frozenset(choices.split("|"))
 
 
 def at(terms: Sequence[Term], index: int) -> Term:
@@ -95,20 +97,20 @@ def spoken(terms: Sequence[Term]) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
-def _phrase(words: Sequence[Word], i: int, labels: Collection[str]) -> tuple[Term, int]:
+def _phrase(words: Sequence[Word], i: int, labels: Collection[str]) -> tuple[Meaning, int]:
     word = words[i]
     if word.kind in ("quote", "path"):
-        return Term("text" if word.kind == "quote" else "path"), i + 1
+        return Meaning("text" if word.kind == "quote" else "path"), i + 1
     if labels:
         for end in range(min(i + 5, len(words)), i + 1, -1):
             if " ".join(w.text for w in words[i:end]).casefold() in labels:
-                return Term("name"), end
+                return Meaning("name"), end
     for end in range(min(i + REACH.get(word.key, 0), len(words)), i, -1):
         if meaning := PHRASES.get(tuple(w.key for w in words[i:end])):
             value = word.key if meaning.tag == "noun" else meaning.value  # as repaired
-            return Term(meaning.tag, value, form=meaning.form), end
+            return Meaning(meaning.tag, value, meaning.form), end
     named = word.kind == "word" and _IDENTIFIER.search(word.text)
-    return Term("name") if named else Term("word", word.key), i + 1
+    return Meaning("name") if named else Meaning("word", word.key), i + 1
 
 
 def _read(words: Sequence[Word], labels: Collection[str]) -> Iterator[Term]:
@@ -116,47 +118,44 @@ def _read(words: Sequence[Word], labels: Collection[str]) -> Iterator[Term]:
     lettered = [word.text for word in words if word.kind == "word" and len(word.text) > 1]
     has_lower_case = any(text[0].islower() for text in lettered)
     while i < len(words):
-        term, end = _phrase(words, i, labels)
+        meaning, end = _phrase(words, i, labels)
+        number, size = 0.0, 1.0
         found = numbers.amount(i)
-        if found and (found[1] > end or (found[1] == end and term.tag in ("word", "name"))):
+        if found and (found[1] > end or (found[1] == end and meaning.tag in ("word", "name"))):
             amount, end = found
-            term = Term("num", amount.unit or "bare", number=float(amount.value), size=amount.size)
+            meaning = Meaning("num", amount.unit or "bare")
+            number, size = float(amount.value), amount.size
         text = words[i].text + "".join(
             w.text if w.joined else " " + w.text for w in words[i + 1 : end]
         )
-        if term.tag == "sign" and text == "-":
-            term = _dash(words, i)
+        if meaning.tag == "sign" and text == "-":
+            meaning = _dash(words, i)
         opens = i == 0 or words[i - 1].key in (".", "!", "?") or words[i - 1].text == "\n"
         capital = has_lower_case and text[:1].isupper() and not opens
         typed = words[i].typed if end == i + 1 else extent(words[i:end])
-        yield Term(
-            term.tag,
-            term.value,
-            text,
-            term.form,
-            term.number,
-            term.size,
-            capital=capital,
-            typed=typed,
-        )
+        tag, value, form = meaning
+        yield Term(tag, value, text, form, number, size, capital=capital, typed=typed)
         i = end
 
 
-def _dash(words: Sequence[Word], i: int) -> Term:
+def _dash(words: Sequence[Word], i: int) -> Meaning:
     """A minus sign, a range as in "crates 1-3", or a pause."""
     before, after = words[max(i - 1, 0)], words[min(i + 1, len(words) - 1)]
     if i and words[i].joined and after.joined and before.text[-1:].isdigit():
-        return Term("link", "through")
+        return Meaning("link", "through")
     if after.joined or before.key in ("x", "y", "z", "by", "to", "=", "yaw", "pitch", "roll"):
-        return Term("sign", "-")
-    return Term("doubtful") if after.kind == "numeral" else Term("stop", "comma")
+        return Meaning("sign", "-")
+    return Meaning("doubtful") if after.kind == "numeral" else Meaning("stop", "comma")
 
 
 def to_terms(words: Sequence[Word], labels: Collection[str], names: Collection[str]) -> list[Term]:
     """`labels` are known labels that hold a space. Words in `names` are never taken for typos."""
     repaired = [
         word._replace(key=repair(word.key))
-        if word.kind == "word" and word.key not in names and not re.search("[a-z][A-Z]", word.text)
+        if word.kind == "word"
+        and word.key not in KNOWN_WORDS
+        and word.key not in names
+        and not re.search("[a-z][A-Z]", word.text)
         else word
         for word in words
     ]

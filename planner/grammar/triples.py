@@ -48,16 +48,18 @@ def _vector(terms: list[Term], i: int) -> tuple[Term, int] | None:
     ), end
 
 
+def _names_an_actor(before: Term, number: Term) -> bool:
+    """As in "crates 1, 2, 3" and "barrel zero one"."""
+    if number.key == "zero" and before.fits("noun|underscore"):
+        return True
+    return (before.form == "plural" or "_" in before.text) and 0 < number.number < 10
+
+
 def _vectors(terms: list[Term]) -> Iterator[Term]:
     i = 0
     while i < len(terms):
-        # In "crates 1, 2, 3" the numbers name actors.
-        listed = at(terms, i - 1).form == "plural" or "_" in at(terms, i - 1).text
-        naming = listed and 0 < terms[i].number < 10
-        naming |= terms[i].key == "zero" and at(terms, i - 1).fits(
-            "noun|underscore"
-        )  # "barrel zero one"
-        found = _vector(terms, i) if terms[i].tag == "num" and not naming else None
+        amount = terms[i].tag == "num" and not _names_an_actor(at(terms, i - 1), terms[i])
+        found = _vector(terms, i) if amount else None
         term, i = found or (terms[i], i + 1)
         yield term
 
@@ -70,11 +72,11 @@ def _corrected(terms: list[Term]) -> Iterator[Term]:
         directed |= term.fits("dir|axis|angle|spin|link:to|link:by")
         # "Move Crate_02, sorry, Crate_03, up 50"
         named = term.tag == "name" and i == 1 and terms[0].fits("verb")
-        while (
-            (named or term.tag == "num")
-            and end < i + 6
-            and at(terms, end).fits("stop:comma|correct")
-        ):
+        if not named and term.tag != "num":
+            yield term
+            i += 1
+            continue
+        while end < i + 6 and at(terms, end).fits("stop:comma|correct"):
             end += 1
         new = at(terms, end)
         goes_on = at(terms, end + 1 + at(terms, end + 1).fits("stop:comma"))

@@ -84,7 +84,7 @@ def _letters(text: str, joined: bool) -> Iterator[Word]:
     key = text.lower().replace("'", "")
     if text.lower() in ("we'll", "he'll", "she'll"):  # not "well", "hell" and "shell"
         key = "ill"
-    pieces = re.split("[-/]", text)
+    pieces = text.replace("/", "-").split("-")
     if (
         len(pieces) > 1
         and all(piece.lower() in KNOWN_WORDS for piece in pieces)
@@ -129,7 +129,8 @@ def _words_in(match: re.Match[str]) -> Iterator[Word]:
 def _scan(text: str) -> Iterator[Word]:
     for match in _TOKEN.finditer(text):
         typed = Excerpt(text, *match.span())
-        yield from (Word(*word[:4], typed) for word in _words_in(match))
+        for kind, written, key, joined, _ in _words_in(match):
+            yield Word(kind, written, key, joined, typed)
 
 
 def split_words(prompt: str) -> list[Word] | None:

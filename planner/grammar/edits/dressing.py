@@ -8,12 +8,12 @@ from planner.grammar.clause import Clause, Mismatch
 from planner.grammar.edits.base import Reader, Wish, vector
 from planner.grammar.edits.moving import Move
 from planner.grammar.edits.turning import Turn
-from planner.grammar.lexicon import FINISHES
+from planner.grammar.lexicon import FINISHES, SUBSTANCES
 from planner.grammar.mentions import Mention, Name
 from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.roster import assets_like, describes, matching, parts
 from planner.grammar.targets import Site
-from planner.grammar.terms import Term
+from planner.grammar.terms import at
 from planner.scene.actors import Actor
 from planner.scene.commands import Command, ModifyComponent, SetMaterial, SetMesh
 from planner.scene.commands.base import merged
@@ -45,7 +45,12 @@ class OnComponent(Wish):
     def places(self, site: Site, *, several: bool = False) -> list[tuple[Actor, str]]:
         """Each actor with the component meant. "Hide the lantern" may name either."""
         target, part = self.target, self.part
-        if part is None and target and len(target.names) == 1 and not target.excepted:
+        if (
+            part is None
+            and target
+            and len(target.names) == 1
+            and not (target.excepted or target.tag)
+        ):
             name, around = target.names[0], site.subject or site.scene.selection
             if around and all(_components(actor, name) for actor in around):
                 if not matching(name.words, around) or all(a.component(name.text) for a in around):
@@ -111,10 +116,11 @@ class Nudge(OnComponent):
 @dataclass(frozen=True)
 class Dress(OnComponent):
     asset: Name
-    slot: int
+    slot: int | None
     called_so: bool  # "the red material" may give part of a name; "make it red" may not
     bare_name: bool = False  # nothing says that it is an asset
-    worn: Name | None = None  # the material that it is to take the place of
+    worn: Name | None = None  # the asset that it is to take the place of
+    only_if_worn: bool = False  # in "M_Gold, not M_Canvas", the actor need not have M_Canvas
 
     def _path(self, site: Site) -> str:
         assets, text = site.scene.level.assets, self.asset.text
@@ -142,28 +148,33 @@ class Dress(OnComponent):
         raise decline(f'The project lists no {self.aspect} that fits "{text}".')
 
     def _slots(self, actor: Actor, name: str, site: Site) -> list[int]:
-        if self.worn is None:
-            return [self.slot]
-        component = site.now(actor).component(name)
-        if component is None or component.materials is None:
-            site.note(f'I cannot see which slot has "{self.worn.text}", and assume the first.')
-            return [0]
-        words = parts(asset_name(self.worn.text))
-        slots = [i for i, path in enumerate(component.materials) if assets_like(words, [path])]
-        if not slots:
-            raise ask(f'{actor.title} has no "{self.worn.text}". Which slot should change?')
-        return slots
+        if self.worn is None or self.slot is not None:
+            return [self.slot or 0]
+        component, old = site.now(actor).component(name), self.worn.text
+        words = parts(asset_name(old))
+        worn = component.materials if component else None
+        if self.aspect == "mesh":
+            worn = (component.mesh,) if component and component.mesh else None
+        slots = [i for i, path in enumerate(worn or ()) if assets_like(words, [path])]
+        if slots or self.only_if_worn:
+            return slots or [0]
+        if self.aspect == "material":
+            lead = f'{actor.title} has no "{old}"' if worn else f'I cannot see where "{old}" is'
+            raise ask(f'{lead}. Which slot should change? Say "slot 0" for the first.')
+        if worn or (len(site.subject or ()) > 1 and not matching(words, [actor])):
+            raise ask(f'I do not see "{old}" on {actor.title}. Which actors should change?')
+        return [0]
 
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         path = self._path(site)
-        if self.worn and not assets_like(
-            parts(asset_name(self.worn.text)), site.scene.level.assets.material_paths
-        ):
-            raise ask(f'Is "{self.worn.text}" a material? Name only the one that you want.')
+        old = self.worn if self.aspect == "material" else None
+        materials = site.scene.level.assets.material_paths
+        if old and not kind_of_asset(old.text) and not assets_like(old.words, materials):
+            raise ask(f'Is "{old.text}" a material? Name only the one that you want.')
         if self.aspect == "mesh" and self.bare_name and site.scene.level.find(self.asset.text):
             raise ask(f'Is "{self.asset.text}" an actor or a mesh? Say "mesh", or "swap places".')
         for name in self.target.names if self.target and site.scene.selection else ():
-            is_material = assets_like(name.words, site.scene.level.assets.material_paths)
+            is_material = assets_like(name.words, materials)
             if is_material and not name.exact and not matching(name.words, site.scene.level):
                 raise ask(f'Is "{name.text}" an actor or a material? Give the label, or say "it".')
         return merged(
@@ -181,7 +192,7 @@ class Dress(OnComponent):
 
 
 def _only_name(mention: Mention) -> Name:
-    if len(mention.names) != 1:
+    if len(mention.names) != 1 or mention.tag:
         raise Mismatch
     return mention.names[0]
 
@@ -201,6 +212,8 @@ def _take_parts(clause: Clause) -> Sequence[Name]:
         clause.terms += phrase[2:] if phrase else []
     if not phrase and any(t.mention and t.mention.refs == {"its"} for t in clause.terms):
         phrase = clause.take(_NAMED)
+    if phrase and phrase.mention.tag:
+        raise Mismatch
     return phrase.mention.names if phrase else ()
 
 
@@ -223,24 +236,24 @@ def read_visibility(clause: Clause) -> Sequence[Wish]:
     return [Show(target, part, visible, aspect="visibility") for part in components or _WHOLE]
 
 
-def _kind_of(term: Term) -> str:
+def kind_of_asset(name: str) -> str:
     """What an asset's name says that it is."""
-    stem, underscore, _ = asset_name(term.text).lower().partition("_")
+    stem, underscore, _ = asset_name(name).lower().partition("_")
     return _PREFIXES.get(stem, "") if underscore else ""
 
 
 def _take_asset(clause: Clause) -> tuple[Name, str]:
     # Actors are often labelled like their meshes, so a material's name comes first.
-    ranked = sorted(clause.terms, key=lambda term: _kind_of(term) == "material")
+    ranked = sorted(clause.terms, key=lambda term: kind_of_asset(term.text) == "material")
     for term in reversed(ranked):
-        if term.mention and (_kind_of(term) or term.text.startswith("/")):
+        if term.mention and (kind_of_asset(term.text) or term.text.startswith("/")):
             is_actor = term is clause.terms[-1] and clause.has(
                 "field:material link:to|link:on actor"
             )
-            if _kind_of(term) == "mesh" and is_actor:
+            if kind_of_asset(term.text) == "mesh" and is_actor:
                 continue
             clause.terms.remove(term)
-            return _only_name(term.mention), _kind_of(term)
+            return _only_name(term.mention), kind_of_asset(term.text)
     kind = "field:material|field:mesh"
     phrase = clause.take(f"link:to|link:into|link:with|link:eq a? {_NAMED}") if not clause.has(
         f"{_NAMED} {kind} link:to"
@@ -267,7 +280,7 @@ def _take_asset(clause: Clause) -> tuple[Name, str]:
     raise Mismatch
 
 
-def _take_slot(clause: Clause) -> int:
+def _take_slot(clause: Clause) -> int | None:
     if phrase := clause.take("link:at? keyword:slot number|link:eq? num:bare"):
         if not phrase.number.is_integer() or not 0 <= phrase.number <= 32:
             raise ask("Material slots are numbered from 0 to 32. Which one?")
@@ -276,18 +289,24 @@ def _take_slot(clause: Clause) -> int:
         if term.key in _ORDINALS and clause.terms[i + 1].fits("keyword:slot"):
             del clause.terms[i : i + 2]
             return _ORDINALS[term.key]
-    return 0
+    return None
 
 
 def _take_worn(clause: Clause) -> Name | None:
-    """The concrete of "change the material from concrete to marble"."""
+    """The concrete of "change the material from concrete to marble", or of "replace M_Concrete"."""
     one = any(term.fits("field:material") and term.key not in _SLOTS[1:] for term in clause.terms)
-    if not one or clause.has("keyword:slot") or not clause.has("verb:set|verb:replace|verb:swap"):
+    if not clause.has("verb:set|verb:replace|verb:swap"):
         return None
     for i, term in enumerate(clause.terms[1:-1], 1):
-        between = clause.terms[i - 1].fits("link:from") and clause.terms[i + 1].fits("link:to")
-        if term.mention and between:
+        before, after = clause.terms[i - 1], clause.terms[i + 1]
+        named = kind_of_asset(term.text) == "material"
+        if term.mention and (one or named) and before.fits("link:from") and after.fits("link:to"):
             del clause.terms[i - 1 : i + 1]
+            return _only_name(term.mention)
+        gives_way = before.fits("verb") and after.fits("link:with|link:for|link:to")
+        to_another = kind_of_asset(at(clause.terms, i + 2).text) == "material"
+        if term.mention and named and gives_way and to_another:
+            del clause.terms[i : i + 2]
             return _only_name(term.mention)
     return None
 
@@ -314,15 +333,17 @@ def read_dress(clause: Clause) -> Sequence[Wish]:
         by_name == "mesh" and not kinds and verb in ("add", "put", "drop")
     ):
         raise Mismatch
-    kind = by_name or next(iter(kinds), "mesh" if verb in ("replace", "swap") else "material")
+    # "Replace it with a rock" names a mesh, and "switch it to marble" a material.
+    switched = verb in ("replace", "swap") and asset.text.lower() not in FINISHES | SUBSTANCES
+    kind = by_name or next(iter(kinds), "mesh" if switched else "material")
     clause.every("field:material|field:mesh")
     components = _take_parts(clause)
-    if clause.has("link:with") and any(_kind_of(term) == "mesh" for term in clause.terms):
+    if clause.has("link:with") and any(kind_of_asset(term.text) == "mesh" for term in clause.terms):
         raise ask("Is that a mesh and a material? Please ask for one, and then the other.")
     target = clause.target(receives=True)
     clause.finish("link:to|link:into|link:as|link:out|link:over" + "|mood:be" * (verb == "make"))
     for name in target.names if target else ():
-        if _kind_of(Term("name", text=name.text)) == "material":  # "replace M_Canvas with M_Gold"
+        if kind_of_asset(name.text) == "material":  # "replace M_Canvas with M_Gold"
             raise ask(f"Which actor and slot has {name.text}? Name those instead.")
     called_so = bool(kinds) and not asset.exact
     return [

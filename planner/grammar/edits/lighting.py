@@ -70,7 +70,7 @@ class Adjust(Wish):
     needs_actors = False
 
     def _actors(self, setting: type[Setting], site: Site) -> list[Actor]:
-        names = self.target.names if self.target else ()
+        names = self.target.names if self.target and not self.target.tag else ()
         head = names[0].head if len(names) == 1 and names[0].words != ("light",) else None
         generic = head is not None and describes(names[0].words, parts(setting.actor_class))
         unspoken = self.target is None and site.subject is None

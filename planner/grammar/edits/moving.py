@@ -308,6 +308,7 @@ def read_move(clause: Clause) -> Sequence[Wish]:
     singled_out = any(t.definite for t in clause.terms if t.tag == "actor") and clause.has(
         "actor link:at"
     )
+    singled_out &= bool(verb) or not clause.has("want:wish actor link:at vec")
     if clause.has("link:from axis? num|vec") or (singled_out and verb not in ("put", "set")):
         raise Mismatch  # "from x 500", "the ones at z 0"
     if any(a.fits("num:bare") and b.key in _STEPS for a, b in pairwise(clause.terms)):

@@ -204,8 +204,7 @@ def read_delete(clause: Clause) -> Sequence[Wish]:
     if (
         target
         and target.refs == {"all"}
-        and not target.names
-        and not target.excepted
+        and not (target.names or target.tag or target.excepted)
         and not target.count
     ):
         raise ask('Do you mean everything that is selected? If so, say "delete the selection".')

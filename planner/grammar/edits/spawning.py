@@ -172,6 +172,8 @@ def _take_places(clause: Clause) -> tuple[Mention | None, list[Values | None]]:
         return None, [{way[1]: over.number * sign_of(way)}]
     if clause.has(f"remark {LENGTH} beside") and any(t.key in _ALOFT for t in clause.terms):
         clause.take("remark")
+    if clause.has(f"{LENGTH} beside") and clause.terms[-1].fits("beside"):  # "a light 150 above"
+        clause.terms.append(Term("actor", "pronoun", mention=Mention(refs=frozenset({"one"}))))
     anchor, at = take_beside(clause) or take_spot(clause) or (None, None)
     for i, term in enumerate(clause.terms):  # "location 0, 0, 100"
         if term.fits("field:location") and not clause.has("link:at|link:to|link:from|link:in"):
@@ -220,7 +222,7 @@ def read_spawn(clause: Clause) -> Sequence[Wish]:
     phrase = clause.need("a|num:bare|num:x|mood:another? keyword:new? actor:named|actor:unknown")
     count, mention = phrase.get("num"), phrase.mention
     is_new = verb in ("create", "add") or len(phrase) > 1
-    if not is_new or len(mention.names) != 1 or mention.refs or phrase[-1].definite:
+    if not is_new or len(mention.names) != 1 or mention.refs or mention.tag or phrase[-1].definite:
         raise Mismatch
     kind, colour = _without_colour(mention.names[0])
     if (verb != "create" and not kind.head and at is None) or (

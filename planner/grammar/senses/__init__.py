@@ -54,6 +54,11 @@ def _values_last(terms: list[Term]) -> list[Term]:
     return [*order[:2], Term("link", "to"), *values]
 
 
+def _states_a_value(told: list[Term]) -> bool:
+    words = [term for term in told if not term.fits("keyword:current|link:at|sign")]
+    return [term.tag for term in words[1:]] == ["mood", "num"] and words[1].key == "is"
+
+
 def _with_setting_named(terms: list[Term]) -> list[Term]:
     """In "the scale is wrong, reset it", "it" is the scale."""
     end = next((i for i, term in enumerate(terms) if term.fits("stop|mood:so")), 0)
@@ -67,6 +72,8 @@ def _with_setting_named(terms: list[Term]) -> list[Term]:
     sets |= setting.fits(_DIALS) and verb.fits("verb:move|verb:raise|verb:lower|verb:turn")
     complains = any(term.fits("remark|mood:too|link:off") for term in told)
     known = all(term in settings or term.fits(_IN_A_COMPLAINT) for term in told)
+    if _states_a_value(told) and verb.fits("verb:set|verb:make|verb:reset"):
+        complains = known = True  # "the yaw is 15, make it 45"
     valued = all(term.fits("link|num|sign|dir|stop|keyword:default") for term in terms[start + 2 :])
     if not (sets and complains and known and valued):
         return terms

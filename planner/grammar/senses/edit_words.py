@@ -177,7 +177,8 @@ def _multiplies(terms: list[Term], i: int) -> bool:
     earlier = clause_before(terms, i)
     lone = not at(terms, i + 3).fits("axis") and not at(terms, i - 3).fits("axis")
     plain = all(t.fits(f"{_MULTIPLIED}|ref|name|noun|class|want|link:by") for t in earlier)
-    return lone and plain and any(t.fits(_MULTIPLIED) for t in earlier)
+    fog = at(terms, i - 1).key == "fog" and at(terms, i + 1).number <= 10
+    return lone and plain and (fog or any(t.fits(_MULTIPLIED) for t in earlier))
 
 
 def _axis(terms: list[Term], i: int) -> list[Term] | None:
@@ -194,6 +195,15 @@ def _axis(terms: list[Term], i: int) -> list[Term] | None:
     return None
 
 
+def _is_along_x(terms: list[Term], i: int) -> bool:
+    """ "+50x" is a distance, like "+50y". Only a small number could be a multiple."""
+    term = terms[i]
+    if term.value != "x" or term.number < 10 or not term.key.endswith("x"):
+        return False
+    plain = all(t.fits("name|noun|ref|sign|verb:move") for t in clause_before(terms, i))
+    return at(terms, i - 1).fits("sign") and plain and at(terms, i + 1).fits(ENDS)
+
+
 def _number(terms: list[Term], i: int) -> list[Term] | None:
     shorthand = {"4": "for", "2": "to"}.get(terms[i].key)  # "same 4 this one"
     if (
@@ -202,6 +212,8 @@ def _number(terms: list[Term], i: int) -> list[Term] | None:
         and at(terms, i + 1).fits(f"ref|{NAMING}")
     ):
         return [terms[i].retagged("link", shorthand)]
+    if _is_along_x(terms, i):
+        return [terms[i].retagged("num", "bare"), Term("axis", "x", "x")]
     overshoot = at(terms, i + 1).fits("mood:too") and at(terms, i + 2).fits("mood:far")
     last = max(j for j, term in enumerate(terms) if not term.fits("stop")) if overshoot else 0
     if overshoot and terms[last].key == "back" and sum(term.tag == "num" for term in terms) == 1:

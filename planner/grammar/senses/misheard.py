@@ -6,6 +6,14 @@ from planner.grammar.terms import Term, at
 _CARRIES = {"float": "raise", "hover": "raise", "walk": "move"}
 
 
+def _is_first_of_two_orders(terms: list[Term]) -> bool:
+    """ "After you move it up 100, tag it Loot" asks for both."""
+    said = terms[0].typed.prompt.lower().split()[:2] if terms[0].typed else []
+    second = next((at(terms, i + 1) for i, t in enumerate(terms) if t.fits("stop")), terms[0])
+    orders = (term.fits("verb|keyword:tag") and not term.form for term in (at(terms, 1), second))
+    return said == ["after", "you"] and all(orders)
+
+
 def _misheard(terms: list[Term], i: int) -> list[Term] | None:
     """Dictation's homophones, each only where the word as written makes no sense."""
     term, before, after = terms[i], at(terms, i - 1), at(terms, i + 1)
@@ -29,6 +37,9 @@ def _misheard(terms: list[Term], i: int) -> list[Term] | None:
         return []
     if term.key == "be" and after.fits(ENDS) and at(terms, i - 2).key == "leave":
         return [term.retagged("mood", "unchanged")]
+    if term.key == "after" and after.key == "all" and at(terms, i + 2).fits(ENDS):
+        del terms[i + 1]
+        return []
     if term.key == "tho" and after.fits(ENDS):
         return []
     if term.key == "role" and after.fits("ref|num|link:to|link:by"):
@@ -67,6 +78,8 @@ def _stand_in(terms: list[Term], i: int) -> list[Term] | None:
         and at(terms, i - 2).fits("num:x|link:by|axis:x")
     ):
         return [term.retagged("shape", "grid")]
+    if term.key == "after" and i == 0 and _is_first_of_two_orders(terms):
+        return []
     between_edits = terms[i].key in ("/", "|") and not at(terms, i + 1).fits("num|sign")
     return [terms[i].retagged("stop", "comma")] if between_edits else None
 

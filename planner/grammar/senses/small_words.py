@@ -8,6 +8,7 @@ from planner.grammar.terms import Term, at
 _TAKES_THE_SAME = "verb:delete|verb:move|verb:raise|verb:lower|verb:turn|verb:scale"
 _OF_ITSELF = "verb:move|verb:turn|verb:raise|verb:drop|verb:swap|verb:grow|verb:shrink|verb:face"
 _OUR_WISHES = ("i want", "i need", "id like", "i would like", "we want", "we need")
+_OPENS_AN_EDIT = "verb|angle|dir|keyword:tag|keyword:folder|keyword:prefix|field|noun"
 _PLACES = ("position", "point")
 _CALLS_OFF = ("dont bother", "cancel", "abort", "disregard")
 
@@ -304,7 +305,7 @@ def _where(terms: list[Term], i: int) -> list[Term] | None:
 def _sign(terms: list[Term], i: int) -> list[Term] | None:
     if terms[i].value == "+" and at(terms, i - 1).fits("name") and at(terms, i + 1).fits("name"):
         return [terms[i].retagged("stop", "and")]
-    if terms[i].value == "+" and at(terms, i + 1).fits("verb|angle|dir|keyword:tag|field|noun"):
+    if terms[i].value == "+" and at(terms, i + 1).fits(_OPENS_AN_EDIT):
         return [terms[i].retagged("stop", "and")]
     if terms[i].key == "minus" and at(terms, i + 1).fits(NAMING):
         return [terms[i].retagged("mood", "except")]

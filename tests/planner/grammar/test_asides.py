@@ -20,6 +20,23 @@ SAME_AS = {
         "the renders came out murky, could you raise it 50?",
         "it ended up 50 too low",
         "move it up // oh sorry, by 50",
+        "for a moody feel, raise it 50",
+        "as a test, raise it 50, nothing fancy",
+        "to make a lookout, raise it 50",
+        "to line up with the jetty, it should go up 50",
+        "ignore my selection, raise Bench 50",
+        "raise it 50 because the boat needs to pass there",
+        "raise it 50, to emphasise it",
+        "raise it 50. It was added in a rush",
+        "raise it 50 after all",
+        "we're short on headroom, so raise it 50",
+        "the walkthrough is tomorrow, so raise it 50",
+        "it floods at high tide, which means it should go up 50",
+        "up 80 // that should have been 50",
+        "we need the bench at 500, -400, 50",
+        "raise Bench and Table 50, but not Table, since that one is already right",
+        "raise it 50 ok?",
+        "up 20 thn up 30",
     ],
     "move Table up 50": [
         "QA noticed that Table is buried, so raise Table 50",
@@ -35,7 +52,16 @@ SAME_AS = {
         "it should be rusted",
         "I'd like this to use the rusty material",
     ],
-    "apply M_Marble": ["change the material from oak to marble"],
+    "apply M_Marble": ["switch it to marble", "don't use M_Gold, use M_Marble"],
+    "forward 50": ["+50x", "Bench +50x"],
+    "set yaw to 45": ["the yaw is 0, make it 45"],
+    "turn it 10": ["turn it 10 degrees more than it does now"],
+    "delete it": ["all of these can be deleted"],
+    "up 50 // tag it Loot": ["after you raise it 50, tag it Loot"],
+    "tag it Loot // put it in the Old folder": ["tag Loot + folder Old"],
+    "add a point light 150 above it": ["add pt light 150 above"],
+    "add a camera at 0, 0, 90": ["add a camera at 0, 0, 90, I'll position it myself later"],
+    "tag it Loot": ["tag it w/ Loot"],
     'tag it "Chief"': ["give it the Chief tag"],
 }
 LOOK_ALIKES = [
@@ -58,6 +84,25 @@ LOOK_ALIKES = [
     "make it red",
     "make it less rusty",
     "change the material from Statue to marble",
+    "scale 2 ok?",
+    "rotate 90 okay?",
+    "after you raise it 50, it clips",
+    "raise it 50 after all that",
+    "to make the gazebo fit, raise it 50",
+    "to make a copy, raise it 50",
+    "raise it 50 because Table needs to go up",
+    "raise it 50, to delete it",
+    "raise it 50. It was put there on purpose",
+    "ignore my selection, raise it 50",
+    "it goes away next week, so delete it",
+    "the demo is tomorrow, so raise it 50 then",
+    "raise it 50, I'll move it myself",
+    "+2x",
+    "this gets marble, raise it 50",
+    "ignore my selection, raise the bench 50",
+    "spawn a cube instead of Bench",
+    "apply M_Gold, not M_Gold",
+    "the yaw is 15",
 ]
 
 
@@ -76,3 +121,7 @@ def test_a_look_alike_changes_nothing(text):
 def test_the_plan_says_what_was_set_aside():
     reading = Designer("Bench").says("For the ambush, raise it 50")
     assert reading.notes == ('I took "For the ambush" as a reason, not as a further edit.',)
+
+
+def test_a_multiple_beside_the_fog_is_about_its_density():
+    assert after("fog x2", "HeightFog").find("HeightFog")[0].density == pytest.approx(0.04)

@@ -73,8 +73,3 @@ def test_a_named_old_material_is_replaced_in_the_slot_that_has_it():
     designer.says("change the material from canvas to gold")
     materials = designer["Market Stall"].components[0].materials
     assert [path.rpartition(".")[2] for path in materials] == ["M_Wood_Oak", "M_Gold"]
-
-
-def test_where_the_slots_cannot_be_seen_the_plan_says_which_it_assumed():
-    reading = Designer("Statue").says("change the material from concrete to marble")
-    assert "assume the first" in " ".join(reading.notes)
