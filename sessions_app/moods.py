@@ -4,8 +4,6 @@ A step only leaves a note in the cache. `catch_up` reads it in the background, s
 costs the face as much as a quiet one.
 """
 
-from uuid import UUID
-
 from django.core.cache import cache
 
 from avatar import work
@@ -24,7 +22,8 @@ _RECHECK_SECONDS = 30  # finds what no signal reports, such as a deleted session
 
 def note_session(session: Session, decision: Decision, **_: object) -> None:
     if mood := _mood_of(session, decision):
-        cache.set(_NEWS, (mood.value, session.id, session.updated_at), _NEWS_SECONDS)
+        news = mood.value, session.id.hex, session.updated_at.timestamp()  # cheap to pickle
+        cache.set(_NEWS, news, _NEWS_SECONDS)
     cache.delete(_CHECKED)
 
 
@@ -52,7 +51,7 @@ def _mood_of(session: Session, decision: Decision) -> Mood | None:
     return None
 
 
-def _stands(mood: Mood, session_id: UUID, waiting: bool) -> bool:
+def _stands(mood: Mood, session_id: str, waiting: bool) -> bool:
     if mood is Mood.SAD:  # a person saying no is not a failure
         return not SessionAction.objects.filter(session=session_id, rejected=True).exists()
     return waiting or mood is not Mood.NERVOUS

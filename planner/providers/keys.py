@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # A keyring read is a round trip to a daemon, so it is repeated only to notice other processes.
 _FRESH_SECONDS = 60
 _NEVER = (-float("inf"), False)
+_VARIABLES = {provider: f"{provider.upper()}_API_KEY" for provider in ProviderName}
 
 _changing = threading.Lock()
 _first_reading = threading.RLock()
@@ -28,7 +29,7 @@ _seen: set[str] = set()
 
 
 def variable(provider: ProviderName) -> str:
-    return f"{provider.upper()}_API_KEY"
+    return _VARIABLES[provider]
 
 
 def fits_a_header(key: str) -> bool:
@@ -71,7 +72,7 @@ def known(*, ask_database: bool = True) -> set[str]:
         _read_each_once()
     elif ask_database:
         _shared()
-    return _seen | {key for provider in ProviderName if (key := from_environment(provider))}
+    return _seen | {key for name in _VARIABLES.values() if (key := getattr(settings, name))}
 
 
 def save(provider: ProviderName, key: str) -> None:
@@ -106,7 +107,7 @@ def delete(provider: ProviderName) -> None:
 
 def _read_each_once() -> None:
     with _first_reading:
-        for provider in ProviderName:
+        for provider in _VARIABLES:
             if provider not in _last_read:
                 # Marked first: the keyring logs, and a log line asks for the known keys.
                 _last_read[provider] = _NEVER

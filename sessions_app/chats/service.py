@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -21,6 +21,12 @@ from sessions_app.redaction import redact_within
 Caller = User | AnonymousUser
 
 _AUTO_TITLE_LENGTH = 80
+
+
+class Reply(NamedTuple):
+    summary: str
+    text: str
+    payload: Mapping[str, Any]
 
 
 def create(title: str | None = None, *, by: Caller) -> Chat:
@@ -69,7 +75,11 @@ def update(chat: Chat, *, title: str | None = None, archived: bool | None = None
 
 def erase(chat: Chat) -> None:
     """Delete the chat and its entries for good."""
-    chat.delete()
+    with transaction.atomic():
+        # Locked in the order of a session's step, which could otherwise add an entry meanwhile.
+        chat.plans.filter(session__isnull=False).update(chat=None)
+        Chat.objects.select_for_update().filter(pk=chat.pk).first()
+        chat.delete()
 
 
 def latest(chat: Chat, limit: int, *, before: UUID | None = None) -> list[Entry]:
@@ -92,8 +102,9 @@ def record_prompt(
     provider: str,
     model: str | None,
     context: Mapping[str, Any],
+    reply: Reply | None = None,
 ) -> Entry:
-    """Store what the user asked, and title the chat with it if nobody has."""
+    """Store what the user asked, with its reply if that is known, and title an untitled chat."""
     text = " ".join(redact(prompt).split())
     chosen = {"provider": provider, "model": model} if model else {"provider": provider}
     details = redact_within({"mode": mode, **chosen, "context": context})
@@ -107,7 +118,9 @@ def record_prompt(
         payload={"displayRole": "user", "displayText": text, **details},
     )
     untitled = chat.title_auto and chat.title == UNTITLED
-    return _append(chat, entry, title=_shorten(text, _AUTO_TITLE_LENGTH) if untitled else "")
+    entries = (entry, _reply_to(entry, reply)) if reply else (entry,)
+    _append(chat, *entries, title=_shorten(text, _AUTO_TITLE_LENGTH) if untitled else "")
+    return entry
 
 
 def record_reply(
@@ -122,7 +135,7 @@ def record_reply(
     chat_type: str | None = None,
 ) -> Entry:
     """Store an answer. Provider, model and chat type default to those of the entry before."""
-    shown = {**(payload or {}), "displayRole": "assistant", "displayText": text}
+    shown = _shown(text, payload or {})
     return _append(chat, _done(chat, route, summary, shown, provider, model, chat_type))
 
 
@@ -137,8 +150,17 @@ def post(chat: Chat, *, route: str, summary: str, payload: Mapping[str, Any] | N
     return entry
 
 
+def _shown(text: str, payload: Mapping[str, Any]) -> dict[str, Any]:
+    return {**payload, "displayRole": "assistant", "displayText": text}
+
+
+def _reply_to(asked: Entry, reply: Reply) -> Entry:
+    shown = _shown(reply.text, reply.payload)
+    return _done(asked, asked.route, reply.summary, shown, None, None, None)
+
+
 def _done(
-    chat: Chat,
+    before: Chat | Entry,
     route: str,
     summary: str,
     payload: Mapping[str, Any] | None,
@@ -150,27 +172,29 @@ def _done(
         kind=Entry.Kind.DONE,
         route=route,
         summary=redact(summary),
-        provider=chat.provider if provider is None else redact(provider),
-        model=chat.model if model is None else redact(model),
-        chat_type=chat.chat_type if chat_type is None else redact(chat_type),
+        provider=before.provider if provider is None else redact(provider),
+        model=before.model if model is None else redact(model),
+        chat_type=before.chat_type if chat_type is None else redact(chat_type),
         payload=redact_within(payload),
     )
 
 
-def _append(chat: Chat, entry: Entry, *, title: str = "") -> Entry:
-    """One update, then one insert. The update locks the chat, so entries commit in order."""
+def _append(chat: Chat, *entries: Entry, title: str = "") -> Entry:
+    """One update, then the inserts. The update locks the chat, so entries commit in order."""
+    last = entries[-1]
     changes: dict[str, object] = {
-        "provider": entry.provider,
-        "model": entry.model,
-        "chat_type": entry.chat_type,
-        "updated_at": entry.created_at,
-        "last_activity_at": entry.created_at,
+        "provider": last.provider,
+        "model": last.model,
+        "chat_type": last.chat_type,
+        "updated_at": last.created_at,
+        "last_activity_at": last.created_at,
     }
     with transaction.atomic(savepoint=False):
         _change(chat, changes, first_title=title)
-        entry.chat = chat
-        prepared.insert(entry)
-    return entry
+        for entry in entries:
+            entry.chat = chat
+            prepared.insert(entry)
+    return last
 
 
 def _change(chat: Chat, changes: Mapping[str, object], *, first_title: str = "") -> None:

@@ -52,18 +52,10 @@ def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
     """A plan for an editor that asks its own user and then runs the actions by itself."""
     proposal = consider(task, choice, by, can_wait=False)
     reviewed = proposal.reviewed
+    summary = reviewed.plan.summary
+    payload = {"summary": summary, "actions": len(reviewed.plan.actions)}
     with transaction.atomic():
-        _store(proposal, PLAN_ROUTE)
-        if proposal.chat:
-            summary = reviewed.plan.summary
-            payload = {"summary": summary, "actions": len(reviewed.plan.actions)}
-            chats.record_reply(
-                proposal.chat,
-                route=PLAN_ROUTE,
-                summary=summary,
-                text=reviewed.text,
-                payload=payload,
-            )
+        _store(proposal, PLAN_ROUTE, chats.Reply(summary, reviewed.text, payload))
     return PlanAnswer(plan=reviewed.plan, assistant_text=reviewed.assistant_text)
 
 
@@ -131,6 +123,7 @@ def consider(
     *,
     can_wait: bool,
     cancelled: Callable[[], bool] | None = None,
+    dry_run: bool = False,
 ) -> Proposal:
     """A provider may be called here, so no transaction is open."""
     if agent := roles.agent_name(by):
@@ -155,7 +148,7 @@ def consider(
     reviewed = review(planned, intent.scene, can_wait=can_wait)
     if not can_wait and any(rights.takes_two(action.risk) for action in reviewed.plan.actions):
         reviewed = withheld(reviewed.plan, f"{rights.SECOND_PERSON} {_ASK_IN_A_SESSION}")
-    elif reviewed.denied:
+    elif reviewed.denied and not dry_run:  # the assistant remembers each denial
         reviewed = manners.firmer(reviewed, task.prompt, by)
     return Proposal(task, intent.scene, reviewed, by, chat, editor, choice, agent)
 
@@ -176,7 +169,7 @@ def _check_the_map(task: TaskRequest, editor: Editor) -> None:
         )
 
 
-def _store(proposal: Proposal, route: str) -> StoredPlan:
+def _store(proposal: Proposal, route: str, reply: chats.Reply | None = None) -> StoredPlan:
     task, scene, plan = proposal.task, proposal.scene, proposal.reviewed.plan
     if chat := proposal.chat:
         choice = proposal.choice
@@ -188,6 +181,7 @@ def _store(proposal: Proposal, route: str) -> StoredPlan:
             provider=choice.provider if choice else chat.provider,
             model=choice.label if choice else chat.model,
             context=task.context.dump(),
+            reply=reply,
         )
     outline = plan.dump()
     selection = [actor.name for actor in scene.selection]

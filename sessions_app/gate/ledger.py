@@ -6,7 +6,7 @@ Everything that follows from a change (the rows, the record, the chat, the signa
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from uuid import UUID
 
@@ -30,8 +30,10 @@ from sessions_app.gate.wire import Decision
 
 Kind = Event.Kind
 
+_STEP_FIELDS = tuple(field.name for field in fields(Step))
 _SELDOM_READ = (
     "created_at",
+    "updated_at",
     "plan__before",
     "plan__selection",
     "plan__created_at",
@@ -72,7 +74,7 @@ class Ledger:
         for action, was, now in zip(self.actions, old.steps, run.steps, strict=True):
             if was == now:
                 continue
-            prepared.update(action, **asdict(now))
+            prepared.update(action, **_changes(was, now))
             if happened := kind or _kind(was, now):
                 said = now.message if happened in (Kind.SUCCEEDED, Kind.FAILED) else text
                 self.record(happened, action.index, said)
@@ -105,14 +107,11 @@ class Ledger:
 
     def _store(self, status: Status) -> None:
         session, plan = self.session, self.session.plan
-        claimed = any(step.state is State.CLAIMED for step in self.run.steps)
-        prepared.update(
-            session,
-            status=status,
-            revision=session.revision,
-            claimed_until=session.claimed_until if claimed else None,
-            updated_at=timezone.now(),
-        )
+        values = {"status": status, "revision": session.revision, "updated_at": timezone.now()}
+        if session.claimed_until:  # it has an index, which even an unchanged value rewrites
+            claimed = any(step.state is State.CLAIMED for step in self.run.steps)
+            values["claimed_until"] = session.claimed_until if claimed else None
+        prepared.update(session, **values)
         outcome = StoredPlan.Outcome.PARTLY_APPLIED if session.differences else _outcome(self.run)
         if outcome != plan.outcome:
             prepared.update(plan, outcome=outcome)
@@ -149,6 +148,10 @@ def _locked(session_id: UUID) -> QuerySet[Session]:
 @prepared.select
 def _actions(session_id: UUID) -> QuerySet[SessionAction]:
     return SessionAction.objects.filter(session=session_id)
+
+
+def _changes(was: Step, now: Step) -> dict[str, object]:
+    return {n: getattr(now, n) for n in _STEP_FIELDS if getattr(now, n) != getattr(was, n)}
 
 
 def _kind(was: Step, now: Step) -> Kind | None:

@@ -88,8 +88,7 @@ def report(
         run = reported(ledger.run, result)
         if ledger.session.editor_id and result.ok and run != ledger.run:
             outcomes.assume(ledger, [result.action_index])
-        ledger.advance(run)
-        return freshness.refresh(ledger)
+        return _advance(ledger, run)
 
 
 def reported(run: machine.Run, result: Result) -> machine.Run:
@@ -111,6 +110,11 @@ def _approve(ledger: Ledger, run: machine.Run, revision: int | None, by: Caller)
             f"The preview has changed since revision {revision}."
             f" Look at revision {ledger.session.revision} and decide again."
         )
+    return _advance(ledger, run)
+
+
+def _advance(ledger: Ledger, run: machine.Run) -> Decision:
+    """Only a registered editor has a level in which the next action could have gone stale."""
     decision = ledger.advance(run)
     return freshness.refresh(ledger) if ledger.session.editor_id else decision
 

@@ -113,7 +113,8 @@ def _entry(kind: Kind, request: HttpRequest, call: _Call, error: str | None) -> 
         fields |= {"request": {"rawBodySample": sample(call.body_start)}, "error": error}
     if kind == "task" and fields.get("provider") is None:
         fields["provider"] = _default_provider()
-    return {name: _plain(value) for name, value in fields.items() if value is not None}
+    noted = {name: _described(value) for name, value in fields.items() if value is not None}
+    return _plain(noted)
 
 
 def _default_provider() -> object:
@@ -131,7 +132,7 @@ def _body_start(request: HttpRequest) -> bytes:
         return b""  # The view meets the same fault, and words the refusal.
 
 
-def _plain(value: object) -> Any:
+def _described(value: object) -> object:
     if isinstance(value, Choice):
         return {
             "name": value.provider,
@@ -139,4 +140,9 @@ def _plain(value: object) -> Any:
             "adapter": value.adapter,
             "configured": value.configured,
         }
-    return to_jsonable_python(value, by_alias=True, exclude_none=True)
+    return value
+
+
+def _plain(fields: BaseModel | dict[str, object]) -> dict[str, Any]:
+    plain: dict[str, Any] = to_jsonable_python(fields, by_alias=True, exclude_none=True)
+    return plain

@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, Literal, Protocol, get_args
 
@@ -34,7 +35,12 @@ class LogStore(Protocol):
 
 
 def log_store() -> LogStore:
-    return Rows() if settings.STUDIO_MODE else DailyFiles(Path(settings.AGENT_TASK_LOG_PATH))
+    return Rows() if settings.STUDIO_MODE else _files_in(settings.AGENT_TASK_LOG_PATH)
+
+
+@lru_cache(maxsize=1)
+def _files_in(folder: str | Path) -> LogStore:
+    return DailyFiles(Path(folder))
 
 
 class Rows:
@@ -62,12 +68,9 @@ class DailyFiles:
 
     def append(self, kind: Kind, entry: Mapping[str, Any]) -> None:
         line = to_json(entry, inf_nan_mode="strings") + b"\n"
-        path = self.folder / f"{datetime.now(settings.LOCAL_ZONE):%Y%m%d}-{kind}-log.jsonl"
-        if not self.folder.is_dir():
-            with suppress(FileExistsError):  # opening then names the fault better
-                self.folder.mkdir(parents=True)
+        path = _day_file(self.folder, kind, datetime.now(settings.LOCAL_ZONE).date())
         # Appending is not atomic on Windows or on network shares, hence the lock.
-        with path.open("a+b") as file, _locked(file, locks.LOCK_EX):
+        with _open_to_append(path) as file, _locked(file, locks.LOCK_EX):
             file.write(b"\n" + line if _is_torn(file) else line)
             file.flush()
 
@@ -92,6 +95,20 @@ class DailyFiles:
 
     def _days(self, kind: Kind) -> list[Path]:
         return sorted(self.folder.glob(f"{'[0-9]' * 8}-{kind}-log.jsonl"))
+
+
+@lru_cache(maxsize=4)
+def _day_file(folder: Path, kind: Kind, day: date) -> Path:
+    return folder / f"{day:%Y%m%d}-{kind}-log.jsonl"
+
+
+def _open_to_append(path: Path) -> IO[bytes]:
+    try:
+        return path.open("a+b")
+    except FileNotFoundError:
+        with suppress(FileExistsError):  # opening then names the fault better
+            path.parent.mkdir(parents=True)
+        return path.open("a+b")
 
 
 @contextmanager
