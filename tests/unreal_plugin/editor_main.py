@@ -1,7 +1,8 @@
 """An editor's process: starts a project's plugins on the stand-in, ticks, and obeys its stdin.
 
-`python -I -S editor_main.py GAME.uproject LEVEL.json`, so the plugin has the standard library only.
-A line in is `[method, args, kwargs]`, run on the game thread. A line out is the answer.
+`python -I -S editor_main.py GAME.uproject LEVEL.json [SWITCH...]`, so the plugin has the standard
+library only. A line in is `[method, args, kwargs]`, run on the game thread. A line out is the
+answer.
 """
 
 import json
@@ -20,8 +21,8 @@ FRAME_SECONDS = 0.01
 
 
 class RunningEditor(Editor):
-    def __init__(self, project_file, level):
-        super().__init__(project_file, level)
+    def __init__(self, project_file, level, command_line):
+        super().__init__(project_file, level, command_line)
         self._scripts = list(project_file.parent.glob("Plugins/*/Content/Python/init_unreal.py"))
         self._frames, self._frozen, self._network_calls = 0, False, []
         sys.path += [str(script.parent) for script in self._scripts]
@@ -76,8 +77,9 @@ def read_orders(orders):
     orders.put(None)
 
 
-def main(project_file, level_file):
-    editor = RunningEditor(project_file, json.loads(level_file.read_bytes()))
+def main(project_file, level_file, *switches):
+    level = json.loads(Path(level_file).read_bytes())
+    editor = RunningEditor(Path(project_file), level, " ".join([f'"{project_file}"', *switches]))
     editor.start_plugins()
     orders = queue.SimpleQueue()
     threading.Thread(target=read_orders, args=[orders], daemon=True).start()
@@ -85,4 +87,4 @@ def main(project_file, level_file):
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(*sys.argv[1:])

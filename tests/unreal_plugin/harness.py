@@ -26,15 +26,15 @@ def eventually(condition, seconds=30):
 class EditorProcess:
     """Any method of the stand-in's `Editor` can be called on it, and runs on its game thread."""
 
-    def __init__(self, project_file, url):
-        self.project_file, self.url = project_file, url
+    def __init__(self, project_file, url, *switches):
+        self.project_file, self.url, self.switches = project_file, url, switches
 
     def start(self, level=LEVEL_JSON):
         level_file = self.project_file.with_name("level.json")
         level_file.write_text(json.dumps(level), encoding="utf-8")
         script = Path(__file__).with_name("editor_main.py")
         self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", script, self.project_file, level_file],
+            [sys.executable, "-I", "-S", script, self.project_file, level_file, *self.switches],
             env=os.environ | {"CALLBOARD_URL": self.url, "CALLBOARD_TOKEN": ""},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

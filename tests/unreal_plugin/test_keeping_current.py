@@ -1,5 +1,7 @@
 """How the plugin reads a level, and who may connect."""
 
+import pytest
+
 from tests.level import LEVEL_JSON
 from tests.unreal_plugin.harness import EditorProcess, eventually
 
@@ -53,3 +55,14 @@ def test_a_second_editor_on_the_same_folder_does_not_connect(editor, desk):
         assert second.tick_callbacks() == 0
     finally:
         second.kill()
+
+
+@pytest.mark.parametrize(
+    ("switch", "starts"),
+    [("-run=Cook", False), ("-game", False), ("-Server", False), ("-gameplaydebugger", True)],
+)
+def test_the_plugin_stays_out_of_a_cook_or_a_standalone_game(new_project, relay, switch, starts):
+    with EditorProcess(new_project(), relay.url, switch, "-log") as unreal:
+        journal = unreal.project_file.parent / "Saved/Callboard/Journal"
+        signs = (unreal.tick_callbacks(), unreal.menu(), journal.exists())
+        assert list(map(bool, signs)) == [starts] * 3

@@ -13,9 +13,9 @@ from ._state import Fault, state
 class Editor:
     """Making one resets the module. The thread that makes it is the game thread."""
 
-    def __init__(self, project_file, level):
+    def __init__(self, project_file, level, command_line=""):
         state.reset()
-        state.project_file = Path(project_file)
+        state.project_file, state.command_line = Path(project_file), command_line
         self.open_map(level)
 
     def _find(self, name):

@@ -75,6 +75,10 @@ class SystemLibrary(Guarded):
         return object is not None and object._alive
 
     @classmethod
+    def get_command_line(cls):
+        return state.command_line
+
+    @classmethod
     def launch_url(cls, url):
         state.opened_urls.append(url)
 

@@ -8,6 +8,7 @@ class State:
     def reset(self):
         self.game_thread = threading.current_thread()
         self.project_file = None
+        self.command_line = ""
         self.world = None
         self.actors = []
         self.selection = []

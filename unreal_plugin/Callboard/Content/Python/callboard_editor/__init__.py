@@ -6,6 +6,8 @@ background:    outbox -> link -> server               server -> link -> connecti
 
 from __future__ import annotations
 
+import re
+
 import unreal
 
 from . import engine, menu
@@ -17,12 +19,17 @@ __all__ = ["connect", "disconnect", "open_dashboard", "self_test", "start", "sto
 # Kept on `unreal`, which outlives a reload of this package, so that new code can stop the old.
 _STOP_RUNNING_COPY = "_callboard_stop"
 _GOODBYE_SECONDS = 0.2
+# A cook and a standalone game load the plugin too. They have no level editor, they would contend
+# for the open editor's journal, and one logged error fails a cook.
+_NO_LEVEL_EDITOR = re.compile(r"(?<!\S)-(?:run=\S+|game|server)(?!\S)", re.IGNORECASE)
 
 _connection: Connection | None = None
 
 
 def start() -> None:
     """Add the menu and connect, in place of any copy that is running."""
+    if _NO_LEVEL_EDITOR.search(unreal.SystemLibrary.get_command_line()):
+        return
     vars(unreal).get(_STOP_RUNNING_COPY, stop)()
     shutdown = unreal.register_python_shutdown_callback(_at_shutdown)
 
