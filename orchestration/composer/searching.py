@@ -49,6 +49,9 @@ def search(
     rows = [[t.tool_id, t.requires, t.provided, t.removes, t.cost] for t in tools]
     try:
         second = _ask_child([rows, sorted(initial), sorted(goal), deadline], deadline, cancelled)
+    except OSError as error:
+        _logger.warning("A search's process could not be started: %s", error)
+        return first
     finally:
         _CHILDREN.release()
     return min((second or first, first), key=_rank)

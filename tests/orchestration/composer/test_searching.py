@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -48,6 +49,11 @@ def test_a_long_search_is_finished_by_a_child_process(long):
 
 def test_the_first_plan_stands_if_the_child_dies(long, monkeypatch):
     on_start(monkeypatch, lambda child: child.kill())
+    assert search() == UNPROVEN
+
+
+def test_the_first_plan_stands_if_no_child_can_be_started(long, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "moved"))
     assert search() == UNPROVEN
 
 
