@@ -90,7 +90,7 @@ def _spelling(action: object) -> str:
 def _subjects(action: object) -> set[str]:
     """The actors that it names. One that names none, such as a spawn, clashes with its own kind."""
     match action:
-        case {"params": {"actorNames": [_, *_] as names}}:
+        case {"params": {"actorNames": [_, *_] as names} | {"actor_names": [_, *_] as names}}:
             return {f"actor {str(name).strip().casefold()}" for name in names}
         case {"command": command}:
             return {f"command {command}"}

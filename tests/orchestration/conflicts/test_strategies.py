@@ -73,6 +73,14 @@ def test_a_merge_joins_actions_on_different_actors_and_never_half_a_proposal(res
     assert [list(clash["values"]) for clash in result["clashes"]] == [["a", "c"]]
 
 
+def test_a_merge_sees_a_clash_however_the_actors_key_is_spelled(resolve):
+    delete = {"command": "scene.deleteActor", "params": {"actor_names": ["Bench"]}}
+    a, b = proposal("a", 0.9, actions=[lift(10)]), proposal("b", 0.5, actions=[delete])
+    result = resolve(a, b, strategy="merge")
+    assert result["winning_proposal"]["proposed_design"] == a["proposed_design"]
+    assert result["needs_review"]
+
+
 def test_the_human_strategy_asks_however_clear_the_lead(resolve):
     result = resolve(A, B, strategy="human")
     assert (winner(result), result["needs_review"], result["tied"]) == ("a", True, [])
