@@ -129,6 +129,7 @@ def test_only_the_latest_turns_are_kept_and_none_outlives_the_relationship(desig
     [
         (f"{PAGE}/say", {"text": "x" * 16_001}, "the limit is 16,000"),
         (f"{PAGE}/say", {"text": "hi", "tone": "smug"}, "tone"),
+        (f"{PAGE}/say", {"text": "a\0b"}, "Null characters"),
         (f"{PAGE}/event", {"event": "dance"}, "event must be one of"),
         ("/characters/nobody/say", {"text": "hi"}, "There is no character nobody"),
     ],

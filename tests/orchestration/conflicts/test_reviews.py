@@ -117,6 +117,11 @@ def test_seeing_and_deciding_anothers_review_needs_the_permission(resolve, setti
     assert not Session.objects.filter(owner=guest).exists()
 
 
+def test_a_nul_in_the_reset_form_is_refused(db):
+    tab = Client(headers={"host": "127.0.0.1:4317", "hx-request": "true"})
+    assert "Null characters" in tab.post("/reviews/reset", {"agentId": "a\0b"})["HX-Trigger"]
+
+
 def test_the_page_marks_only_differences_even_at_the_end_of_long_designs(api, resolve):
     shared = {f"part{number}": "same" for number in range(100)}
     a = proposal("a", **shared, size=3, lore="x" * 5000 + "dawn", bell="<b>")
