@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 from uuid import UUID
 
 from django.conf import settings
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field
 
-from planner import grammar
+from planner import grammar, speech
 from planner.modes import Mode
-from planner.providers import ProviderName, redact
+from planner.providers import ProviderName
 from planner.scene.commands import COMMON
 from planner.scene.context import Context
 from planner.scene.level import Level
@@ -18,7 +19,7 @@ from planner.scene.wire import Text, Wire
 
 
 class TaskRequest(Wire):
-    prompt: Text
+    prompt: Annotated[Text, AfterValidator(speech.admitted)]
     mode: Mode = Mode.CHAT
     context: Context = Context()
     provider: ProviderName | None = None
@@ -28,17 +29,6 @@ class TaskRequest(Wire):
     """What the editor can run. The default is the ten common commands."""
     editor_id: Text | None = None
     """A registered editor. The request is then read against its whole level."""
-
-    @field_validator("prompt")
-    @classmethod
-    def _is_within_the_limit(cls, prompt: str) -> str:
-        limit = settings.AGENT_MAX_PROMPT_LENGTH
-        if len(prompt) > limit:
-            raise ValueError(
-                f"is {len(prompt):,} characters long, and the limit is {limit:,}"
-                " (AGENT_MAX_PROMPT_LENGTH)"
-            )
-        return redact(prompt)  # a pasted key must not travel on into plans and prompts
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,8 @@ def refuse(user_id: str, request: str, *, text: str, reason: str) -> str:
         situation = ruling.situation if ruling.reply is Reply.COURTEOUS else f"decline_{level}"
         line = ""
         if level > 1:
-            seed, recent = (
-                f"{user_id} {relationship.interactions}",
-                records.last_lines(relationship),
-            )
+            seed = f"{user_id} {relationship.interactions}"
+            recent = records.last_lines(relationship)
             line = voice.word(
                 character, situation, seed=seed, recent=recent, text="", use_model=False
             ).text

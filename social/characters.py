@@ -56,8 +56,7 @@ def _require(verb: str, by: User | AnonymousUser) -> None:
 
 def _one(characters: QuerySet[Character], character_id: str) -> Character:
     character_id = character_id.lower()
-    # PostgreSQL refuses to compare with a NUL.
-    if character_id.isprintable() and (character := characters.filter(id=character_id).first()):
+    if character := characters.filter(id=character_id).first():
         return character
     if character_id == DEFAULT:  # the gate needs it, so it outlives its deletion
         defaults = {"name": "Assistant", "avatar": faces.find(faces.DEFAULT)}

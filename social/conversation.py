@@ -39,10 +39,8 @@ def receive(character: Character, message: Incoming) -> Answer:
     with relationships.locked(character, message.user_id) as (relationship, now):
         window = records.Window(relationship, now)
         request = requests.identify(character, message, reading, example, window)
-        persistence, standing = (
-            window.persistence(request.key),
-            relationships.describe(relationship),
-        )
+        persistence = window.persistence(request.key)
+        standing = relationships.describe(relationship)
         repeats, score = persistence.persistence_level, standing.relationship_score
         relationship.messages.create(
             sender=Message.Sender.USER,

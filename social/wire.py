@@ -4,7 +4,6 @@ import re
 from datetime import datetime
 from typing import Annotated, ClassVar, Literal, Self
 
-from django.conf import settings
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -18,7 +17,7 @@ from pydantic import (
 )
 
 from avatar.models import ID_PATTERN, ID_RULE
-from planner.providers import redact
+from planner import speech
 from planner.scene.wire import Flag, Integer, Number, Strict, Text, Wire
 from social import models
 from social.escalation import Tone
@@ -41,16 +40,6 @@ def _digits(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
-def _speech(text: str) -> str:
-    limit = settings.AGENT_MAX_PROMPT_LENGTH
-    if len(text) > limit:
-        raise ValueError(
-            f"is {len(text):,} characters long, and the limit is {limit:,}"
-            " (AGENT_MAX_PROMPT_LENGTH)"
-        )
-    return redact(text)
-
-
 _Trimmed = Annotated[str, StringConstraints(strip_whitespace=True)]
 _Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 _Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -58,8 +47,8 @@ _Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, 
 _RequestType = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 _UserId = Annotated[_Phrase, BeforeValidator(_digits)]
 _Target = Annotated[_UserId, Field(validation_alias=AliasChoices("userId", "targetId"))]
-_Speech = Annotated[Text, AfterValidator(_speech)]
-_Aside = Annotated[_Trimmed, AfterValidator(_speech)]
+_Speech = Annotated[Text, AfterValidator(speech.admitted)]
+_Aside = Annotated[_Trimmed, AfterValidator(speech.admitted)]
 _Refuses = Annotated[tuple[_Phrase, ...], Field(max_length=50)]
 _Provider = Annotated[Literal["", "openai", "gemini", "local"], BeforeValidator(_lower)]
 _CharacterId = Annotated[str, BeforeValidator(_lower), AfterValidator(_slug)]

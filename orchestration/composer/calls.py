@@ -11,6 +11,7 @@ from orchestration.composer import ledger, registry
 from orchestration.composer.models import Run, RunStep, StoredArtefact, StoredTool
 from orchestration.composer.steps import ToolFailed, outputs_of
 from orchestration.composer.tools import Artefact, Tool, Values
+from orchestration.conflicts.designs import ACTIONS, are_editor_actions
 
 _logger = logging.getLogger(__name__)
 
@@ -43,16 +44,12 @@ def attempt(run: Run, step: RunStep) -> Made:
     outputs = outputs_of(reply)
     # Edits stay out of the state, or a tool that echoes its inputs would propose them again.
     if actions := _edits(outputs):
-        del outputs["actions"]
+        del outputs[ACTIONS]
     return Made(outputs, [*stored.actions, *(actions or _edits(reply))], stored.agent.id)
 
 
 def _edits(values: Values) -> list[object]:
-    """An output that only happens to be called `actions` holds no commands."""
-    actions = values.get("actions")
-    if not isinstance(actions, list):
-        return []
-    return actions if any(isinstance(a, dict) and "command" in a for a in actions) else []
+    return list(values[ACTIONS]) if are_editor_actions(values.get(ACTIONS)) else []
 
 
 def _run_here(tool: Tool, inputs: Values) -> Values:

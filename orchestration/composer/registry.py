@@ -73,7 +73,7 @@ def list_tools(offset: int, limit: int) -> list[ToolDefinition]:
 def find_tool(tool_id: str) -> ToolDefinition:
     if tool_id in BUILT_IN_TOOLS:
         return ToolDefinition(**fields_of(BUILT_IN_TOOLS[tool_id]), built_in=True)
-    if "\0" in tool_id or not (row := StoredTool.objects.filter(tool_id=tool_id).first()):
+    if not (row := StoredTool.objects.filter(tool_id=tool_id).first()):
         raise Http404(f"There is no tool {tool_id}.")
     return _defined(row)
 

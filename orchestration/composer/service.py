@@ -89,7 +89,7 @@ def find(reference: str, by: Caller) -> Run:
     runs, run = visible_to(by), None
     with contextlib.suppress(ValueError):
         run = runs.filter(pk=UUID(reference)).first()
-    if not run and "\0" not in reference:
+    if not run:
         run = runs.filter(task__task_id=reference, owner=by.pk).first()
     if not run:
         raise Http404(f"There is no run {reference[:NAME_LENGTH]}.")

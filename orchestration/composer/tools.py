@@ -44,8 +44,7 @@ class Tool:
         self.capabilities = self._names("capabilities", self.capabilities)
         self.requires = self._names("requires", self.requires)
         self.removes = self._names("removes", self.removes)
-        provides = self.capabilities if self.provides is None else self.provides
-        self.provides = self._names("provides", provides)
+        self.provides = self._names("provides", self.provided)
         if not isinstance(self.parameters, Mapping):
             raise self._invalid("parameters must be an object")
         if isinstance(self.cost, bool) or not isinstance(self.cost, int | float):

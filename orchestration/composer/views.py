@@ -132,8 +132,6 @@ def artefact(request: Request, artefact_id: UUID) -> HttpResponse:
 
 def _named(body: object, name: str, *keys: str) -> object:
     """The address names what is stored. The body may repeat that name."""
-    if "\0" in name:
-        raise ValidationError("The address holds a NUL character; remove it.")
     if not isinstance(body, Mapping):
         return body
     if any(body.get(key, name) != name for key in keys):

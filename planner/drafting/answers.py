@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from planner.providers import redact
 from planner.scene.commands import COMMANDS
-from planner.scene.json_text import BadJson, parse_json
+from planner.scene.json_text import UNSTORABLE, BadJson, parse_json
 from planner.scene.layout import LAYOUTS
 from planner.scene.parameters import Parameter, parameters
 from planner.scene.plan import Plan
@@ -25,7 +25,6 @@ _KEPT = ("goal", "subgoals", "checks", "stopConditions")
 _ANSWER_KEYS = {"actions", "reply", "plan", "assistantText", "summary"}
 _VECTOR_KEYS = {"vec": AXES, "rot": ANGLES}
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Answer:
 
 
 def storable(text: str) -> str:
-    return redact(_UNSTORABLE.sub("", text))
+    return redact(UNSTORABLE.sub("", text))
 
 
 def read_answer(text: str, *, words_suffice: bool = False) -> Answer:

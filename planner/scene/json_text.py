@@ -6,7 +6,7 @@ import re
 _MAX_INTEGER = 2**63 - 1
 _MAX_FLOAT = 1.7976931348623157e308
 _MAX_KEY_LENGTH = 60
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class BadJson(ValueError):
@@ -90,7 +90,7 @@ def _check_members(value: dict[str, object] | list[object], depth_left: int) -> 
 
 
 def _check_text(text: str) -> None:
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         if found[0] == "\0":
             raise _Fault("a NUL character", "remove it")
         raise _Fault("a lone surrogate (half of a character)", "send the whole character")

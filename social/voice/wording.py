@@ -3,17 +3,15 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from django.conf import settings
 from django.db.models import Q
 
 from planner import providers
+from social.models import Character, Phrase
 from social.voice import phrases, prompting
 from social.voice.phrases import Line, Situation, Style
-
-if TYPE_CHECKING:
-    from social.models import Character
 
 # A player is waiting, and a line from the phrase book is better than a late one.
 DEADLINE_SECONDS = 6
@@ -28,7 +26,7 @@ class Wording:
 
 
 def word(
-    character: "Character",
+    character: Character,
     situation: str,
     *,
     seed: str,
@@ -54,7 +52,7 @@ def word(
 
 
 def _from_model(
-    character: "Character",
+    character: Character,
     situation: Situation,
     styles: set[Style],
     recent: Sequence[str],
@@ -70,15 +68,13 @@ def _from_model(
 
 
 def _from_book(
-    character: "Character",
+    character: Character,
     situation: Situation,
     styles: set[Style],
     seed: str,
     recent: Sequence[str],
 ) -> str:
     """A character's own phrases replace the book; phrases for everyone extend it."""
-    from social.models import Phrase  # the models import this package for their choices
-
     rows = Phrase.objects.filter(Q(character=character) | Q(character=None), situation=situation)
     own: list[Line] = []
     shared = list(phrases.built_in()[situation])

@@ -1,1 +1,0 @@
-"""The dashboard's pages for agents, reviews and runs."""
