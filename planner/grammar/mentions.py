@@ -10,6 +10,7 @@ from planner.grammar.terms import Term, at, extent, joined
 _EXACT = "name|text|path"
 _THING = "noun|class|solid"
 _DESCRIBING = f"{_THING}|word|variant"
+_OPENS_A_MENTION = f"ref|extreme|anything|underscore|{_EXACT}|{_DESCRIBING}"
 _SIZES = ("big", "large", "small", "little", "tall", "short")
 _LOOKS_BACK = frozenset({"it", "its", "them", "their", "they", "em", "that", "those", "itself"})
 _AGREES = ("goes", "gets", "moves", "belongs", "lives", "faces", "points")
@@ -268,6 +269,9 @@ class _Gatherer:
         return not is_asset and (self._roster.selected(name.words) or self._at(start).fits(_THING))
 
     def mention(self, start: int) -> tuple[Mention, int] | None:
+        first = self._at(start)
+        if not (first.fits(_OPENS_A_MENTION) or first.key in _SIZES or _is_whole(first)):
+            return None
         mention, i = self._determiners(start)
         i += self._at(i).fits("keyword:named") and i > start
         found = self._name(i)

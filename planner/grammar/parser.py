@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import dropwhile, zip_longest
 
 from planner.grammar.clause import Mismatch
@@ -38,9 +37,15 @@ class Parser:
     def __init__(self, roster: Roster, history: Sequence[Turn], depth: int = 0) -> None:
         self._roster, self._history = roster, history
         self._request = Request()
-        self._chat = Followups(self._request, roster.scene, history, depth, cache(self._reread))
+        self._earlier: dict[int, Request | None] = {}
+        self._chat = Followups(self._request, roster.scene, history, depth, self._reread)
 
     def _reread(self, depth: int) -> Request | None:
+        if depth not in self._earlier:
+            self._earlier[depth] = self._parse_turn(depth)
+        return self._earlier[depth]
+
+    def _parse_turn(self, depth: int) -> Request | None:
         for read in (terms_of, terms_past_background):
             with suppress(Stop):
                 terms = read(self._history[depth].prompt, self._roster)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from planner.grammar.lexicon import COLOURS, OPERATORS
 from planner.grammar.mentions import Mention
-from planner.grammar.terms import NOTHING, Term, at
+from planner.grammar.terms import NOTHING, Term, any_fits, at
 
 _OPENS = "mood:not|mood:keep|mood:so|mood:because|mood:else"
 _LEADS = "verb|keyword:tag|keyword:prefix"
@@ -32,7 +32,7 @@ class Segment:
     unsure: bool = False  # it follows a remark about something that may be no actor
 
     def has(self, choices: str) -> bool:
-        return any(term.fits(choices) for term in self.terms)
+        return any_fits(self.terms, choices)
 
     @property
     def restricts(self) -> bool:

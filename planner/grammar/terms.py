@@ -73,6 +73,14 @@ def choices_in(choices: str) -> frozenset[str]:
     return frozenset(choices.split("|"))
 
 
+def any_fits(terms: Sequence[Term], choices: str) -> bool:
+    wanted = choices_in(choices)
+    for term in terms:  # noqa: SIM110 (a generator would cost more than the search)
+        if not wanted.isdisjoint(term.fitting):
+            return True
+    return False
+
+
 def at(terms: Sequence[Term], index: int) -> Term:
     return terms[index] if 0 <= index < len(terms) else NOTHING
 
