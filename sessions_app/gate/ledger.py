@@ -34,9 +34,15 @@ _STEP_FIELDS = tuple(field.name for field in fields(Step))
 _SELDOM_READ = (
     "created_at",
     "updated_at",
+    "plan__prompt",
+    "plan__planned_by",
+    "plan__asked",
     "plan__before",
     "plan__selection",
     "plan__created_at",
+    "plan__chat__title",
+    "plan__chat__title_auto",
+    "plan__chat__archived",
     "plan__chat__created_at",
     "plan__chat__updated_at",
     "plan__chat__last_activity_at",
@@ -90,8 +96,9 @@ class Ledger:
 
     def record(self, kind: Kind, index: int, text: str) -> None:
         by = self.by.pk if self.by else None
-        event = Event(session=self.session, kind=kind, action_index=index, by_id=by, text=text)
-        prepared.insert(event)
+        prepared.insert(
+            Event(session_id=self.session.pk, kind=kind, action_index=index, by_id=by, text=text)
+        )
 
     def tell(self, decision: Decision, text: str) -> None:
         """Write a milestone into the session's chat, if it has one."""
