@@ -8,9 +8,9 @@ CHANGE_KEYS = "planner.change_api_key"
 CHANGE_PREFERRED_MODELS = "planner.change_preferredmodel"
 
 _REFUSALS = {
-    CHANGE_KEYS: "API keys serve everyone on this server; ask a superuser to change them.",
+    CHANGE_KEYS: "API keys serve everyone on this server; ask an admin to change them.",
     CHANGE_PREFERRED_MODELS: (
-        "The preferred models serve everyone on this server; ask a superuser to change them."
+        "The preferred models serve everyone on this server; ask an admin to change them."
     ),
 }
 

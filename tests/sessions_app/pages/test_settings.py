@@ -156,15 +156,22 @@ def test_an_ordinary_user_may_look_but_change_nothing(htmx, settings, django_use
     assert "Save key" not in text
     deleting = htmx.post("/settings/keys/delete", {"provider": "openai"})
     for response in (save(htmx, "another-key"), deleting, change(htmx, "remove", "a")):
-        assert "ask a superuser" in toast(response)
+        assert "ask an admin" in toast(response)
     for route, body in (
         ("credentials/set", {"provider": "openai", "apiKey": "another-key"}),
         ("credentials/delete", {"provider": "openai"}),
         ("models/preferences", {"models": []}),
     ):
         response = htmx.post(f"/v1/{route}", body, content_type="application/json")
-        assert (response.status_code, "superuser" in response.json()["error"]) == (403, True)
+        assert (response.status_code, "an admin" in response.json()["error"]) == (403, True)
     assert (keys.read(OPENAI), preferred()) == (KEY, ["a"])
+
+
+def test_the_top_bar_shows_every_page_on_a_phone(open_page):
+    page = open_page("/settings", viewport={"width": 320, "height": 640})
+    bar = page.get_by_role("navigation", name="Pages")
+    assert bar.evaluate("nav => nav.scrollWidth - nav.clientWidth") == 0
+    assert bar.get_by_role("link", name="Settings").is_visible()
 
 
 def test_a_key_saved_in_the_browser_is_the_one_that_is_tested(site, open_page):
