@@ -26,6 +26,7 @@ from config.callers import OWNER
 from config.operations import CannotProceed
 from config.operations.backup import open_existing
 from config.runtime.database import migrate_if_needed
+from planner.scene.json_text import UNSTORABLE
 from sessions_app.logs import DailyFiles, Kind
 from sessions_app.logs.models import LogEntry
 
@@ -47,7 +48,6 @@ _SEEDED = frozenset(
         "social.Phrase",
     }
 )
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _MAYBE_UNSTORABLE = re.compile(r"\\u(0000|d[89a-f])", re.IGNORECASE)
 
 
@@ -179,7 +179,7 @@ def _storable(value: object, is_json: bool) -> object:
 def _mended(value: Any) -> Any:
     match value:
         case str():
-            return _UNSTORABLE.sub("\ufffd", value)
+            return UNSTORABLE.sub("\ufffd", value)
         case list():
             return [_mended(item) for item in value]
         case dict():
