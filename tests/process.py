@@ -28,6 +28,7 @@ def isolated_environment(folder):
         name: value
         for name, value in os.environ.items()
         if name not in Environment.model_fields
+        and name != "PYTHONDONTWRITEBYTECODE"  # or each process compiles the project again
         and not name.startswith("CELERY_")
         and not name.lower().endswith("_proxy")
     }
