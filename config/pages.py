@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from django.core.exceptions import ValidationError
+from django.core.validators import ProhibitNullCharactersValidator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django_htmx.http import reswap, trigger_client_event
@@ -30,6 +32,17 @@ class PageMiddleware:
             response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
             response.setdefault("Cache-Control", "no-store")
         return response
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponseBase | None:
+        """Refuses in a form what the API's parser refuses in JSON: PostgreSQL cannot store it."""
+        if not _is_page(request):
+            return None
+        try:
+            for _name, values in request.POST.lists():
+                ProhibitNullCharactersValidator()("".join(values))
+        except ValidationError as error:
+            return self.process_exception(request, error)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
         """Words a refusal as the API would: a toast for htmx, and otherwise a page."""

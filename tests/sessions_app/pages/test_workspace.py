@@ -169,3 +169,17 @@ def test_more_chats_and_requests_take_no_more_queries(tab, owner):
     for _ in range(5):
         send(tab, "raise Table 50", chat=chat)
     assert queries() == few
+
+
+def test_a_nul_in_a_form_is_refused_and_nothing_is_stored(tab, owner):
+    chat = chats.create("Mine", by=owner)
+    change = f"/workspace/chats/{chat.pk}"
+    for response in (
+        send(tab, "raise Bench\0 50"),
+        send(tab, "up 50", selection=["Bench", "\0"]),
+        tab.post(change, {"title": "a\0b"}),
+        tab.post(change, {"title": "Other", "editor": "\0"}),
+    ):
+        assert response.get("Callboard-Refused") == "400"
+        assert "Null characters" in response["HX-Trigger"]
+    assert [(each.title, each.entries.count()) for each in Chat.objects.all()] == [("Mine", 0)]
