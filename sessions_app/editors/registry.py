@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import partial
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 from uuid import UUID, uuid4
@@ -45,6 +46,7 @@ __all__ = [
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _LEVELS_KEPT = 8
+_LONGEST_KEY = 500
 
 _levels: dict[str, tuple[UUID, Level]] = {}
 _levels_lock = threading.Lock()
@@ -160,7 +162,7 @@ def change_level(editor: Editor, actors: Iterable[Actor], removed: Iterable[str]
         level.remove(actor)
     for actor in actors:
         level.put(actor)
-    rows = {actor.name.casefold(): None for actor in gone} | _rows(actors)
+    rows = {_key(actor.name): None for actor in gone} | _rows(actors)
     EditorActor.objects.bulk_create(
         (EditorActor(editor=editor, key=key, data=data) for key, data in rows.items()),
         update_conflicts=True,
@@ -236,7 +238,13 @@ def _keep(editor: Editor, level: Level) -> None:
 
 
 def _rows(actors: Iterable[Actor]) -> dict[str, dict[str, Any] | None]:
-    return {data["name"].casefold(): data for data in stored_actors(actors)}
+    return {_key(data["name"]): data for data in stored_actors(actors)}
+
+
+def _key(name: str) -> str:
+    """PostgreSQL cannot index a text of more than about 2,700 bytes."""
+    key = name.casefold()
+    return key if len(key) <= _LONGEST_KEY else sha256(key.encode()).hexdigest()
 
 
 def _stored(editor: Editor) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 import copy
 import json
+import random
 
 import pytest
 from django.contrib.auth.models import User
@@ -98,3 +99,12 @@ def test_an_editor_belongs_to_whoever_registered_it(api):
     assert [editor.id for editor in registry.visible_to(stranger)] == ["sandbox"]
     with pytest.raises(PermissionDenied):
         registry.register("desk", Registration(project="Mine"), by=stranger)
+
+
+def test_an_actor_with_a_very_long_name_is_stored_changed_and_removed(desk):
+    name = "Bench_" + random.Random(0).randbytes(4000).hex()  # too varied to be compressed
+    for label in ("First", "Second"):
+        assert desk.change(actors=[desk.bench(name=name, label=label)]).status_code == 200
+    assert [a["label"] for a in desk.level("desk")["actors"] if a["name"] == name] == ["Second"]
+    desk.change(removed=[name.upper()])
+    assert desk.actor("Second", "desk") is None
