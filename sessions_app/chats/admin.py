@@ -32,6 +32,13 @@ class ChatAdmin(admin.ModelAdmin[Chat]):
     def save_model(self, request: HttpRequest, obj: Chat, form: Any, change: bool) -> None:
         service.update(obj, **{field: form.cleaned_data[field] for field in form.changed_data})
 
+    def delete_model(self, request: HttpRequest, obj: Chat) -> None:
+        service.erase(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Chat]) -> None:
+        for chat in queryset:
+            service.erase(chat)
+
 
 @admin.register(Entry)
 class EntryAdmin(admin.ModelAdmin[Entry]):

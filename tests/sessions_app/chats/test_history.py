@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.db import connection
 from django.http import Http404
@@ -78,3 +81,22 @@ def test_erasing_removes_the_entries_and_a_late_reply_is_a_404(chat, ask):
     assert not Entry.objects.exists()
     with pytest.raises(Http404, match="erased"):
         reply(chat)
+
+
+def test_a_chat_can_be_erased_while_replies_are_arriving(transactional_db, owner):
+    def keep_replying(chat, under_way):
+        try:
+            for _ in range(200):
+                reply(chat)
+                under_way.set()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        for _ in range(5):
+            chat, under_way = service.create(by=owner), threading.Event()
+            replies = pool.submit(keep_replying, service.find(chat.pk, owner), under_way)
+            assert under_way.wait(60)
+            service.erase(chat)
+            assert isinstance(replies.exception(60), Http404 | None)
+    assert (Chat.objects.count(), Entry.objects.count()) == (0, 0)
