@@ -87,7 +87,8 @@ def preview(
     if arguments.actions:
         proposal = proposals.consider(arguments.actions, title="Preview", **asker)
     else:
-        proposal = proposals.consider_words(arguments.prompt or "", arguments.selection, **asker)
+        prompt = arguments.prompt or ""
+        proposal = proposals.consider_words(prompt, arguments.selection, dry_run=True, **asker)
     reviewed, plan = proposal.reviewed, proposal.reviewed.plan
     return wire.Forecast(
         editor_id=arguments.editor_id,

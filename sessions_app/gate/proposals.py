@@ -51,7 +51,13 @@ def consider(
 
 
 def consider_words(
-    prompt: str, selection: Sequence[str], *, by: Caller, client: str, editor_id: str
+    prompt: str,
+    selection: Sequence[str],
+    *,
+    by: Caller,
+    client: str,
+    editor_id: str,
+    dry_run: bool = False,
 ) -> intake.Proposal:
     """As `consider`, for a request in plain words. The server's own provider may be called."""
     client = one_line(redact(client), CLIENT_LENGTH)
@@ -61,7 +67,8 @@ def consider_words(
         editor_id=editor_id,
         context=Context(selection_names=tuple(selection) or None),
     )
-    return replace(intake.consider(task, choose(None, None), by, can_wait=True), client=client)
+    proposal = intake.consider(task, choose(None, None), by, can_wait=True, dry_run=dry_run)
+    return replace(proposal, client=client)
 
 
 def propose(

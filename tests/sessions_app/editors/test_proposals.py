@@ -3,8 +3,10 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
 from planner.scene.plan import Action
+from sessions_app import mcp_tools
 from sessions_app.gate.models import StoredPlan, TrustedClient
 from sessions_app.gate.proposals import propose
+from sessions_app.mcp_wire import Rehearsal, Request
 from tests.plugin import edit
 
 
@@ -31,3 +33,15 @@ def test_trust_covers_one_users_low_risk_edits(owner):
 def test_actions_that_do_not_fit_the_level_are_refused(owner):
     with pytest.raises(ValidationError, match="no actor called Ghost"):
         proposed(owner, edit("deleteActor", names=["Ghost"]))
+
+
+def test_previewing_a_denied_request_does_not_count_as_asking_for_it(owner, settings):
+    settings.AGENT_POLICY_MAX_DELETE_BY_NAME_COUNT = 1
+    asker = {"by": owner, "client": "a client", "link": str}
+    prompt = "delete all the barrels"
+    first, second = (mcp_tools.preview(Rehearsal(prompt=prompt), **asker) for _ in range(2))
+    asked = mcp_tools.plan_request(Request(prompt=prompt), **asker)
+    assert "over the limit" in first.assistant_text
+    assert first.assistant_text == second.assistant_text == asked.assistant_text
+    again = mcp_tools.plan_request(Request(prompt=prompt), **asker)
+    assert again.assistant_text != asked.assistant_text
