@@ -1,6 +1,7 @@
 """Django's settings. What users may change is declared in `config.env`."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -114,7 +115,7 @@ TEMPLATES = [
     }
 ]
 # The dashboard's pages. `count` names a partial that is fetched again on news of `topic`.
-NAVIGATION = [
+NAVIGATION: list[dict[str, Any]] = [
     {"label": "Workspace", "icon": "map", "url": "workspace"},
     {
         "label": "Approvals",
@@ -131,7 +132,7 @@ NAVIGATION = [
         "topic": "reviews",
     },
     {"label": "Runs", "icon": "route", "url": "runs"},
-    {"label": "Activity", "icon": "chart", "url": "activity"},
+    {"label": "Activity", "icon": "chart", "url": "activity", "admins_only": True},
     {"label": "Characters", "icon": "person", "url": "characters"},
     {"label": "Face", "icon": "face", "url": "default-face"},
     {"label": "Settings", "icon": "sliders", "url": "settings"},

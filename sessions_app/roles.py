@@ -25,3 +25,8 @@ def agent_name(caller: User | AnonymousUser) -> str:
 def require_person(caller: User | AnonymousUser, deed: str) -> None:
     if not caller.has_perm(APPROVE_OWN):
         raise PermissionDenied(f"An agent may only propose. It takes a person to {deed}.")
+
+
+def require_log_reader(caller: User | AnonymousUser) -> None:
+    if not caller.is_superuser:
+        raise PermissionDenied("The logs hold everyone's prompts; only an admin may read them.")

@@ -1,7 +1,6 @@
 from itertools import islice
 from typing import Annotated, Any
 
-from django.core.exceptions import PermissionDenied
 from drf_spectacular.utils import extend_schema
 from pydantic import Field
 from rest_framework.decorators import api_view
@@ -9,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.scene.wire import Wire
+from sessions_app import roles
 from sessions_app.logs import losses
 from sessions_app.logs.store import Kind, log_store
 from sessions_app.paging import Offset, clamped, in_query
@@ -32,8 +32,7 @@ class LogReply(Wire):
 @api_view(["GET"])
 def latest(request: Request, kind: Kind) -> Response:
     """The latest log entries, oldest first."""
-    if not request.user.is_superuser:
-        raise PermissionDenied("The logs hold everyone's prompts; only a superuser may read them.")
+    roles.require_log_reader(request.user)
     query = LogQuery.model_validate(request.query_params.dict())
     page = list(islice(log_store().newest_first(kind), query.offset, query.offset + query.limit))
     warning = losses.ongoing.get(kind)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,6 +12,7 @@ from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from sessions_app import roles
 from sessions_app.gate import ledger
 from sessions_app.logs import log_store
 from sessions_app.pages.activity_entries import Entry, latest
@@ -75,8 +76,7 @@ class _Filters(forms.Form):
 
 @require_safe
 def activity(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_superuser:
-        raise PermissionDenied("The logs hold everyone's prompts; only a superuser may read them.")
+    roles.require_log_reader(request.user)
     filters = _Filters(request.GET)
     filters.full_clean()
     now = timezone.now()
@@ -96,6 +96,7 @@ def activity(request: HttpRequest) -> HttpResponse:
         # Time that was not read must not be drawn as a quiet spell.
         "timeline": timeline(matching, None if is_partial else since, now),
         "only_latest": len(read.entries) if is_partial else None,
+        "in_studio": settings.STUDIO_MODE,
         "stored_sessions": set(stored.values_list("pk", flat=True)),
     }
     return render(request, "activity/page.html", context)

@@ -27,10 +27,12 @@ class Link:
 
 @register.simple_tag(takes_context=True)
 def navigation(context: template.RequestContext) -> list[Link]:
-    path, links = context.request.path, []
+    request, links = context.request, []
     for page in settings.NAVIGATION:
+        if page.get("admins_only") and not request.user.is_superuser:
+            continue
         url = reverse(page["url"])
-        current = path == url or path.startswith(url + "/")
+        current = request.path == url or request.path.startswith(url + "/")
         count_url = reverse(page["count"]) if "count" in page else None
         links.append(Link(page["label"], page["icon"], url, current, count_url, page.get("topic")))
     return links

@@ -141,10 +141,22 @@ def test_reading_an_endless_log_ends(monkeypatch, limit, value, read):
     assert (len(found.entries), found.cut_at) == (read, NOON)
 
 
+def test_in_a_studio_older_entries_are_said_to_be_in_the_admin(api, settings, monkeypatch):
+    settings.STUDIO_MODE = True
+    monkeypatch.setattr(activity_entries, "MAX_ENTRIES", 1)
+    for _ in range(2):
+        log_store().append("task", {"timestamp": NOON.isoformat()})
+    page = api.get("/activity").text
+    assert 'href="/admin/sessions_app/logentry/"' in page
+    assert "AGENT_TASK_LOG_PATH" not in page
+
+
 def test_only_a_superuser_may_see_the_page(api, settings, django_user_model):
+    assert 'href="/activity"' in api.get("/approvals").text
     settings.CALLER_IS_OWNER = False
     api.client.force_login(django_user_model.objects.create_user("designer"))
     assert api.get("/activity").status_code == api.get("/v1/task/logs").status_code == 403
+    assert 'href="/activity"' not in api.get("/approvals").text
 
 
 def test_latency_is_the_median_and_the_nearest_rank():
