@@ -1,12 +1,14 @@
 """`callboard backup`: a copy of the SQLite database as it was at one instant."""
 
 import os
+import shutil
 import sqlite3
-import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from itertools import chain, count
 from pathlib import Path
+from uuid import uuid4
 
 from config.operations import CannotProceed
 
@@ -27,8 +29,8 @@ def back_up(database: Path, destination: str | None) -> Path:
         with closing(open_existing(database)) as source:
             target = _choose_target(database, destination)
             target.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
-                partial = Path(folder, target.name)
+            with _scratch_folder(target.parent) as folder:
+                partial = folder / target.name
                 partial.touch(mode=0o600)  # it holds every prompt, and the password hashes
                 _copy(source, partial)
                 _publish(partial, target)
@@ -38,6 +40,17 @@ def back_up(database: Path, destination: str | None) -> Path:
             "that can be written and has room, then run `callboard doctor`"
         ) from None
     return target
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """Not tempfile's: where Windows denies access, that tries two billion other names."""
+    folder = parent / f".partial-{uuid4().hex}"
+    folder.mkdir(mode=0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _choose_target(database: Path, destination: str | None) -> Path:

@@ -2,11 +2,11 @@
 
 import os
 import shutil
-import tempfile
 import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 import keyring
 from django.conf import settings
@@ -164,8 +164,12 @@ def _try_writing(folder: Path) -> Path:
     """Return the folder, or else the nearest one above it, where it would be made."""
     try:
         nearest = next((path for path in (folder, *folder.parents) if path.exists()), folder)
-        with tempfile.TemporaryFile(dir=nearest, buffering=0) as file:
-            file.write(b"\n")
+        probe = nearest / f".doctor-{uuid4().hex}"  # tempfile never gives up on Windows
+        probe.touch()
+        try:
+            probe.write_bytes(b"\n")
+        finally:
+            probe.unlink()
     except OSError as error:
         raise OSError(f"{folder} cannot be written ({error.strerror}).") from None
     return nearest

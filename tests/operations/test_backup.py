@@ -1,9 +1,12 @@
+import os
 import shutil
 import sqlite3
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,6 +43,22 @@ def test_backups_into_a_folder_get_names_of_their_own(database):
     copies.add(back_up(database, str(database.parent / "backups")))
     assert set((database.parent / "backups").iterdir()) == copies
     assert len(copies) == 4
+
+
+def test_a_folder_that_windows_denies_is_refused_at_once(database, tmp_path, monkeypatch):
+    tries, make = [], os.mkdir
+
+    def deny(path, *mode):
+        if Path(path).parent != tmp_path:
+            return make(path, *mode)
+        tries.append(path)
+        assert len(tries) == 1
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "mkdir", deny)
+    monkeypatch.setattr(tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    with pytest.raises(CannotProceed, match="Access is denied"):
+        back_up(database, str(tmp_path))
 
 
 @pytest.mark.parametrize("name", ["agent.db", "agent.db-wal", "agent.db-journal", "notes.txt"])
