@@ -1,7 +1,6 @@
 """The frames of the `ai-face.v1` protocol, as the text that goes on the wire."""
 
 import json
-import time
 from typing import TypedDict
 
 from avatar import face
@@ -17,10 +16,6 @@ class Frames(TypedDict):
 
     scene: str
     mutations: str
-
-
-def unix_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def hello(now: int) -> str:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import partial
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -15,7 +14,6 @@ from rest_framework.exceptions import APIException
 
 from avatar.models import DEFAULT, Avatar, IntentRecord
 from avatar.mood import Intent, Mood, apply, direct_intent, feeling
-from avatar.signals import mood_changed
 from avatar.wire import NewAvatar
 
 __all__ = [
@@ -104,7 +102,6 @@ def push_locked(avatar: Avatar, intent: Intent, at: int) -> Answer:
     if state != old:
         avatar.state = state
         avatar.save(update_fields=["stored_state"])
-        transaction.on_commit(partial(mood_changed.send_robust, Avatar, avatar=avatar))
     result = feeling(state, at)
     avatar.intents.create(
         source=intent.source,

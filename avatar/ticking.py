@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from channels.layers import get_channel_layer
 
-from avatar import frames, presence
+from avatar import frames, presence, service
 from avatar.models import Avatar
 
 SHORTEST_GAP_SECONDS = frames.PERIOD_SECONDS / 2
@@ -27,7 +27,7 @@ class Moment(TypedDict):
 
 
 def capture(avatar: Avatar) -> Moment:
-    now, state = frames.unix_ms(), avatar.state
+    now, state = service.now(), avatar.state
     return Moment(
         at=now,
         revision=repr(state),

@@ -108,11 +108,11 @@ class _Link:
     async def _show(self, socket: ClientConnection) -> None:
         clock = asyncio.get_running_loop().time
         shown = None
-        await socket.send(frames.hello(frames.unix_ms()))
+        await socket.send(frames.hello(service.now()))
         while True:
             due = clock() + frames.PERIOD_SECONDS
             state = await database_sync_to_async(lambda: service.find(self._avatar_id).state)()
-            drawn = frames.draw(self._avatar_id, state, frames.unix_ms())
+            drawn = frames.draw(self._avatar_id, state, service.now())
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 if state != shown:
                     await socket.send(drawn["scene"])

@@ -167,12 +167,12 @@ def _cap_copies(plan: list[Judged], limits: Limits) -> Capped:
     wanted = max((j.command.count for j in plan if isinstance(j.command, Duplicate)), default=0)
     if wanted <= limit:
         return plan, []
-    kept = []
-    for judged in plan:
-        if not isinstance(judged.command, Duplicate):
-            kept.append(judged)
-        elif count := min(judged.command.count, limit):
-            kept.append(judged.becoming(judged.command.model_copy(update={"count": count})))
+    kept = [
+        judged.becoming(judged.command.model_copy(update={"count": limit}))
+        if isinstance(judged.command, Duplicate) and judged.command.count > limit
+        else judged
+        for judged in plan
+    ]
     return kept, [f"Making {_over(wanted, 'copies', limits, 'max_duplicate_count')}."]
 
 

@@ -3,6 +3,8 @@
 Each check looks at what a call would change, so repeating an approval needs no role.
 """
 
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 
@@ -33,11 +35,16 @@ def awaits_second_person(step: Step) -> bool:
     return takes_two(step.risk) and not step.approved
 
 
+def needs_another(session: Session, steps: Iterable[Step], by: Caller) -> bool:
+    """Whether any of these steps is for someone other than the caller to approve."""
+    return by.pk == session.owner_id and any(map(awaits_second_person, steps))
+
+
 def check_approval(session: Session, before: Run, after: Run, by: Caller) -> None:
     changed = [was for was, now in zip(before.steps, after.steps, strict=True) if was != now]
     if changed:
         roles.require_person(by, "approve")
-    if by.pk == session.owner_id and any(map(awaits_second_person, changed)):
+    if needs_another(session, changed, by):
         raise PermissionDenied(SECOND_PERSON)
 
 

@@ -98,7 +98,7 @@ class Offer:
 
     def _barred(self, indexes: tuple[int, ...]) -> bool:
         steps = (self.run.steps[index] for index in indexes)
-        return self.by.pk == self.session.owner_id and any(map(rights.awaits_second_person, steps))
+        return rights.needs_another(self.session, steps, self.by)
 
 
 @register.inclusion_tag("sessions/badge.html")

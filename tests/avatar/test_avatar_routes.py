@@ -6,7 +6,6 @@ from django.db import connection
 from avatar import service
 from avatar.models import Avatar
 from avatar.mood import Intent, Mood, Source
-from avatar.signals import mood_changed
 from social.models import Character
 
 FACE = "/v1/avatars/default"
@@ -90,19 +89,6 @@ def test_the_scene_is_in_the_display_format(api):
     scene = api.get(f"{FACE}/scene").json()["scene"]
     assert scene["schema"] == "ai-face.v1"
     assert [shape["id"] for shape in scene["scene"][:2]] == ["background", "face_base"]
-
-
-def test_only_a_change_is_announced(db, django_capture_on_commit_callbacks):
-    heard = []
-
-    def listen(avatar, **_):
-        heard.append(avatar.state.mood)
-
-    mood_changed.connect(listen)
-    with django_capture_on_commit_callbacks(execute=True):
-        service.set_mood("default", Mood.HAPPY)
-        service.set_mood("default", Mood.AMUSED)
-    assert heard == ["happy"]
 
 
 def test_of_simultaneous_intents_one_is_accepted(transactional_db):
