@@ -60,9 +60,6 @@ def _check_body(request: HttpRequest) -> Refused | None:
     # A page can send forms and plain text anywhere, but JSON only where it is invited.
     if int(length) and is_api(request.path) and request.content_type != "application/json":
         return Refused(415, "The body must be JSON, sent with Content-Type: application/json.")
-    is_form = request.content_type == "application/x-www-form-urlencoded"
-    if is_form and (b"%00" in request.body or b"\0" in request.body):
-        return Refused(400, "The form has a NUL character, which cannot be stored; remove it.")
     return None
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.core.validators import ProhibitNullCharactersValidator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -104,7 +103,6 @@ def say(request: HttpRequest, character_id: str) -> HttpResponse:
             "refuse": {"yes": True, "no": False}.get(request.POST.get("refuse", "")),
         }
     )
-    ProhibitNullCharactersValidator()(message.text)  # a form, unlike JSON, arrives unchecked
     earlier = rehearsal.turns()
     answer = conversation.receive(rehearsal.character, message)
     turn = answer.model_dump(

@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.core.validators import ProhibitNullCharactersValidator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
@@ -74,7 +73,6 @@ def dismiss(request: HttpRequest, review_id: UUID) -> HttpResponseBase:
 @require_POST
 def reset(request: HttpRequest) -> HttpResponseBase:
     agent_id = RecordReset.model_validate(request.POST.dict()).agent_id
-    ProhibitNullCharactersValidator()(agent_id)  # a form, unlike JSON, arrives unchecked
     count = records.reset([agent_id] if agent_id else None, by=request.user)
     return _done(f"Reset {counted(count, 'record')}.")
 

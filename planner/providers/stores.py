@@ -2,10 +2,10 @@
 
 import contextlib
 import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+from uuid import uuid4
 
 import keyring
 
@@ -63,13 +63,15 @@ class FileStore:
     def write(self, provider: ProviderName, key: str) -> None:
         with contextlib.suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            descriptor, name = tempfile.mkstemp(dir=self.folder)  # mode 0600 from the start
+            # Not mkstemp: on Windows it tries new names for ever in a folder it may not write to.
+            draft = self.folder / f"{uuid4().hex}.tmp"
+            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
             try:
                 with os.fdopen(descriptor, "w", encoding="utf-8") as file:
                     file.write(key)
-                Path(name).replace(self._path(provider))
+                draft.replace(self._path(provider))
             finally:
-                Path(name).unlink(missing_ok=True)
+                draft.unlink(missing_ok=True)
 
     def delete(self, provider: ProviderName) -> None:
         with contextlib.suppress(OSError):

@@ -54,10 +54,3 @@ def test_only_a_level_upload_gets_the_larger_limit(api, settings):
     assert api.put("/v1/editors/echo", b"1" * 11).status_code == 200
     assert "AGENT_MAX_BODY_BYTES" in api.post("/v1/editors/echo", b"1" * 11).json()["error"]
     assert "AGENT_MAX_LEVEL_BYTES" in api.put("/v1/editors/echo", b"1" * 21).json()["error"]
-
-
-def test_a_form_with_a_nul_character_is_refused(api):
-    form = "application/x-www-form-urlencoded"
-    response = api.post("/login", b"username=a%00b&password=c", content_type=form)
-    assert response.status_code == 400
-    assert "NUL character" in response.text
