@@ -211,7 +211,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "sweep sessions": {"task": "sessions_app.tasks.sweep", "schedule": 2},
     "sweep agent tasks": {"task": "orchestration.agents.tasks.sweep_tasks", "schedule": 10},
-    "sweep runs": {"task": "orchestration.composer.tasks.sweep_runs", "schedule": 1},
+    "sweep runs": {"task": "orchestration.composer.tasks.sweep_runs", "schedule": 2},
     "follow work": {"task": "sessions_app.tasks.follow_work", "schedule": 1},
     "tick faces": {"task": "avatar.tasks.tick", "schedule": 0.2, "options": {"queue": "tick"}},
     "adopt displays": {"task": "avatar.tasks.adopt_displays", "schedule": 2},

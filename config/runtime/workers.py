@@ -9,13 +9,21 @@ from celery.beat import Scheduler, Service
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from avatar import presence
 from config.celery import app
 from config.runtime import queues
+
+_TICK = "avatar.tasks.tick"
 
 
 class QuietScheduler(Scheduler):
     def adjust(self, n: float, drift: float = 0) -> float:
         return n  # the base class wakes 10 ms early and spins until the task is due
+
+    def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        # Ticks for nobody would be most of what an idle server does.
+        if entry.task != _TICK or presence.anyone():
+            super().apply_entry(entry, producer)
 
 
 def start_workers(names: Iterable[str]) -> None:

@@ -60,6 +60,8 @@ class Lease:
 
 def unattended() -> list[UUID]:
     """Runs that could go on and have no worker. Each is named once a term, to spare the queue."""
+    if not Run.objects.filter(status__in=Run.OPEN).exists():
+        return []  # the usual case, and far cheaper to ask
     if found := list(
         _stalled().order_by("leased_until").values_list("pk", flat=True)[:_SWEEP_SIZE]
     ):

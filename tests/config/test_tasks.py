@@ -5,9 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 from celery.exceptions import TimeoutError as ResultTimeout
+from django.core.cache import cache
 
+from avatar import presence
 from config.celery import app
 from config.runtime.results import MemoryBackend
+from config.runtime.workers import QuietScheduler
 from tests.process import isolated_environment
 
 HUNG_CALLS = """
@@ -63,3 +66,15 @@ def test_a_result_that_nobody_collects_is_dropped(monkeypatch):
     backend.store_result("new", 2, "SUCCESS")
     with pytest.raises(ResultTimeout):
         backend.wait_for("old", timeout=0)
+
+
+def test_beat_sends_ticks_only_while_someone_watches(monkeypatch):
+    beat, sent = QuietScheduler(app), []
+    monkeypatch.setattr(beat, "apply_async", lambda entry, **_: sent.append(entry.name))
+    cache.clear()
+    beat.apply_entry(beat.schedule["tick faces"])
+    beat.apply_entry(beat.schedule["sweep sessions"])
+    presence.announce("default")
+    beat.apply_entry(beat.schedule["tick faces"])
+    cache.clear()
+    assert sent == ["sweep sessions", "tick faces"]

@@ -151,11 +151,11 @@ def test_a_hung_redis_holds_up_no_approval_or_result(stage):
 
 def test_ticks_do_not_pile_up_while_no_worker_runs(stage):
     (worker,) = stage.studio.workers
-    with stage.redis.client() as redis:
+    with stage.redis.client() as redis, listen(stage.one, "avatars/default"):
         worker.kill()
         try:
             wait_for(lambda: redis.llen("work") >= 10, "the sweeps, which are slower than ticks")
-            assert redis.llen("tick") < 15
+            assert 0 < redis.llen("tick") < 15
             session = plugin_of(stage.one).start("spawn a sphere", (), "chat", editorId="sandbox")
             plugin_of(stage.one).approve(session)
         finally:
