@@ -50,6 +50,7 @@ def test_the_workspace_shows_the_assistants_face(get):
     assert 'data-avatar="default"' in get("/", follow=True).text
 
 
+@pytest.mark.proof
 def test_a_browser_shows_an_earlier_mood_then_blinks_and_changes(site, open_page):
     site.http.post("/v1/avatars", json={"id": "mime", "name": "Mime"})
     site.http.post("/v1/avatars/mime/mood", json={"mood": "happy", "intensity": 1})

@@ -30,6 +30,7 @@ def marked(response):
     return re.findall(r'id="row-(\d+)" aria-current', response.text)
 
 
+@pytest.mark.proof
 def test_the_specifications_test_plays_on_the_demo_character(open_page):
     page = open_page("/")
     page.get_by_role("link", name="Characters").click()

@@ -35,6 +35,7 @@ def test_a_run_finishes_by_the_other_agent_when_one_is_killed(site, open_page):
     expect(diagram.locator(".is-succeeded .name")).to_have_text(["1. sculpt", "2. <b>slow</b>"])
 
 
+@pytest.mark.proof
 def test_a_long_run_answers_processing_and_is_cancelled_from_its_page(site, open_page):
     composer, release = Composer.of(site), threading.Event()
     with AgentStub(lambda call: {"done": release.wait(60)}) as agent:
@@ -50,6 +51,7 @@ def test_a_long_run_answers_processing_and_is_cancelled_from_its_page(site, open
     assert called(agent) == ["fire"]
 
 
+@pytest.mark.proof
 def test_the_forest_run_is_started_and_shown_in_the_browser(open_page):
     page = open_page("/runs")
     page.get_by_role("button", name="Start run").click()

@@ -25,6 +25,7 @@ def bench_height(site):
     return next(actor["location"][2] for actor in actors if actor["label"] == "Bench")
 
 
+@pytest.mark.proof
 def test_two_clashing_proposals_go_through_a_review_to_a_changed_level(open_page, site):
     page = open_page("/reviews")
     expect(page.locator("html")).to_have_attribute("data-live", "on")

@@ -70,6 +70,7 @@ def test_a_poll_whose_editor_has_died_takes_no_work(remote, site):
     assert remote.finish(remote.claim())["status"] == "completed"
 
 
+@pytest.mark.proof
 def test_the_workspace_follows_an_editor_and_asks_about_an_unknown_outcome(remote, open_page):
     from playwright.sync_api import expect
 

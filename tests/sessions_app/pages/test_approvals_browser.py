@@ -26,6 +26,7 @@ def approve_button(page, session):
     return page.locator(f"#approve-{session['sessionId']}")
 
 
+@pytest.mark.proof
 def test_the_plugins_approval_appears_in_two_tabs_and_one_updates_the_other(open_page, unreal):
     desk, phone = connected(open_page("/approvals")), connected(open_page("/approvals", **PHONE))
     session = unreal.start("delete the selection")
@@ -51,6 +52,7 @@ def test_an_approval_survives_a_restart_and_the_page_reconnects(open_page, site,
     expect(page.locator(".moments")).to_contain_text("Gone for good.")
 
 
+@pytest.mark.proof
 def test_an_arrival_keeps_the_focus_and_a_changed_button_ignores_a_click(open_page, unreal):
     first = unreal.start("delete the selection")
     page = connected(open_page("/approvals"))

@@ -72,6 +72,7 @@ def test_a_plan_is_drawn_only_on_the_map_of_its_own_editor(client, plugin):
     assert client.get(f"/map/sandbox/{other['sessionId']}").json() == {"changes": []}
 
 
+@pytest.mark.proof
 def test_people_select_pan_zoom_and_see_a_plan(page):
     x, y = middle_of(page, "Statue")
     page.mouse.click(x, y)

@@ -167,6 +167,7 @@ def test_an_ordinary_user_may_look_but_change_nothing(htmx, settings, django_use
     assert (keys.read(OPENAI), preferred()) == (KEY, ["a"])
 
 
+@pytest.mark.proof
 def test_the_top_bar_shows_every_page_on_a_phone(open_page):
     page = open_page("/settings", viewport={"width": 320, "height": 640})
     bar = page.get_by_role("navigation", name="Pages")
@@ -174,6 +175,7 @@ def test_the_top_bar_shows_every_page_on_a_phone(open_page):
     assert bar.get_by_role("link", name="Settings").is_visible()
 
 
+@pytest.mark.proof
 def test_a_key_saved_in_the_browser_is_the_one_that_is_tested(site, open_page):
     port = int(site.env["OPENAI_BASE_URL"].split(":")[-1].removesuffix("/v1"))
     with ProviderStub(port=port) as stub:

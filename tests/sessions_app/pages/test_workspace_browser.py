@@ -67,6 +67,7 @@ def test_markup_in_a_prompt_a_title_and_a_label_stays_text(open_page, site):
     expect(page.locator("main img, main b:text-is('bold')")).to_have_count(0)
 
 
+@pytest.mark.proof
 def test_a_chat_is_renamed_archived_restored_and_erased_on_a_phone(open_page, site):
     chat = site.http.post("/v1/chats", json={}).json()["chat"]["id"]
     page = open_page(f"/?chat={chat}", viewport={"width": 390, "height": 800})
@@ -111,6 +112,7 @@ def test_cancel_hangs_up_on_a_model_and_keeps_the_words(open_page, tmp_path):
         page.close()
 
 
+@pytest.mark.proof
 def test_a_search_narrows_the_list_and_opens_a_chat_on_a_phone(open_page, site):
     for title in ("Lighthouse stairs", "Quay crates"):
         site.http.post("/v1/chats", json={"title": title})
