@@ -238,7 +238,7 @@ def test_an_invented_name_or_parameter_is_found(stub):
 
 
 def test_the_plugin_starts_and_runs_every_command_on_python_3_9(tmp_path, unanswered_url):
-    level = CHECKOUT / "sessions_app/editors/sandbox_level.json"
+    level = CHECKOUT / "sessions_app/levels/sandbox_level.json"
     executable, project = os.environ["CALLBOARD_TEST_PYTHON39"], tmp_path / "Game.uproject"
     ran = python(executable, ON_PYTHON_39, project, level, CALLBOARD_URL=unanswered_url)
     assert ran["report"][-1].startswith("ok: all"), ran["report"]

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 
 MEGABYTE = 1024 * 1024
 

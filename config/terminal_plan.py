@@ -11,7 +11,7 @@ from planner import planning
 from planner.intent import TaskRequest, read_intent
 from planner.providers import choose
 from planner.providers.names import RULES_ONLY
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 from sessions_app.gate.review import Reviewed, review
 from sessions_app.gate.wire import PlanAnswer
 

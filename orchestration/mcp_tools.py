@@ -14,8 +14,8 @@ from orchestration.composer.results import result_of
 from orchestration.composer.wire import Composition
 from orchestration.conflicts import service as conflicts
 from orchestration.conflicts.wire import Dispute
-from planner.scene.wire import Text
-from sessions_app.chats.service import Caller
+from planner.wire.shapes import Text
+from sessions_app.callers import Caller
 
 _Link = Callable[[str], str]
 

@@ -8,18 +8,29 @@ from uuid import UUID
 from django.conf import settings
 from pydantic import AfterValidator, Field
 
-from planner import grammar, speech
+from planner import grammar
 from planner.modes import Mode
-from planner.providers import ProviderName
+from planner.providers import ProviderName, redact
 from planner.scene.commands import COMMON
 from planner.scene.context import Context
 from planner.scene.level import Level
 from planner.scene.scene import Scene, Turn
-from planner.scene.wire import Text, Wire
+from planner.wire.shapes import Text, Wire
+
+
+def admitted(text: str) -> str:
+    """A pydantic validator: the text, if it is within the limit."""
+    limit = settings.AGENT_MAX_PROMPT_LENGTH
+    if len(text) > limit:
+        raise ValueError(
+            f"is {len(text):,} characters long, and the limit is {limit:,}"
+            " (AGENT_MAX_PROMPT_LENGTH)"
+        )
+    return redact(text)  # a pasted key must not travel on into plans and prompts
 
 
 class TaskRequest(Wire):
-    prompt: Annotated[Text, AfterValidator(speech.admitted)]
+    prompt: Annotated[Text, AfterValidator(admitted)]
     mode: Mode = Mode.CHAT
     context: Context = Context()
     provider: ProviderName | None = None

@@ -12,13 +12,14 @@ from planner import mentions
 from planner.grammar import Edit, NoEdit
 from planner.scene.actors import ENGINE_CLASSES, Actor, Placement
 from planner.scene.commands import Command, CreateActor, Delete, ModifyActor, Restore, Targeted
-from planner.scene.layout import Layout
+from planner.scene.commands.layouts import Layout
 from planner.scene.level import CannotApply, asset_name, find_asset
 from planner.scene.plan import Action
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene
-from planner.scene.wire import LARGEST, explain
 from planner.scene.wording import listed
+from planner.wire.errors import explain
+from planner.wire.shapes import LARGEST
 
 if TYPE_CHECKING:
     from planner.intent import Intent

@@ -1,8 +1,8 @@
 """Each subpackage owns its models; Django finds them here."""
 
 from sessions_app.chats.models import Chat, Entry
-from sessions_app.editors.models import Editor, EditorActor
 from sessions_app.gate.models import Claim, Event, Session, SessionAction, StoredPlan, TrustedClient
+from sessions_app.levels.models import Editor, EditorActor
 from sessions_app.logs.models import LogEntry
 
 __all__ = [

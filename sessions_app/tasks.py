@@ -5,11 +5,11 @@ from uuid import UUID
 from celery import shared_task
 
 from sessions_app import live, moods
-from sessions_app.editors import presence, sandbox, work
-from sessions_app.editors.models import SANDBOX
+from sessions_app.delivery import presence, sandbox, work
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.wire import Decision
+from sessions_app.levels.models import SANDBOX
 
 
 @shared_task(ignore_result=True)

@@ -3,7 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("sessions_app.gate.urls")),
     path("", include("sessions_app.chats.urls")),
-    path("", include("sessions_app.editors.urls")),
+    path("", include("sessions_app.delivery.urls")),
     path("", include("sessions_app.logs.urls")),
     path("", include("sessions_app.pages.urls")),
 ]

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from avatar.models import Avatar
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 from social.identity import Identity
 from social.models import Character, Phrase
 from social.voice import Style, check_phrase

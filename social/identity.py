@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from planner.scene.described import Described
+from planner.wire.described import Described
 
 _Trait = Annotated[float, Field(ge=-1, le=1, strict=True, allow_inf_nan=False)]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from planner.scene.wire import Text
+from planner.wire.shapes import Text
 from social import characters, tools, wire
 from social.models import DEFAULT
 

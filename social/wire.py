@@ -17,8 +17,8 @@ from pydantic import (
 )
 
 from avatar.models import ID_PATTERN, ID_RULE
-from planner import speech
-from planner.scene.wire import Flag, Integer, Number, Strict, Text, Wire
+from planner.intent import admitted
+from planner.wire.shapes import Flag, Integer, Number, Strict, Text, Wire
 from social import models
 from social.escalation import Tone
 from social.identity import Identity
@@ -47,8 +47,8 @@ _Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, 
 _RequestType = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 _UserId = Annotated[_Phrase, BeforeValidator(_digits)]
 _Target = Annotated[_UserId, Field(validation_alias=AliasChoices("userId", "targetId"))]
-_Speech = Annotated[Text, AfterValidator(speech.admitted)]
-_Aside = Annotated[_Trimmed, AfterValidator(speech.admitted)]
+_Speech = Annotated[Text, AfterValidator(admitted)]
+_Aside = Annotated[_Trimmed, AfterValidator(admitted)]
 _Refuses = Annotated[tuple[_Phrase, ...], Field(max_length=50)]
 _Provider = Annotated[Literal["", "openai", "gemini", "local"], BeforeValidator(_lower)]
 _CharacterId = Annotated[str, BeforeValidator(_lower), AfterValidator(_slug)]

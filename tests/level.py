@@ -8,7 +8,7 @@ from planner.scene.context import Context
 from planner.scene.level_file import LevelFile
 from planner.scene.scene import Scene
 
-LEVEL_JSON = json.loads(files("sessions_app.editors").joinpath("sandbox_level.json").read_bytes())
+LEVEL_JSON = json.loads(files("sessions_app.levels").joinpath("sandbox_level.json").read_bytes())
 WITH_LIGHTING = names_in(Tier.COMMON, Tier.LIGHTING)
 
 

@@ -4,7 +4,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import AnonymousUser, User
 
 from config.access.roles import is_agent
-from sessions_app.roles import APPROVE_OWN
+from sessions_app.callers import APPROVE_OWN
 
 
 class RoleBackend(ModelBackend):

@@ -13,7 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from config.models import LoginAttempt
-from sessions_app.roles import agent_name
+from sessions_app.callers import agent_name
 
 _MINUTE = 60
 _LOGIN_WINDOW = timedelta(minutes=5)

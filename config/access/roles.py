@@ -7,8 +7,8 @@ from django.contrib.auth.models import Group, Permission, User
 from django.contrib.contenttypes.models import ContentType
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, transaction
 
+from sessions_app.callers import AGENT_NAME
 from sessions_app.gate.models import Session
-from sessions_app.roles import AGENT_NAME
 
 APPROVERS = "approvers"
 AGENTS = "agents"

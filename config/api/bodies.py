@@ -12,7 +12,7 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from planner.scene.json_text import BadJson, parse_json
+from planner.wire.json import BadJson, parse_json
 
 
 class JsonParser(BaseParser):

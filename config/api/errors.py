@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from config.api.refusals import describe_fault, envelope, no_route
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 
 logger = logging.getLogger(__name__)
 

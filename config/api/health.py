@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.providers import ProviderName, choose
-from planner.scene.wire import Wire
+from planner.wire.shapes import Wire
 from social import language
 
 

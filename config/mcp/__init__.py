@@ -1,1 +1,1 @@
-"""The MCP endpoint. The tools themselves are in each app's `mcp_tools`."""
+"""The MCP endpoint. The tools themselves are in each app's MCP module."""

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from config.mcp import clients
-from sessions_app.roles import agent_name
+from sessions_app.callers import agent_name
 
 ADMISSION = "callboard.admission"
 

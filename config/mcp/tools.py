@@ -22,8 +22,8 @@ from avatar import mcp_tools as avatar
 from config.mcp.admission import Admission
 from orchestration import mcp_tools as orchestration
 from planner.scene.reference import self_contained
-from sessions_app import mcp_tools as sessions_app
 from sessions_app.logs import logged_call, note
+from sessions_app.mcp import tools as sessions_app
 from social import mcp_tools as social
 
 _T = TypeVar("_T")

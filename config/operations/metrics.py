@@ -20,8 +20,8 @@ from config.operations import pulse, request_counts
 from orchestration.agents.models import Task
 from orchestration.composer.models import Run
 from orchestration.conflicts.models import ConflictReview
-from sessions_app.editors.models import Editor
 from sessions_app.gate.models import Session
+from sessions_app.levels.models import Editor
 
 _BY_STATUS: dict[str, type[Model]] = {
     "sessions": Session,

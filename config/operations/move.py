@@ -26,7 +26,7 @@ from config.callers import OWNER
 from config.operations import CannotProceed
 from config.operations.backup import open_existing
 from config.runtime.database import migrate_if_needed
-from planner.scene.json_text import UNSTORABLE
+from planner.wire.json import UNSTORABLE
 from sessions_app.logs import DailyFiles, Kind
 from sessions_app.logs.models import LogEntry
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from orchestration.agents import wire
 from orchestration.agents.models import Agent, AgentEvent, Task
 from orchestration.agents.roster import BUILT_IN
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 from sessions_app.gate.admin import RecordAdmin
 
 

@@ -19,8 +19,8 @@ from orchestration.agents.handlers import Call, Done, Handler
 from orchestration.agents.models import Task
 from orchestration.agents.roster import BUILT_IN
 from orchestration.agents.wire import TaskOrder
-from planner.scene.wire import explain
-from sessions_app.chats.service import Caller
+from planner.wire.errors import explain
+from sessions_app.callers import Caller
 
 _REPEAT_WAIT_SECONDS = 25
 _POLL_SECONDS = 0.05

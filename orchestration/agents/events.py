@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from orchestration.agents.models import AgentEvent
-from sessions_app.chats.service import Caller
+from sessions_app.callers import Caller
 
 
 def emit(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from orchestration.agents.models import Task
-from sessions_app.chats.service import Caller
+from sessions_app.callers import Caller
 
 
 @dataclass(frozen=True)

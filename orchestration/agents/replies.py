@@ -5,7 +5,7 @@ from typing import Any
 
 from orchestration.agents.errors import AgentError, Code
 from orchestration.agents.handlers import Done, Processing
-from planner.scene.json_text import BadJson, parse_json
+from planner.wire.json import BadJson, parse_json
 
 _MAX_MESSAGE_LENGTH = 1000
 _FAILED = frozenset({"failed", "failure", "error"})

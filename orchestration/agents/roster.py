@@ -13,7 +13,7 @@ from orchestration.agents.errors import InvalidParameters
 from orchestration.agents.models import Agent
 from orchestration.agents.wire import AgentRegistration
 from orchestration.composer.registry import register_agent_tools
-from sessions_app.chats.service import Caller
+from sessions_app.callers import Caller
 
 
 class BuiltIn(NamedTuple):

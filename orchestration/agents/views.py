@@ -14,8 +14,9 @@ from orchestration.agents import client, dispatch, events, roster, wire
 from orchestration.agents.errors import HTTP_STATUS, AgentError, Code
 from orchestration.agents.models import MAX_ID_LENGTH, Agent
 from orchestration.agents.refusals import UNKNOWN_TASK, failed
-from planner.scene.wire import Wire, explain
-from sessions_app.paging import Offset, clamped, in_query
+from planner.wire.errors import explain
+from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.shapes import Wire
 
 
 class _BareRenderer(BaseRenderer):

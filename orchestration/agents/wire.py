@@ -17,8 +17,8 @@ from pydantic import (
 
 from orchestration.agents.errors import Code
 from orchestration.agents.models import MAX_ID_LENGTH, Agent, AgentEvent, Task
-from planner.scene.described import Described
-from planner.scene.wire import Wire
+from planner.wire.described import Described
+from planner.wire.shapes import Wire
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 

@@ -13,9 +13,9 @@ from django.http import HttpRequest
 from orchestration.composer import registry, service
 from orchestration.composer.models import Run, RunStep, StoredArtefact, StoredGoal, StoredTool
 from orchestration.composer.wire import GoalDefinition, ToolDefinition
-from planner.scene.json_text import BadJson, parse_json
-from planner.scene.wire import explain
 from planner.scene.wording import counted
+from planner.wire.errors import explain
+from planner.wire.json import BadJson, parse_json
 from sessions_app.gate.admin import RecordAdmin
 
 

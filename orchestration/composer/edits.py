@@ -8,7 +8,8 @@ from orchestration.composer import ledger
 from orchestration.composer.calls import Made
 from orchestration.composer.models import Run, RunStep
 from orchestration.composer.wire import Actions
-from planner.scene.wire import Wire, explain
+from planner.wire.errors import explain
+from planner.wire.shapes import Wire
 from sessions_app.gate import proposals
 from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Session, StoredPlan

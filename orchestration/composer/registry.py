@@ -21,9 +21,9 @@ from orchestration.composer.wire import (
     ToolShape,
     fields_of,
 )
-from planner.scene.wire import Wire
-from sessions_app.chats.service import Caller
-from sessions_app.gate.sessions import Conflict
+from planner.wire.shapes import Wire
+from sessions_app.callers import Caller
+from sessions_app.gate.steps import Conflict
 
 BUILT_IN_TOOLS = by_id(FOREST_TOOLS)
 

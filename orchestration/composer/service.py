@@ -18,10 +18,9 @@ from orchestration.composer.models import Run, RunStep, StoredArtefact
 from orchestration.composer.tasks import wake
 from orchestration.composer.wire import NAME_LENGTH, Composition, fields_of
 from planner.scene.wording import one_line
-from sessions_app.chats.service import Caller
-from sessions_app.editors import registry as editors
-from sessions_app.gate import sessions
-from sessions_app.roles import decides
+from sessions_app.callers import Caller, decides
+from sessions_app.gate import steps
+from sessions_app.levels import store as editors
 
 PATIENCE_SECONDS = 2.0  # for agents' tools, once there is a plan
 _GRACE_SECONDS = 15.0  # for Callboard's own work on a busy machine
@@ -114,7 +113,7 @@ def cancel(reference: str, *, by: Caller) -> Run:
         ledger.stop(run, Run.Status.CANCELLED, f"The run was cancelled by {by.get_username()}.")
         if waiting and waiting.session_id:
             with contextlib.suppress(ValidationError):  # the editor is already making it
-                sessions.reject(waiting.session_id, by=by)
+                steps.reject(waiting.session_id, by=by)
     return run
 
 

@@ -21,8 +21,8 @@ from orchestration.composer.wire import (
     ToolDefinition,
     ToolList,
 )
-from planner.scene.wire import Wire
-from sessions_app.paging import Offset, clamped, in_query
+from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.shapes import Wire
 
 
 class PageQuery(Wire):

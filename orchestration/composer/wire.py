@@ -8,9 +8,9 @@ from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from orchestration.composer.tools import Tool
 from planner.scene.plan import Action
-from planner.scene.wire import Flag, Number, Strict, Text, Wire
-from sessions_app.editors.models import SANDBOX
+from planner.wire.shapes import Flag, Number, Strict, Text, Wire
 from sessions_app.gate.proposals import MAX_ACTIONS
+from sessions_app.levels.models import SANDBOX
 
 NAME_LENGTH = 200
 MAX_TOOLS = 10_000

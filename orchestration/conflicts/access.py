@@ -2,8 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 
-from sessions_app.chats.service import Caller
-from sessions_app.roles import decides
+from sessions_app.callers import Caller, decides
 
 
 def require_decider(caller: Caller) -> None:

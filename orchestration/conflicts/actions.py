@@ -6,7 +6,7 @@ from orchestration.agents.errors import InvalidParameters
 from orchestration.conflicts.designs import ACTIONS, are_editor_actions
 from orchestration.conflicts.proposals import DesignProposal
 from planner.scene.plan import Action
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 
 
 class _Design(BaseModel):

@@ -5,8 +5,8 @@ from django.http import HttpRequest
 from orchestration.conflicts import records
 from orchestration.conflicts.models import AgentRecord, ConflictPolicy, ConflictReview
 from planner.scene.wording import counted
+from sessions_app.callers import decides
 from sessions_app.gate.admin import RecordAdmin
-from sessions_app.roles import decides
 
 
 @admin.register(ConflictPolicy)

@@ -7,7 +7,7 @@ from uuid import UUID
 from orchestration.conflicts.models import AgentRecord, ConflictReview
 from orchestration.conflicts.proposals import DesignProposal
 from orchestration.conflicts.wire import Id
-from planner.scene.wire import Strict, Wire
+from planner.wire.shapes import Strict, Wire
 
 
 class Option(Wire):

@@ -6,11 +6,11 @@ from django.http import Http404
 from orchestration.conflicts.actions import editor_actions
 from orchestration.conflicts.proposals import DesignProposal
 from planner.scene.wording import one_line
-from sessions_app.chats.service import Caller
-from sessions_app.editors.models import SANDBOX
+from sessions_app.callers import Caller
 from sessions_app.gate import intake
 from sessions_app.gate import proposals as gate
 from sessions_app.gate.wire import Decision
+from sessions_app.levels.models import SANDBOX
 
 _NAME_LENGTH = 150
 

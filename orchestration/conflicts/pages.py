@@ -15,10 +15,10 @@ from orchestration.conflicts.answers import RecordReset, ReviewChoice
 from orchestration.conflicts.comparison import Comparison
 from orchestration.conflicts.models import AgentRecord, ConflictReview
 from planner.scene.wording import counted
-from sessions_app.gate import ledger
+from sessions_app.callers import decides
+from sessions_app.gate import locking
 from sessions_app.gate.overview import Overview, overviews
 from sessions_app.pages.toasts import toast
-from sessions_app.roles import decides
 
 _REVIEWS_A_PAGE = 20
 _RECORDS_A_PAGE = 50
@@ -80,7 +80,7 @@ def reset(request: HttpRequest) -> HttpResponseBase:
 def _with_sessions(
     request: HttpRequest, rows: Sequence[ConflictReview]
 ) -> list[tuple[ConflictReview, Overview | None]]:
-    sessions = ledger.visible_to(request.user).filter(pk__in=[row.session_id for row in rows])
+    sessions = locking.visible_to(request.user).filter(pk__in=[row.session_id for row in rows])
     found: dict[UUID | None, Overview] = {one.session.id: one for one in overviews(sessions)}
     return [(row, found.get(row.session_id)) for row in rows]
 

@@ -9,7 +9,7 @@ from django.db.models import F
 from orchestration.conflicts.access import require_decider
 from orchestration.conflicts.models import AgentRecord
 from sessions_app import live
-from sessions_app.chats.service import Caller
+from sessions_app.callers import Caller
 
 
 def weights(agent_ids: Collection[str]) -> dict[str, Fraction]:

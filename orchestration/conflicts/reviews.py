@@ -15,9 +15,8 @@ from orchestration.conflicts.answers import Option
 from orchestration.conflicts.models import ConflictReview
 from orchestration.conflicts.proposals import DesignProposal
 from planner.scene.wording import listed
-from sessions_app.chats.service import Caller
-from sessions_app.gate.sessions import Conflict
-from sessions_app.roles import decides
+from sessions_app.callers import Caller, decides
+from sessions_app.gate.steps import Conflict
 
 REVIEWED = "creative_conflict_reviewed"
 

@@ -21,7 +21,7 @@ from orchestration.conflicts.resolver import settle
 from orchestration.conflicts.standing import CLOSE_CALL, Scales
 from orchestration.conflicts.strategies.case import Case, Negotiator
 from orchestration.conflicts.wire import Dispute
-from sessions_app.chats.service import Caller
+from sessions_app.callers import Caller
 
 
 def resolve(dispute: Dispute, *, by: Caller, task: Task | None = None) -> dict[str, Any]:

@@ -18,8 +18,8 @@ from orchestration.conflicts.answers import (
     ReviewList,
 )
 from orchestration.conflicts.models import AgentRecord, ConflictReview
-from planner.scene.wire import Wire
-from sessions_app.paging import Offset, clamped, in_query
+from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.shapes import Wire
 
 
 class ReviewQuery(Wire):

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
 
 from orchestration.conflicts.proposals import DesignProposal, Strategy
-from planner.scene.described import Described
-from planner.scene.wire import Integer, Number, Text
+from planner.wire.described import Described
+from planner.wire.shapes import Integer, Number, Text
 
 ID_LENGTH = 200
 MAX_PROPOSALS = 100

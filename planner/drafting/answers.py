@@ -10,13 +10,13 @@ from pydantic import ValidationError
 
 from planner.providers import redact
 from planner.scene.commands import COMMANDS
-from planner.scene.json_text import UNSTORABLE, BadJson, parse_json
-from planner.scene.layout import LAYOUTS
+from planner.scene.commands.layouts import LAYOUTS
 from planner.scene.parameters import Parameter, parameters
 from planner.scene.plan import Plan
 from planner.scene.vectors import ANGLES, AXES
-from planner.scene.wire import explain
 from planner.validation import Invalid
+from planner.wire.errors import explain
+from planner.wire.json import UNSTORABLE, BadJson, parse_json
 
 _MAX_LENGTH = 200_000
 _MAX_ACTIONS = 200

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from planner.scene.commands import COMMANDS, Command, ModifyActor, Restore
-from planner.scene.layout import LAYOUTS
+from planner.scene.commands.layouts import LAYOUTS
 from planner.scene.parameters import Parameter, parameters
 from planner.scene.vectors import ANGLES, AXES
 

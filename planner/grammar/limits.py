@@ -11,7 +11,7 @@ from planner.grammar.mentions import Mention
 from planner.grammar.terms import Term
 from planner.scene.actors import Actor
 from planner.scene.commands import Command, ModifyActor
-from planner.scene.layout import Distribute
+from planner.scene.commands.layouts import Distribute
 from planner.scene.vectors import ANGLES
 
 _ASPECTS = {

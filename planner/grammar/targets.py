@@ -11,7 +11,7 @@ from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.roster import matching, parts
 from planner.scene.actors import LIGHT_CLASSES, Actor
 from planner.scene.commands import Command, Delete, ModifyComponent, SetMaterial, SetMesh
-from planner.scene.layout import Layout
+from planner.scene.commands.layouts import Layout
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene, Turn
 from planner.scene.wording import counted, listed

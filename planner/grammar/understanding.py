@@ -16,7 +16,7 @@ from planner.grammar.targets import Site
 from planner.grammar.terms import Term
 from planner.scene.level import CannotApply
 from planner.scene.scene import Scene, Turn
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 
 _TermsIn = Callable[[str, Roster], list[Term] | None]
 _READY = 'Tell me what to change, such as "move it up 50" or "rotate Crate_01 90 degrees".'

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from planner.providers.errors import Declined, Truncated
 from planner.providers.formats import Json, Question
 from planner.providers.reasoning import without_reasoning
-from planner.scene.wire import Wire
+from planner.wire.shapes import Wire
 
 _PLAIN_KEYWORDS = frozenset(
     {"$id", "$ref", "$anchor", "type", "format", "title", "description", "enum", "required"}

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from planner.providers import keys
 
@@ -21,7 +23,23 @@ def redact(text: str, *, ask_database: bool = True) -> str:
     return text
 
 
-def may_hold_a_key(value: object) -> bool:
+def redact_within(value: Any) -> Any:
+    """`value` with every text in it redacted, and its shape unchanged."""
+    # A large selection holds thousands of texts and hardly ever a key, so look once first.
+    return _redacted(value) if _may_hold_a_key(value) else value
+
+
+def _redacted(value: object) -> object:
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, list | tuple):
+        return [_redacted(item) for item in value]
+    if isinstance(value, Mapping):
+        return {_redacted(key): _redacted(item) for key, item in value.items()}
+    return value
+
+
+def _may_hold_a_key(value: object) -> bool:
     """False only if `redact` would change no text within this JSON value."""
     secrets = [key for key in keys.known() if len(key) >= _MIN_SECRET_LENGTH]
     if not secrets:

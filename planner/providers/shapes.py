@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from planner.providers import keys
 from planner.providers.names import ProviderName
-from planner.scene.wire import Text, Wire
+from planner.wire.shapes import Text, Wire
 
 _MAX_KEY_LENGTH = 8192
 _MAX_PREFERENCES = 1000

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter, with_con
 from pydantic.alias_generators import to_camel
 
 from planner.scene.vectors import ONE, UNROTATED, ZERO, ListedRot, ListedVec
-from planner.scene.wire import Flag, Number, Text
+from planner.wire.shapes import Flag, Number, Text
 
 Color = Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$", to_upper=True)]
 

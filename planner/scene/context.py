@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from planner.scene.vectors import Rot, Vec
-from planner.scene.wire import Flag, Integer, Number, Strict, Text
+from planner.wire.shapes import Flag, Integer, Number, Strict, Text
 
 Count = Annotated[Integer, Field(ge=0)]
 QualityTier = Literal["low", "medium", "high", "cinematic"]

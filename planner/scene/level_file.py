@@ -13,7 +13,8 @@ from pydantic import (
 
 from planner.scene.actors import Actor
 from planner.scene.level import Assets, Level
-from planner.scene.wire import Strict, Text, explain
+from planner.wire.errors import explain
+from planner.wire.shapes import Strict, Text
 
 _REQUIRED = {
     "actor_class": "class",

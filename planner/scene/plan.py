@@ -13,8 +13,8 @@ from pydantic import (
 from rapidfuzz import process
 
 from planner.scene.commands import COMMANDS, Command, Risk
-from planner.scene.layout import LAYOUTS
-from planner.scene.wire import Integer, Text, Wire
+from planner.scene.commands.layouts import LAYOUTS
+from planner.wire.shapes import Integer, Text, Wire
 
 AtLeastOne = Annotated[Integer, Field(ge=1)]
 

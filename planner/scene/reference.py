@@ -8,9 +8,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core import core_schema
 
 from planner.scene.commands import COMMANDS, Command, Risk, Targeted, Tier
-from planner.scene.layout import LAYOUTS
+from planner.scene.commands.layouts import LAYOUTS
 from planner.scene.parameters import Parameter, own_parameters, purpose
-from planner.scene.wire import LARGEST
+from planner.wire.shapes import LARGEST
 
 _FAR_BOUNDS = (LARGEST, -LARGEST, 2**31, -(2**31))
 _KEYWORDS = {"ge": "minimum", "le": "maximum"}  # as in `Wire`, for shapes that are not one

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
@@ -14,11 +13,10 @@ from django.utils import timezone
 
 from planner import prepared
 from planner.providers import redact
+from planner.providers.redaction import redact_within
+from sessions_app.callers import Caller
 from sessions_app.chats.models import ROUTE_LENGTH, TITLE_LENGTH, UNTITLED, Chat, Entry
 from sessions_app.chats.signals import entry_posted
-from sessions_app.redaction import redact_within
-
-Caller = User | AnonymousUser
 
 _AUTO_TITLE_LENGTH = 80
 

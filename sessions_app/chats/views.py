@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from planner.wire.paging import in_query
 from sessions_app.chats import service, wire
 from sessions_app.chats.models import Chat
-from sessions_app.paging import in_query
 
 
 class Chats(APIView):

@@ -6,9 +6,9 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field, PlainSerializer, StringConstraints, model_validator
 
-from planner.scene.wire import Flag, Text, Wire
+from planner.wire.paging import Offset, clamped
+from planner.wire.shapes import Flag, Text, Wire
 from sessions_app.chats.models import ROUTE_LENGTH, TITLE_LENGTH, Chat, Entry
-from sessions_app.paging import Offset, clamped
 
 # The plugin cannot page, so where it expects everything a page is larger than it could draw.
 _LARGEST_PAGE = 10_000

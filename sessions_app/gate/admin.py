@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from planner.scene.wording import counted
-from sessions_app import roles
-from sessions_app.gate import sessions
+from sessions_app import callers
+from sessions_app.gate import steps
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan, TrustedClient
 
 
@@ -32,7 +32,7 @@ class RecordAdmin(_ReadOnly, admin.ModelAdmin[Any]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)
-        if roles.decides(request.user):
+        if callers.decides(request.user):
             return rows
         return rows.filter(**{self.owner_field: request.user.pk})
 
@@ -64,11 +64,11 @@ class SessionAdmin(RecordAdmin):
 
     @admin.action(description="Approve selected sessions, up to their next checkpoint")
     def approve(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:
-        self._decide(request, chosen, lambda pk: sessions.approve_all(pk, by=request.user))
+        self._decide(request, chosen, lambda pk: steps.approve_all(pk, by=request.user))
 
     @admin.action(description="Reject selected sessions")
     def reject(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:
-        self._decide(request, chosen, lambda pk: sessions.reject(pk, by=request.user))
+        self._decide(request, chosen, lambda pk: steps.reject(pk, by=request.user))
 
     def _decide(
         self, request: HttpRequest, chosen: QuerySet[Session], decide: Callable[[UUID], object]

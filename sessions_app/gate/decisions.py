@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from planner.scene.compare import Mismatch
 from planner.scene.plan import ManualStop, NoProgress
 from planner.scene.wording import counted, one_line
 from sessions_app.gate import machine, rights
-from sessions_app.gate.likeness import Mismatch
 from sessions_app.gate.machine import Run, State, Status, Verdict
 from sessions_app.gate.models import Session, SessionAction
 from sessions_app.gate.wire import Decision, Iteration

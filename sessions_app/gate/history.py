@@ -7,8 +7,8 @@ from typing import Any, cast, overload
 
 from planner.scene.scene import Turn
 from sessions_app.chats.models import Chat, Entry
-from sessions_app.editors.models import Editor
 from sessions_app.gate.models import StoredPlan
+from sessions_app.levels.models import Editor
 
 PLAN_ROUTE = "/v1/task/plan"
 _APPLY_ROUTE = "/v1/task/apply"

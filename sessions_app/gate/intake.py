@@ -16,19 +16,19 @@ from planner.scene.context import Context
 from planner.scene.level import CannotApply
 from planner.scene.preview import addressed
 from planner.scene.scene import Scene
-from sessions_app import manners, roles
+from sessions_app import callers
+from sessions_app.callers import Caller
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
-from sessions_app.chats.service import Caller
-from sessions_app.editors import registry
-from sessions_app.editors.models import Editor
-from sessions_app.gate import machine, outcomes, policy, rights
+from sessions_app.gate import machine, outcomes, policy, refusals, rights
 from sessions_app.gate.history import PLAN_ROUTE, History
-from sessions_app.gate.ledger import Ledger
+from sessions_app.gate.locking import LockedSession
 from sessions_app.gate.machine import Run, Status, Step
 from sessions_app.gate.models import Session, SessionAction, StoredPlan
 from sessions_app.gate.review import Reviewed, review, withheld
 from sessions_app.gate.wire import PlanAnswer, SessionAnswer, StartRequest
+from sessions_app.levels import store
+from sessions_app.levels.models import Editor
 
 START_ROUTE = "/v1/session/start"
 _ASK_IN_A_SESSION = "Ask again in Agent mode or on the dashboard, where it can wait for one."
@@ -106,13 +106,13 @@ def open_session(
             )
             for index, (judged, step) in enumerate(zip(reviewed.judged, run.steps, strict=True))
         )
-        ledger = Ledger(session, actions, run, proposal.by, route)
-        decision = ledger.decision()
+        locked = LockedSession(session, actions, run, proposal.by, route)
+        decision = locked.decision()
         if decision.status is not Status.READY:
-            ledger.tell(
+            locked.tell(
                 decision, reviewed.assistant_text or f"{reviewed.text}\n\n{decision.message}"
             )
-        ledger.announce(decision)
+        locked.announce(decision)
     return SessionAnswer(decision=decision, assistant_text=reviewed.assistant_text)
 
 
@@ -126,17 +126,17 @@ def consider(
     dry_run: bool = False,
 ) -> Proposal:
     """A provider may be called here, so no transaction is open."""
-    if agent := roles.agent_name(by):
+    if agent := callers.agent_name(by):
         task = task.model_copy(update={"mode": rights.mode_for(agent, by)})
     chat = chats.find(task.chat_id, by) if task.chat_id else None
-    editor = registry.find(task.editor_id, by) if task.editor_id else None
+    editor = store.find(task.editor_id, by) if task.editor_id else None
     if editor:
         _check_the_map(task, editor)
         commands = set(editor.commands).intersection(task.commands or editor.commands)
         context = _with_selection(task.context, editor)
         task = task.model_copy(update={"commands": tuple(commands), "context": context})
     try:
-        level = registry.level_of(editor) if editor else None
+        level = store.level_of(editor) if editor else None
         intent = read_intent(task, level, History(chat, editor) if chat else ())
     except CannotApply as reason:
         raise ValidationError(f"The selection does not fit the editor's level. {reason}") from None
@@ -149,7 +149,7 @@ def consider(
     if not can_wait and any(rights.takes_two(action.risk) for action in reviewed.plan.actions):
         reviewed = withheld(reviewed.plan, f"{rights.SECOND_PERSON} {_ASK_IN_A_SESSION}")
     elif reviewed.denied and not dry_run:  # the assistant remembers each denial
-        reviewed = manners.firmer(reviewed, task.prompt, by)
+        reviewed = refusals.firmer(reviewed, task.prompt, by)
     return Proposal(task, intent.scene, reviewed, by, chat, editor, choice, agent)
 
 
@@ -157,7 +157,7 @@ def _with_selection(context: Context, editor: Editor) -> Context:
     """A request that selects nothing itself means whatever is selected in its editor."""
     if context.selection or context.selection_names or not editor.selection:
         return context
-    names = tuple(actor.name for actor in registry.selected(editor))
+    names = tuple(actor.name for actor in store.selected(editor))
     return context.model_copy(update={"selection": None, "selection_names": names})
 
 

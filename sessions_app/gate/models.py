@@ -12,8 +12,8 @@ from planner.scene.commands import Risk
 from planner.scene.level import Level
 from planner.scene.plan import Action, Plan
 from sessions_app.chats.models import Chat
-from sessions_app.editors.models import Editor
 from sessions_app.gate.machine import State, Status, Step
+from sessions_app.levels.models import Editor
 
 CLIENT_LENGTH = 200
 

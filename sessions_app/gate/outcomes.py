@@ -7,18 +7,19 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from planner import prepared
+from planner.scene import compare as likeness
 from planner.scene.actors import Actor, loaded_actors
+from planner.scene.compare import Mismatch
 from planner.scene.level import CannotApply, Level
 from planner.scene.preview import Change, applied, compare, preview
 from sessions_app.chats.models import Chat
-from sessions_app.editors import registry
-from sessions_app.editors.models import Editor
-from sessions_app.gate import freshness, likeness, machine
+from sessions_app.gate import freshness, machine
 from sessions_app.gate.decisions import differing
-from sessions_app.gate.ledger import Kind, Ledger, opened
-from sessions_app.gate.likeness import Mismatch
+from sessions_app.gate.locking import Kind, LockedSession, lock_session
 from sessions_app.gate.machine import State
 from sessions_app.gate.models import StoredPlan
+from sessions_app.levels import store
+from sessions_app.levels.models import Editor
 
 MAX_DIFFERENCES = 100
 
@@ -26,11 +27,11 @@ _SELECTION_ROUTE = "/v1/session/next"
 
 
 def read_back(
-    ledger: Ledger, indexes: Sequence[int], actors: Sequence[Actor], removed: Sequence[str]
+    locked: LockedSession, indexes: Sequence[int], actors: Sequence[Actor], removed: Sequence[str]
 ) -> list[Mismatch]:
     """Take in the values that an editor read after a batch. An actor left out has not changed."""
-    seen, level = Level(loaded_actors(ledger.session.expected)), _level(ledger)
-    changes = _previewed(ledger, indexes)
+    seen, level = Level(loaded_actors(locked.session.expected)), _level(locked)
+    changes = _previewed(locked, indexes)
     wanted = {change.actor.name: change.after for change in changes if change.before}
     reported, gone = Level(actors), {name.casefold() for name in removed}
     found = []
@@ -50,43 +51,43 @@ def read_back(
             found += likeness.mismatches(level.get(name), None)
     # They stay out of the session's own actors, or an undo would take them for new and delete them.
     bystanders = Level(actor for actor in others if level.get(actor.name))
-    freshness.absorb(ledger, [actor for actor in actors if not bystanders.get(actor.name)], removed)
-    freshness.observe(ledger, list(bystanders), ())
+    freshness.absorb(locked, [actor for actor in actors if not bystanders.get(actor.name)], removed)
+    freshness.observe(locked, list(bystanders), ())
     return found
 
 
-def assume(ledger: Ledger, indexes: Sequence[int]) -> None:
+def assume(locked: LockedSession, indexes: Sequence[int]) -> None:
     """Success came with no values, so take it that the preview came true until a level says.
 
     New actors are left out: only the editor knows their names, and its next level will have them.
     """
-    changes = [change for change in _previewed(ledger, indexes) if change.before]
+    changes = [change for change in _previewed(locked, indexes) if change.before]
     kept = [change.after for change in changes if change.after]
-    freshness.absorb(ledger, kept, [change.actor.name for change in changes if not change.after])
-    await_values(ledger, [*ledger.session.assumed, *(change.actor.name for change in changes)])
+    freshness.absorb(locked, kept, [change.actor.name for change in changes if not change.after])
+    await_values(locked, [*locked.session.assumed, *(change.actor.name for change in changes)])
 
 
-def take_on_trust(ledger: Ledger, indexes: Sequence[int]) -> list[Mismatch]:
+def take_on_trust(locked: LockedSession, indexes: Sequence[int]) -> list[Mismatch]:
     """A person says that a batch ran. What the editor has sent since outranks the preview."""
-    editor = _editor(ledger)
-    level = registry.level_of(editor)
-    changes = [change for change in _previewed(ledger, indexes) if change.before]
+    editor = _editor(locked)
+    level = store.level_of(editor)
+    changes = [change for change in _previewed(locked, indexes) if change.before]
     now = {change.actor.name: level.get(change.actor.name) for change in changes}
     heard = any(not likeness.alike(change.before, now[change.actor.name]) for change in changes)
-    if freshness.elsewhere(ledger.session.plan, editor) or not (heard or editor.connected):
-        assume(ledger, indexes)
+    if freshness.elsewhere(locked.session.plan, editor) or not (heard or editor.connected):
+        assume(locked, indexes)
         return []
     gone = [name for name, actor in now.items() if actor is None]
-    freshness.absorb(ledger, list(filter(None, now.values())), gone)
+    freshness.absorb(locked, list(filter(None, now.values())), gone)
     return [m for c in changes for m in likeness.mismatches(c.after, now[c.actor.name])]
 
 
-def verify(ledger: Ledger, held: Level, sent: Level, names: Sequence[str] | None) -> None:
+def verify(locked: LockedSession, held: Level, sent: Level, names: Sequence[str] | None) -> None:
     """Check assumed values against a snapshot of `names`, or of the whole level.
 
     `held` is the level before the snapshot. Where it has moved on, a later session answers for it.
     """
-    session = ledger.session
+    session = locked.session
     before, seen = session.plan.level_before(), Level(loaded_actors(session.expected))
     covered = {name.casefold() for name in (session.assumed if names is None else names)}
     due = [name for name in session.assumed if name.casefold() in covered]
@@ -98,11 +99,11 @@ def verify(ledger: Ledger, held: Level, sent: Level, names: Sequence[str] | None
         if rows := [m for m in likeness.mismatches(expected, sent.get(name)) if m.field in ours]:
             found += rows
             wrong.append(name)
-    await_values(ledger, [name for name in session.assumed if name not in due])
+    await_values(locked, [name for name in session.assumed if name not in due])
     # With steps still to run, the difference must stay, to send those back for approval.
-    if wrong and machine.verdict(ledger.run).ended:
-        freshness.expect(ledger, seen, sent.excerpt(wrong))
-    flag(ledger, found)
+    if wrong and machine.verdict(locked.run).ended:
+        freshness.expect(locked, seen, sent.excerpt(wrong))
+    flag(locked, found)
 
 
 def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
@@ -115,8 +116,8 @@ def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
     last = next(iter(_last_plan(chat.pk)), None)
     if not last or not last[0] or last[1] or last[2] != StoredPlan.Outcome.APPLIED:
         return
-    with opened(last[0], by=None, route=_SELECTION_ROUTE) as ledger:
-        plan, now, found = ledger.session.plan, Level(selection), []
+    with lock_session(last[0], by=None, route=_SELECTION_ROUTE) as locked:
+        plan, now, found = locked.session.plan, Level(selection), []
         try:
             changes = preview(plan.all_actions(), plan.level_before())
         except CannotApply:
@@ -126,7 +127,7 @@ def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
                 unmoved = {(row.field, row.before) for row in change.differences()}
                 rows = likeness.mismatches(change.after, actor)
                 found += [row for row in rows if (row.field, row.actual) in unmoved]
-        flag(ledger, found)
+        flag(locked, found)
 
 
 @prepared.select
@@ -135,37 +136,37 @@ def _last_plan(chat_id: UUID) -> QuerySet[StoredPlan, Any]:
     return plans.values_list("session", "editor", "outcome")[:1]
 
 
-def flag(ledger: Ledger, found: Sequence[Mismatch]) -> None:
+def flag(locked: LockedSession, found: Sequence[Mismatch]) -> None:
     """Put differences into the decision, the record and the chat."""
     if not found:
         return
-    session, text = ledger.session, differing(found)
+    session, text = locked.session, differing(found)
     session.differences = [*session.differences, *(m.dump() for m in found)][:MAX_DIFFERENCES]
     session.save(update_fields=["differences"])
-    ran = sum(step.state is State.SUCCEEDED for step in ledger.run.steps)
-    ledger.record(Kind.DIFFERED, max(ran - 1, 0), " ".join(map(str, found[:MAX_DIFFERENCES])))
-    ledger.tell(ledger.advance(ledger.run, always=True), text)
+    ran = sum(step.state is State.SUCCEEDED for step in locked.run.steps)
+    locked.record(Kind.DIFFERED, max(ran - 1, 0), " ".join(map(str, found[:MAX_DIFFERENCES])))
+    locked.tell(locked.advance(locked.run, always=True), text)
 
 
-def _editor(ledger: Ledger) -> Editor:
-    assert ledger.session.editor_id is not None
-    return registry.locked(ledger.session.editor_id)
+def _editor(locked: LockedSession) -> Editor:
+    assert locked.session.editor_id is not None
+    return store.locked(locked.session.editor_id)
 
 
-def _level(ledger: Ledger) -> Level:
-    return registry.level_of(_editor(ledger))
+def _level(locked: LockedSession) -> Level:
+    return store.level_of(_editor(locked))
 
 
-def _previewed(ledger: Ledger, indexes: Sequence[int]) -> list[Change]:
-    seen = Level(loaded_actors(ledger.session.expected), assets=_level(ledger).assets)
+def _previewed(locked: LockedSession, indexes: Sequence[int]) -> list[Change]:
+    seen = Level(loaded_actors(locked.session.expected), assets=_level(locked).assets)
     try:
-        return compare(seen, applied(map(ledger.session.plan.action, indexes), seen))
+        return compare(seen, applied(map(locked.session.plan.action, indexes), seen))
     except CannotApply:
         return []
 
 
-def await_values(ledger: Ledger, names: Sequence[str]) -> None:
-    session = ledger.session
+def await_values(locked: LockedSession, names: Sequence[str]) -> None:
+    session = locked.session
     session.assumed = list(dict.fromkeys(names))
     session.unverified = bool(names)
     session.save(update_fields=["assumed", "unverified"])

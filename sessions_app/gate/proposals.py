@@ -14,13 +14,13 @@ from planner.scene.plan import Action
 from planner.scene.scene import Scene
 from planner.scene.wording import one_line
 from planner.validation import Invalid
-from sessions_app.chats.service import Caller
-from sessions_app.editors import registry
+from sessions_app.callers import Caller
 from sessions_app.gate import intake
 from sessions_app.gate.models import CLIENT_LENGTH
 from sessions_app.gate.review import review
 from sessions_app.gate.rights import mode_for
 from sessions_app.gate.wire import SessionAnswer
+from sessions_app.levels import store
 
 PROPOSAL_ROUTE = "proposal"
 MAX_ACTIONS = 500
@@ -32,15 +32,15 @@ def consider(
     by: Caller,
     client: str,
     title: str,
-    editor_id: str = registry.SANDBOX,
+    editor_id: str = store.SANDBOX,
 ) -> intake.Proposal:
     """What the policy makes of a client's actions, layout commands included. Stores nothing."""
     if len(actions) > MAX_ACTIONS:
         raise ValidationError(f"A proposal holds at most {MAX_ACTIONS} actions.")
     client = one_line(redact(client), CLIENT_LENGTH)
-    editor = registry.find(editor_id, by)
+    editor = store.find(editor_id, by)
     commands = frozenset(editor.commands).intersection(COMMANDS) - {Restore.name}
-    scene = Scene(registry.level_of(editor), tuple(registry.selected(editor)), commands)
+    scene = Scene(store.level_of(editor), tuple(store.selected(editor)), commands)
     try:
         planned = planning.propose(actions, scene, planned_by=client)
     except Invalid as reason:
@@ -77,7 +77,7 @@ def propose(
     by: Caller,
     client: str,
     title: str,
-    editor_id: str = registry.SANDBOX,
+    editor_id: str = store.SANDBOX,
 ) -> SessionAnswer:
     """Open a session for a client's actions. `title` stands in the record for a prompt."""
     proposal = consider(actions, by=by, client=client, title=title, editor_id=editor_id)

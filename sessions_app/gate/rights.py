@@ -10,8 +10,8 @@ from django.core.exceptions import PermissionDenied
 
 from planner.modes import Mode
 from planner.scene.commands import Risk
-from sessions_app import roles
-from sessions_app.chats.service import Caller
+from sessions_app import callers
+from sessions_app.callers import Caller
 from sessions_app.gate.machine import Run, Step
 from sessions_app.gate.models import Session, TrustedClient
 
@@ -43,7 +43,7 @@ def needs_another(session: Session, steps: Iterable[Step], by: Caller) -> bool:
 def check_approval(session: Session, before: Run, after: Run, by: Caller) -> None:
     changed = [was for was, now in zip(before.steps, after.steps, strict=True) if was != now]
     if changed:
-        roles.require_person(by, "approve")
+        callers.require_person(by, "approve")
     if needs_another(session, changed, by):
         raise PermissionDenied(SECOND_PERSON)
 
@@ -51,11 +51,11 @@ def check_approval(session: Session, before: Run, after: Run, by: Caller) -> Non
 def check_rejection(session: Session, by: Caller) -> None:
     """An agent may withdraw a proposal."""
     if not session.plan.client:
-        roles.require_person(by, "reject what a person asked for")
+        callers.require_person(by, "reject what a person asked for")
 
 
 def check_report(session: Session, by: Caller) -> None:
-    editor, agent = session.editor, roles.agent_name(by)
+    editor, agent = session.editor, callers.agent_name(by)
     is_its_account = by.pk == (editor.owner_id if editor else session.owner_id)
     # With no registered editor, whoever began the session runs it.
     if not is_its_account or (agent and (editor or agent != session.plan.client)):

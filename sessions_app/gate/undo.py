@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from planner import planning
 from planner.intent import TaskRequest, runnable
 from planner.modes import Mode
+from planner.scene import compare as likeness
 from planner.scene.actors import loaded_actors
 from planner.scene.commands import Command, Irreversible, ModifyActor
 from planner.scene.level import CannotApply, Level
@@ -16,16 +17,16 @@ from planner.scene.plan import Action
 from planner.scene.preview import applied, compare, invert
 from planner.scene.scene import Scene
 from planner.validation import Invalid
-from sessions_app import roles
-from sessions_app.chats.service import Caller
-from sessions_app.editors import registry
-from sessions_app.gate import freshness, intake, likeness, machine, rights
-from sessions_app.gate.ledger import Ledger, opened
+from sessions_app import callers
+from sessions_app.callers import Caller
+from sessions_app.gate import freshness, intake, machine, rights
+from sessions_app.gate.locking import LockedSession, lock_session
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session, StoredPlan
 from sessions_app.gate.review import review
-from sessions_app.gate.sessions import Conflict
+from sessions_app.gate.steps import Conflict
 from sessions_app.gate.wire import SessionAnswer
+from sessions_app.levels import store
 
 UNDO_ROUTE = "/v1/session/undo"
 _OWN_UNDO = "Use the editor's own undo (Ctrl+Z)."
@@ -35,18 +36,18 @@ def undo(
     session_id: UUID, *, by: Caller, mode: Mode | None = None, client: str = ""
 ) -> SessionAnswer:
     """Asking again while an undo is under way gives that same undo."""
-    if agent := roles.agent_name(by):
+    if agent := callers.agent_name(by):
         client, mode = agent, rights.mode_for(agent, by)
-    with opened(session_id, by=by, route=UNDO_ROUTE) as ledger:
-        session, plan = ledger.session, ledger.session.plan
+    with lock_session(session_id, by=by, route=UNDO_ROUTE) as locked:
+        session, plan = locked.session, locked.session.plan
         if earlier := _earlier_undo(session):
-            with opened(earlier.id, by=None, route=UNDO_ROUTE) as open_undo:
+            with lock_session(earlier.id, by=None, route=UNDO_ROUTE) as open_undo:
                 return SessionAnswer(decision=open_undo.decision())
-        actions = _what_ran(ledger)
-        editor = registry.locked(session.editor_id) if session.editor_id else None
+        actions = _what_ran(locked)
+        editor = store.locked(session.editor_id) if session.editor_id else None
         try:
             if editor:
-                scene = Scene(registry.level_of(editor), commands=frozenset(editor.commands))
+                scene = Scene(store.level_of(editor), commands=frozenset(editor.commands))
                 if moved := freshness.elsewhere(plan, editor):
                     raise CannotApply(moved)
                 _check_for_later_edits(session, scene.level)
@@ -84,18 +85,18 @@ def _earlier_undo(session: Session) -> Session | None:
     return None
 
 
-def _what_ran(ledger: Ledger) -> list[Action]:
-    steps = ledger.run.steps
-    if not machine.verdict(ledger.run).ended or any(s.state is State.CLAIMED for s in steps):
+def _what_ran(locked: LockedSession) -> list[Action]:
+    steps = locked.run.steps
+    if not machine.verdict(locked.run).ended or any(s.state is State.CLAIMED for s in steps):
         raise Conflict("The session has not ended. Let it finish or reject it, then undo it.")
     ran = [index for index, step in enumerate(steps) if step.state is State.SUCCEEDED]
     if not ran:
         raise ValidationError("The session changed nothing, so there is nothing to undo.")
-    if ledger.session.differences:
+    if locked.session.differences:
         raise Conflict(
             f"Its result differed from the preview, so reversing the plan would too. {_OWN_UNDO}"
         )
-    return [ledger.session.plan.action(index) for index in ran]
+    return [locked.session.plan.action(index) for index in ran]
 
 
 def _last_turns(inverse: Sequence[Command], before: Level, level: Level) -> Iterator[Command]:

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from planner.intent import TaskRequest
 from planner.providers import choose
-from sessions_app.gate import intake, sessions
+from sessions_app.gate import intake, steps
 from sessions_app.gate.undo import undo as undo_session
 from sessions_app.gate.wire import (
     Approval,
@@ -52,7 +52,7 @@ def start(request: Request) -> Response:
 def report(request: Request) -> Response:
     """Report the result of the ready action, and get the next decision."""
     body = NextRequest.model_validate(request.data)
-    decision = sessions.report(body.session_id, body.result, by=request.user, chat_id=body.chat_id)
+    decision = steps.report(body.session_id, body.result, by=request.user, chat_id=body.chat_id)
     return _answer(request, body, decision)
 
 
@@ -62,7 +62,7 @@ def report(request: Request) -> Response:
 def approve(request: Request) -> Response:
     """Approve or reject an action."""
     body = Approval.model_validate(request.data)
-    decision = sessions.approve(
+    decision = steps.approve(
         body.session_id,
         body.action_index,
         body.approved,
@@ -79,7 +79,7 @@ def approve(request: Request) -> Response:
 def resume(request: Request) -> Response:
     """Get the current decision, changing nothing."""
     body = SessionRequest.model_validate(request.data)
-    decision = sessions.resume(body.session_id, by=request.user, chat_id=body.chat_id)
+    decision = steps.resume(body.session_id, by=request.user, chat_id=body.chat_id)
     return _answer(request, body, decision)
 
 
@@ -89,7 +89,7 @@ def resume(request: Request) -> Response:
 def settle(request: Request) -> Response:
     """Say whether actions with an unknown outcome ran."""
     body = Settlement.model_validate(request.data)
-    return _answer(request, body, sessions.settle(body.session_id, body.answer, by=request.user))
+    return _answer(request, body, steps.settle(body.session_id, body.answer, by=request.user))
 
 
 @logged("session")

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from planner.intent import TaskRequest
 from planner.modes import Mode
+from planner.scene.compare import Mismatch
 from planner.scene.plan import Action, Check, Plan, StopCondition
-from planner.scene.wire import Flag, Integer, Wire
-from sessions_app.gate.likeness import Mismatch
+from planner.wire.shapes import Flag, Integer, Wire
 from sessions_app.gate.machine import State, Status
 
 Finding = Literal["ran", "did_not_run", "stop"]

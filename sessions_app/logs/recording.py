@@ -19,11 +19,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.providers import Choice, choose
-from planner.scene.wire import explain
+from planner.providers.redaction import redact_within
+from planner.wire.errors import explain
 from sessions_app.logs import losses
 from sessions_app.logs.sample import SAMPLE_BYTES, sample
 from sessions_app.logs.store import Kind, log_store
-from sessions_app.redaction import redact_within
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 

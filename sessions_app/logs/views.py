@@ -7,11 +7,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from planner.scene.wire import Wire
-from sessions_app import roles
+from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.shapes import Wire
+from sessions_app import callers
 from sessions_app.logs import losses
 from sessions_app.logs.store import Kind, log_store
-from sessions_app.paging import Offset, clamped, in_query
 
 
 class LogQuery(Wire):
@@ -32,7 +32,7 @@ class LogReply(Wire):
 @api_view(["GET"])
 def latest(request: Request, kind: Kind) -> Response:
     """The latest log entries, oldest first."""
-    roles.require_log_reader(request.user)
+    callers.require_log_reader(request.user)
     query = LogQuery.model_validate(request.query_params.dict())
     page = list(islice(log_store().newest_first(kind), query.offset, query.offset + query.limit))
     warning = losses.ongoing.get(kind)

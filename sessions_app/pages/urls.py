@@ -1,5 +1,5 @@
 from django.urls import include, path
 
-_PAGES = ("workspace", "map", "approvals", "activity", "settings")
+_PAGES = ("workspace.views", "map.views", "approvals.views", "activity.views", "settings")
 
 urlpatterns = [path("", include(f"sessions_app.pages.{page}")) for page in _PAGES]

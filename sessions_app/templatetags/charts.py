@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from django import template
 
-from sessions_app.pages.activity_figures import Figures, Timeline
+from sessions_app.pages.activity.figures import Figures, Timeline
 
 register = template.Library()
 

@@ -8,12 +8,12 @@ from django import template
 
 from planner.scene.preview import Change, Difference
 from planner.scene.vectors import ONE, UNROTATED
-from sessions_app.pages.map_marks import Kind, kind_of
-from sessions_app.pages.map_sketch import SIGNS, sketch
+from sessions_app.pages.map.marks import Kind, kind_of
+from sessions_app.pages.map.sketch import SIGNS, sketch
 
 if TYPE_CHECKING:
-    from sessions_app.editors.models import Editor
     from sessions_app.gate.overview import Overview
+    from sessions_app.levels.models import Editor
 
 register = template.Library()
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from django import template
 
-from sessions_app.chats.service import Caller
+from sessions_app.callers import Caller
 from sessions_app.gate import machine, rights
 from sessions_app.gate.machine import Run, State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.overview import Overview
-from sessions_app.pages import deciding
-from sessions_app.pages.deciding import Shown
+from sessions_app.pages.approvals import buttons
+from sessions_app.pages.approvals.buttons import Shown
 
 register = template.Library()
 
@@ -48,19 +48,19 @@ class Offer:
     @property
     def needs_another(self) -> bool:
         """Some of what waits is not for this person to approve."""
-        return self._barred(deciding.approvable(self.run))
+        return self._barred(buttons.approvable(self.run))
 
     @property
     def next(self) -> Shown | None:
-        return self._shown(deciding.asked(self.run))
+        return self._shown(buttons.asked(self.run))
 
     @property
     def all(self) -> Shown | None:
-        return self._shown(deciding.approvable(self.run))
+        return self._shown(buttons.approvable(self.run))
 
     @property
     def again(self) -> Shown | None:
-        return self._shown(deciding.unanswered(self.run))
+        return self._shown(buttons.unanswered(self.run))
 
     @property
     def doubted(self) -> list[int]:
@@ -74,7 +74,7 @@ class Offer:
 
     @property
     def at_checkpoint(self) -> bool:
-        current, waits = self.run.current, deciding.approvable(self.run)
+        current, waits = self.run.current, buttons.approvable(self.run)
         return bool(waits and current is not None and self.run.steps[current].checkpoint)
 
     @property

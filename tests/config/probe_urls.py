@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from config.urls import *  # noqa: F403
 from config.urls import urlpatterns as real_routes
-from planner.scene.wire import Text, Wire
+from planner.wire.shapes import Text, Wire
 
 ERRORS = {
     "invalid": ValidationError("Too short."),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planner.scene.json_text import BadJson, parse_json
+from planner.wire.json import BadJson, parse_json
 
 pytestmark = pytest.mark.usefixtures("probe_routes")
 

@@ -15,7 +15,7 @@ def assistant(site):
 @pytest.fixture
 def sandbox(site):
     """The site, with the sample level in its sandbox before and after."""
-    sample = files("sessions_app.editors").joinpath("sandbox_level.json").read_bytes()
+    sample = files("sessions_app.levels").joinpath("sandbox_level.json").read_bytes()
 
     def reset():
         site.http.put("/v1/editors/sandbox/level", json=json.loads(sample)).raise_for_status()

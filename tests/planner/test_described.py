@@ -1,4 +1,4 @@
-from planner.scene.wire import Wire
+from planner.wire.shapes import Wire
 
 
 class Lamp(Wire):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from planner.scene import compare as likeness
 from planner.scene.actors import loaded_actors
 from planner.scene.commands import COMMANDS, Tier, names_in
 from planner.scene.level_file import LevelFile
-from sessions_app.gate import likeness
 from tests.level import LEVEL_JSON
 
 PLUGIN = Path(__file__).parents[2] / "unreal_plugin/Callboard/Content/Python"

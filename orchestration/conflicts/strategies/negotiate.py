@@ -18,8 +18,8 @@ from orchestration.conflicts.proposals import DesignProposal, Resolution
 from orchestration.conflicts.strategies import priority
 from orchestration.conflicts.strategies.case import Case
 from orchestration.conflicts.wire import Proposal
-from planner.scene.wire import explain
 from planner.scene.wording import counted, listed
+from planner.wire.errors import explain
 
 _REVISABLE = ("proposed_design", "confidence", "priority")
 

@@ -12,9 +12,8 @@ from planner.grammar.mentions import Mention
 from planner.grammar.readings import ask
 from planner.grammar.targets import Site, without
 from planner.grammar.terms import Term
-from planner.scene import layout
 from planner.scene.actors import Actor
-from planner.scene.commands import Command
+from planner.scene.commands import Command, layouts
 from planner.scene.vectors import Axis, Vec
 
 _NAMED = "actor:named"
@@ -27,7 +26,7 @@ _FROM = "keyword:first|link:from link:from|link:at|link:with?"
 class Arrange(Wish):
     """A layout command, and the actor that it is measured from."""
 
-    command: type[layout.Layout]
+    command: type[layouts.Layout]
     parameters: dict[str, Any]
     anchor: Mention | None = None
     pinned: bool = False  # the anchor only stays put: the others keep to their sides of it
@@ -38,12 +37,12 @@ class Arrange(Wish):
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         values = dict(self.parameters)
         anchor = site.one(self.anchor, actors) if self.anchor else None
-        if anchor and self.pinned and self.command is layout.Space:
+        if anchor and self.pinned and self.command is layouts.Space:
             yield from _spaced_around(anchor, actors, values["axis"], abs(values["gap"]))
             return
-        if anchor and self.command is layout.Ring:
+        if anchor and self.command is layouts.Ring:
             values["center"], actors = location_of(anchor), without(actors, [anchor])
-        elif anchor and self.command is layout.Grid:
+        elif anchor and self.command is layouts.Grid:
             values["origin"], actors = location_of(anchor), [anchor, *without(actors, [anchor])]
         elif anchor:
             values["anchor"], actors = anchor.name, [anchor, *without(actors, [anchor])]
@@ -53,20 +52,20 @@ class Arrange(Wish):
             actors = _between(site.find(self.ends), actors, values["axis"])
         if self.rounds:
             _refuse_ties(actors, values["axes"], values["step"])
-        if self.command is layout.Grid:
+        if self.command is layouts.Grid:
             values["columns"] = _columns(values.pop("shape"), len(actors))
         command = self.command.model_validate({"actor_names": names(actors), **values})
         yield from _flattened(command, site) if self.flat else [command]
 
     def sparing(self, axes: frozenset[str]) -> Wish:
-        if self.command is layout.Snap:
+        if self.command is layouts.Snap:
             kept = tuple(axis for axis in self.parameters["axes"] if axis not in axes)
             return replace(self, parameters=self.parameters | {"axes": kept})
-        flattens = self.command in (layout.Ring, layout.Grid, layout.Swap) and "z" in axes
+        flattens = self.command in (layouts.Ring, layouts.Grid, layouts.Swap) and "z" in axes
         return replace(self, flat=True) if flattens else self
 
 
-def _flattened(command: layout.Layout, site: Site) -> Iterable[Command]:
+def _flattened(command: layouts.Layout, site: Site) -> Iterable[Command]:
     for step in command.expand(site.level):
         by = getattr(step, "delta_location", None)
         if by and by.having(z=0):
@@ -77,7 +76,7 @@ def _spaced_around(anchor: Actor, actors: list[Actor], axis: Axis, gap: float) -
     row = sorted([anchor, *without(actors, [anchor])], key=lambda actor: location_of(actor)[axis])
     for n, actor in enumerate(row, -row.index(anchor)):
         place = location_of(anchor)[axis] + gap * n
-        yield layout.PlaceAt.model_validate({"actor_names": (actor.name,), axis: place})
+        yield layouts.PlaceAt.model_validate({"actor_names": (actor.name,), axis: place})
 
 
 def _between(ends: list[Actor], actors: list[Actor], axis: Axis) -> list[Actor]:
@@ -192,13 +191,13 @@ def read_align(clause: Clause) -> Sequence[Wish]:
     if lengthwise and not value:
         raise ask(f'Should they share their {axis.upper()}, or form a row along it? Say "on".')
     if value and not anchor and not mean:
-        return [Plain(target, layout.PlaceAt, {axis: value.number}, aspect="location")]
+        return [Plain(target, layouts.PlaceAt, {axis: value.number}, aspect="location")]
     if value or bool(anchor) == bool(mean):
         raise ask(f'Whose {axis.upper()} should they take? Name an actor, or say "the average".')
     if anchor and anchor.extreme[1:] == "z" and not anchor.names and axis == "z":
         to = "min" if anchor.extreme == "-z" else "max"
-        return [Arrange(target, layout.Align, {"axis": axis, "to": to}, aspect="location")]
-    return [Arrange(target, layout.Align, {"axis": axis}, anchor, aspect="location")]
+        return [Arrange(target, layouts.Align, {"axis": axis, "to": to}, aspect="location")]
+    return [Arrange(target, layouts.Align, {"axis": axis}, anchor, aspect="location")]
 
 
 def read_row(clause: Clause) -> Sequence[Wish]:
@@ -217,7 +216,7 @@ def read_row(clause: Clause) -> Sequence[Wish]:
         raise ask("Where should the row start, and should it run along X or Y?")
     spacing = dict.fromkeys(("spacing_x", "spacing_y"), gap * sign)
     values = {"shape": (0, 1) if axis == "x" else (1, 0), "origin": origin, **spacing}
-    return [Arrange(target, layout.Grid, values, anchor, aspect="location")]
+    return [Arrange(target, layouts.Grid, values, anchor, aspect="location")]
 
 
 def read_spread(clause: Clause) -> Sequence[Wish]:
@@ -247,11 +246,11 @@ def read_spread(clause: Clause) -> Sequence[Wish]:
     if gap is None:
         if anchor:
             raise ask("How far apart?")
-        return [Arrange(target, layout.Distribute, {"axis": axis}, ends=ends, aspect="location")]
+        return [Arrange(target, layouts.Distribute, {"axis": axis}, ends=ends, aspect="location")]
     if widens:
         raise ask(f'Is {gap.text} the new gap, or an extra one? Say "space them {gap.text} apart".')
     values = {"axis": axis, "gap": gap.number * sign}
-    return [Arrange(target, layout.Space, values, anchor, aspect="location")]
+    return [Arrange(target, layouts.Space, values, anchor, aspect="location")]
 
 
 def read_stack(clause: Clause) -> Sequence[Wish]:
@@ -277,7 +276,7 @@ def read_stack(clause: Clause) -> Sequence[Wish]:
     )
     if height is None or height.number < (20 if height.value == "bare" else 0.001):
         raise ask("I cannot see how large actors are. How tall is each one?")
-    return [Arrange(target, layout.Stack, {"height": height.number}, anchor, aspect="location")]
+    return [Arrange(target, layouts.Stack, {"height": height.number}, anchor, aspect="location")]
 
 
 def _whole_point(point: Values | None) -> Vec | None:
@@ -313,7 +312,7 @@ def read_ring(clause: Clause) -> Sequence[Wish]:
     angle = (90 if start.value == "y" else 0) + (180 if start.number < 0 else 0) if start else 0
     radius = size.number / (2 if size.get("keyword:diameter") else 1)
     values = {"radius": radius, "center": center, "start_angle": angle}
-    return [Arrange(target, layout.Ring, values, anchor, aspect="location")]
+    return [Arrange(target, layouts.Ring, values, anchor, aspect="location")]
 
 
 def _take_shape(clause: Clause) -> tuple[int, int]:
@@ -350,7 +349,7 @@ def read_grid(clause: Clause) -> Sequence[Wish]:
         raise ask("How far apart should they be?")
     spacing = {f"spacing_{axis}": gap.number * signs.get(axis, 1) for axis in "xy"}
     values = {"shape": shape, "origin": origin, **spacing}
-    return [Arrange(target, layout.Grid, values, anchor, aspect="location")]
+    return [Arrange(target, layouts.Grid, values, anchor, aspect="location")]
 
 
 def read_snap(clause: Clause) -> Sequence[Wish]:
@@ -377,7 +376,7 @@ def read_snap(clause: Clause) -> Sequence[Wish]:
         raise ask("What grid size should they snap to?")
     axes = tuple(axis for axis in "xyz" if axis in (said or "xyz"))
     values = {"step": step.number, "axes": axes}
-    return [Arrange(target, layout.Snap, values, rounds=rounds, aspect="location")]
+    return [Arrange(target, layouts.Snap, values, rounds=rounds, aspect="location")]
 
 
 def read_swap(clause: Clause) -> Sequence[Wish]:
@@ -396,4 +395,4 @@ def read_swap(clause: Clause) -> Sequence[Wish]:
         ):
             raise Mismatch
         target = replace(target or Mention(), also=other)
-    return [Arrange(target, layout.Swap, {}, aspect="location")]
+    return [Arrange(target, layouts.Swap, {}, aspect="location")]

@@ -14,7 +14,7 @@ from planner.grammar.targets import Site, without
 from planner.grammar.terms import Term
 from planner.scene.actors import Actor
 from planner.scene.commands import Command, ModifyActor
-from planner.scene.layout import MoveLocal, PlaceAt
+from planner.scene.commands.layouts import MoveLocal, PlaceAt
 
 _VERBS = "move put raise lower drop set make increase decrease bump add fix reset give"
 _DRIFTS = {"floating": "-z", "hovering": "-z", "floats": "-z", "sunk": "+z", "buried": "+z"}

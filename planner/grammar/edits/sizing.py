@@ -12,7 +12,7 @@ from planner.grammar.targets import Site
 from planner.grammar.terms import Term
 from planner.scene.actors import Actor
 from planner.scene.commands import Command, ModifyActor
-from planner.scene.layout import ScaleBy, ScaleTo
+from planner.scene.commands.layouts import ScaleBy, ScaleTo
 
 _VERBS = "scale grow shrink divide set make give increase decrease bump reset add move put"
 _VERBS += " raise lower drop trim clear"

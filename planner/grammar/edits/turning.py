@@ -13,7 +13,7 @@ from planner.grammar.targets import Site, without
 from planner.grammar.terms import Term, at
 from planner.scene.actors import Actor
 from planner.scene.commands import Command, ModifyActor
-from planner.scene.layout import RotateTo
+from planner.scene.commands.layouts import RotateTo
 from planner.scene.vectors import ANGLES, Rot
 
 _VERBS = "turn tilt flip set make give add increase decrease bump reset clear face move put"

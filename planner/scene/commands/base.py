@@ -12,7 +12,7 @@ from pydantic import model_validator
 
 from planner.scene.actors import Actor
 from planner.scene.level import CannotApply, Level, find_asset
-from planner.scene.wire import Strict, Text
+from planner.wire.shapes import Strict, Text
 
 T = TypeVar("T")
 

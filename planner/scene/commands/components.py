@@ -9,7 +9,7 @@ from planner.scene.actors import Actor, Component, Placement
 from planner.scene.commands.base import ActorCommand, earlier, loaded
 from planner.scene.commands.transforms import Transform, joined
 from planner.scene.level import CannotApply, Level, asset_name
-from planner.scene.wire import Flag, Integer, Text
+from planner.wire.shapes import Flag, Integer, Text
 
 
 class ComponentCommand(ActorCommand):

@@ -9,7 +9,7 @@ from planner.scene.actors import LIGHT_CLASSES, WHITE, Actor, Color
 from planner.scene.commands.base import ActorCommand, Tier, earlier
 from planner.scene.level import CannotApply, Level
 from planner.scene.vectors import show
-from planner.scene.wire import Number
+from planner.wire.shapes import Number
 
 
 class Setting(ActorCommand):

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 from planner.scene.actors import Actor
 from planner.scene.commands.base import ActorCommand, Targeted, Tier, earlier
 from planner.scene.level import Level
-from planner.scene.wire import Text
+from planner.wire.shapes import Text
 
 # The engine's names hold 1,023 characters; a longer one stops the editor.
 Name = Annotated[Text, Field(max_length=1023)]

@@ -13,7 +13,7 @@ from planner.scene.commands.outliner import Name
 from planner.scene.commands.transforms import distance
 from planner.scene.level import CannotApply, Level, asset_name
 from planner.scene.vectors import ONE, UNROTATED, ZERO, Rot, Vec, show
-from planner.scene.wire import Integer, Number, Text
+from planner.wire.shapes import Integer, Number, Text
 
 MANY_SPAWNS = 10
 MANY_COPIES = 5

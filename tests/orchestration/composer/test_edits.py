@@ -1,8 +1,8 @@
 import pytest
 
 from orchestration.composer import leases, tasks
-from sessions_app.editors import sandbox
-from sessions_app.gate import sessions
+from sessions_app.delivery import sandbox
+from sessions_app.gate import steps
 from sessions_app.gate.models import Session
 from tests.orchestration.composer.driving import RAISE_BARREL, called, tool
 
@@ -24,21 +24,21 @@ def test_an_edit_waits_for_approval_and_the_run_then_goes_on(
     before = api.get("/v1/editors/sandbox/level").json()
     assert (leases.unattended(), agent.calls) == ([], [])
     with django_capture_on_commit_callbacks(execute=True):
-        sessions.approve_all(waiting, by=owner)
+        steps.approve_all(waiting, by=owner)
     assert composer.status("t")["result"]["plan"] == ["raise", "shoot"]
     assert (composer.status("t")["status"], called(agent)) == ("success", ["shoot"])
     assert api.get("/v1/editors/sandbox/level").json() != before
 
 
 def test_the_sweep_notices_a_decision_whose_signal_was_lost(composer, waiting, owner):
-    sessions.approve_all(waiting, by=owner)
+    steps.approve_all(waiting, by=owner)
     sandbox.run_ready()
     tasks.sweep_runs()
     assert composer.status("t")["status"] == "success"
 
 
 def test_a_rejection_ends_the_run_without_another_edit(composer, agent, waiting, owner):
-    sessions.reject(waiting, by=owner)
+    steps.reject(waiting, by=owner)
     tasks.sweep_runs()
     assert "rejected" in composer.status("t")["error"]["message"]
     assert (Session.objects.count(), agent.calls) == (1, [])

@@ -4,7 +4,7 @@ from pydantic import ValidationError
 from planner.scene.context import Context
 from planner.scene.level import CannotApply
 from planner.scene.scene import Scene
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 from tests.level import plugin_scene, whole_scene
 
 

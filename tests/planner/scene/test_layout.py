@@ -1,7 +1,7 @@
 import pytest
 
 from planner.scene.actors import Actor
-from planner.scene.layout import LAYOUTS, expand
+from planner.scene.commands.layouts import LAYOUTS, expand
 from planner.scene.level import CannotApply, Level
 from planner.scene.vectors import Rot, Vec
 from tests.planner.asking import action

@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from planner.scene.level_file import LevelFile
 from planner.scene.preview import applied
-from planner.scene.wire import explain
+from planner.wire.errors import explain
 from tests.level import LEVEL_JSON, sample_level
 from tests.planner.asking import UP, action
 

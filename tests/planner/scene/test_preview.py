@@ -3,7 +3,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from planner.scene.commands import COMMANDS, COMMON, Irreversible
-from planner.scene.layout import LAYOUTS
+from planner.scene.commands.layouts import LAYOUTS
 from planner.scene.plan import Action
 from planner.scene.preview import Difference, addressed, applied, invert, preview
 from planner.validation import Invalid, validate_actions

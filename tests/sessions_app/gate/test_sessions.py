@@ -3,7 +3,7 @@ from django.contrib.auth.models import Permission, User
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from sessions_app.gate import sessions
+from sessions_app.gate import steps
 from sessions_app.gate.models import Event, Session
 from sessions_app.gate.signals import session_changed
 from sessions_app.gate.wire import Result
@@ -115,7 +115,7 @@ def test_a_checkpoint_cannot_be_cleared_in_advance(plugin, scripted):
 
 def test_approve_all_stops_at_a_checkpoint(plugin, scripted, owner):
     session = scripted(tags(4), {"type": "max_iterations", "value": 2}, mode="chat")
-    sessions.approve_all(session["sessionId"], by=owner)
+    steps.approve_all(session["sessionId"], by=owner)
     assert [plugin.report(session, action)["status"] for action in (0, 1)] == [READY, WAITING]
 
 
@@ -144,10 +144,10 @@ def test_only_its_owner_or_an_approver_sees_a_session(plugin):
     stranger, approver = User.objects.create(username="a"), User.objects.create(username="b")
     approver.user_permissions.add(Permission.objects.get(codename="decide_session"))
     with pytest.raises(Http404):
-        sessions.approve(session, 0, True, by=stranger)
-    assert sessions.approve(session, 0, True, by=approver).status == READY
+        steps.approve(session, 0, True, by=stranger)
+    assert steps.approve(session, 0, True, by=approver).status == READY
     with pytest.raises(PermissionDenied):
-        sessions.report(session, Result(action_index=0, ok=True), by=approver)
+        steps.report(session, Result(action_index=0, ok=True), by=approver)
 
 
 def test_each_change_is_announced_once_after_its_commit(plugin, django_capture_on_commit_callbacks):

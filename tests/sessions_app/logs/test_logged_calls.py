@@ -8,7 +8,7 @@ from rest_framework.decorators import api_view
 from rest_framework.response import Response
 from rest_framework.test import force_authenticate
 
-from planner.scene.wire import Text, Wire
+from planner.wire.shapes import Text, Wire
 from sessions_app.logs import log_store, logged, losses, note, request_id, views
 
 KEY = "sk-proj-" + "a1B2" * 10

@@ -8,9 +8,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from sessions_app.logs import log_store
-from sessions_app.pages import activity_entries
-from sessions_app.pages.activity_entries import Entry, latest
-from sessions_app.pages.activity_figures import Figures, timeline
+from sessions_app.pages.activity import entries
+from sessions_app.pages.activity.entries import Entry, latest
+from sessions_app.pages.activity.figures import Figures, timeline
 from sessions_app.templatetags import charts
 
 NOON = datetime(2025, 3, 1, 12, tzinfo=UTC)
@@ -123,10 +123,10 @@ def test_odd_lines_are_shown_as_far_as_they_can_be_read(api, tmp_path):
 
 
 def test_the_page_says_when_it_read_only_the_latest(api, history, monkeypatch):
-    monkeypatch.setattr(activity_entries, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(entries, "MAX_ENTRIES", 3)
     assert "Only the latest 3 entries" in api.get("/activity").text
     assert "Only the latest" not in api.get("/activity", {"period": "day"}).text
-    monkeypatch.setattr(activity_entries, "MAX_ENTRIES", 4)
+    monkeypatch.setattr(entries, "MAX_ENTRIES", 4)
     assert "Only the latest" not in api.get("/activity").text
 
 
@@ -136,14 +136,14 @@ def test_reading_an_endless_log_ends(monkeypatch, limit, value, read):
         def newest_first(self, kind):
             return itertools.repeat({"timestamp": NOON})
 
-    monkeypatch.setattr(activity_entries, f"MAX_{limit}", value)
+    monkeypatch.setattr(entries, f"MAX_{limit}", value)
     found = latest(Endless())
     assert (len(found.entries), found.cut_at) == (read, NOON)
 
 
 def test_in_a_studio_older_entries_are_said_to_be_in_the_admin(api, settings, monkeypatch):
     settings.STUDIO_MODE = True
-    monkeypatch.setattr(activity_entries, "MAX_ENTRIES", 1)
+    monkeypatch.setattr(entries, "MAX_ENTRIES", 1)
     for _ in range(2):
         log_store().append("task", {"timestamp": NOON.isoformat()})
     page = api.get("/activity").text

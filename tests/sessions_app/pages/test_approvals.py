@@ -9,11 +9,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from sessions_app.gate import machine
-from sessions_app.gate.ledger import opened
+from sessions_app.gate.locking import lock_session
 from sessions_app.logs import log_store
 from sessions_app.models import Event, Session
-from sessions_app.pages.approvals import MAX_APPROVED
-from sessions_app.pages.deciding import MAX_AT_ONCE
+from sessions_app.pages.approvals.buttons import MAX_AT_ONCE
+from sessions_app.pages.approvals.views import MAX_APPROVED
 from tests.plugin import edit, tags
 
 TWO_ITERATIONS = {"type": "max_iterations", "value": 2}
@@ -68,8 +68,8 @@ def approved_steps(session):
 
 
 def lose_the_editor(session):
-    with opened(session["sessionId"], by=None, route="test") as ledger:
-        ledger.advance(machine.expire_claim(machine.claim(ledger.run)))
+    with lock_session(session["sessionId"], by=None, route="test") as locked:
+        locked.advance(machine.expire_claim(machine.claim(locked.run)))
 
 
 def test_a_waiting_session_shows_who_asked_the_risk_the_reason_and_the_preview(plugin):

@@ -7,8 +7,8 @@ from django.template import Context, Template
 from planner.scene.actors import Actor, Component
 from planner.scene.preview import Change
 from planner.scene.vectors import Rot, Vec
-from sessions_app.pages.map_glyphs import glyph_of
-from sessions_app.pages.map_marks import mark_of
+from sessions_app.pages.map.glyphs import glyph_of
+from sessions_app.pages.map.marks import mark_of
 from tests.level import sample_level
 
 CRATE = sample_level().find("Crate_01")[0]

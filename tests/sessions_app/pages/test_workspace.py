@@ -8,12 +8,12 @@ from django.test.utils import CaptureQueriesContext
 from planner.models import PreferredModel
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
-from sessions_app.editors import registry
-from sessions_app.gate import sessions
+from sessions_app.gate import steps
 from sessions_app.gate.models import Session
+from sessions_app.levels import store
 from sessions_app.logs import log_store
-from sessions_app.pages import workspace_thread
-from sessions_app.pages.workspace import EXAMPLES, PAGE_CHATS
+from sessions_app.pages.workspace import thread
+from sessions_app.pages.workspace.views import EXAMPLES, PAGE_CHATS
 from tests.level import name_of, plugin_context
 
 
@@ -39,7 +39,7 @@ def test_each_example_gives_a_plan_that_waits_and_changes_something(tab, example
 
 def test_an_example_is_not_offered_once_its_actors_are_gone(tab, owner):
     assert tab.get("/").context["examples"] == list(EXAMPLES)
-    registry.change_level(registry.find("sandbox", owner), [], removed=[name_of("Tree_Oak")])
+    store.change_level(store.find("sandbox", owner), [], removed=[name_of("Tree_Oak")])
     assert set(EXAMPLES) - set(tab.get("/").context["examples"]) == {EXAMPLES[2]}
 
 
@@ -47,7 +47,7 @@ def test_a_plugins_plan_reads_as_a_prompt_and_its_reply(tab, api, owner):
     chat = chats.create(by=owner)
     body = {"prompt": "up 50", "chatId": str(chat.pk), "context": plugin_context("Bench")}
     api.post("/v1/task/plan", body)
-    asked, reply = workspace_thread.read(chat).items
+    asked, reply = thread.read(chat).items
     assert (asked.text, asked.from_user, reply.from_user) == ("up 50", True, False)
     assert "Bench" in reply.text
 
@@ -65,8 +65,8 @@ def test_the_selection_on_the_map_is_what_it_means(tab):
 
 def test_a_session_is_one_card_however_many_milestones_it_wrote(tab, owner):
     send(tab, "delete Bench")
-    sessions.reject(Session.objects.get().pk, by=owner)
-    assert kinds(workspace_thread.read(Chat.objects.get())) == ["Message", "Card"]
+    steps.reject(Session.objects.get().pk, by=owner)
+    assert kinds(thread.read(Chat.objects.get())) == ["Message", "Card"]
 
 
 def test_a_low_risk_edit_has_its_card_before_it_has_written_anything(tab):
@@ -82,7 +82,7 @@ def test_an_answer_without_actions_is_words_and_no_card(tab):
 def test_a_waiting_plan_is_shown_ahead_of_a_later_one_that_ended(tab, owner):
     chat = send(tab, "raise Bench 50")["Callboard-Chat"]
     later = send(tab, "delete Table", chat=chat).context["shown"].session
-    sessions.reject(later.pk, by=owner)
+    steps.reject(later.pk, by=owner)
     assert tab.get("/", {"chat": chat}).context["shown"].session.plan.prompt == "raise Bench 50"
     assert tab.get("/", {"chat": chat, "session": later.pk}).context["shown"].session == later
 
@@ -147,7 +147,7 @@ def test_another_users_chat_cannot_be_read_changed_or_erased(tab, django_user_mo
 
 
 def test_the_pages_of_a_long_chat_hold_each_request_once(tab, monkeypatch):
-    monkeypatch.setattr(workspace_thread, "PAGE_ENTRIES", 4)
+    monkeypatch.setattr(thread, "PAGE_ENTRIES", 4)
     chat = send(tab, "raise Bench 1")["Callboard-Chat"]
     for height in (2, 3):
         send(tab, f"raise Bench {height}", chat=chat)

@@ -1,0 +1,161 @@
+"""Whether what an engine reports is what was previewed. Pure.
+
+An engine rounds numbers, spells a rotation its own way and names new actors itself. None of that
+is a difference.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from planner.scene.actors import Actor, Component, Placement
+from planner.scene.level import asset_name
+from planner.scene.preview import Change, Difference
+from planner.scene.vectors import ZERO, Rot, Vec, wrap
+from planner.wire.shapes import Wire
+
+PRESENCE = "presence"
+
+_CENTIMETRES = 0.01
+_DEGREES = 0.01
+_DEGREES_AT_A_POLE = 0.1  # Unreal snaps a pitch this close to straight up or down
+_OTHER_UNITS = 1e-4
+_SHARE = 1e-6  # a 32-bit float has seven digits
+_FAR = 1000.0
+
+_Placed = TypeVar("_Placed", Actor, Placement)
+
+
+class Mismatch(Wire):
+    """One value that the level has otherwise than the preview showed."""
+
+    actor: str
+    """Its label."""
+    field: str
+    expected: str
+    actual: str
+
+    def __str__(self) -> str:
+        subject = self.actor if self.field == PRESENCE else f"{self.actor}'s {self.field}"
+        return f"{subject} is {self.actual}, not {self.expected}."
+
+
+def alike(one: Actor | None, other: Actor | None) -> bool:
+    return one == other or bool(one and other and _denoised(other, one) == one)
+
+
+def differences(one: Actor, other: Actor) -> list[Difference]:
+    return Change(one, _denoised(other, one)).differences()
+
+
+def mismatches(expected: Actor | None, actual: Actor | None) -> list[Mismatch]:
+    if expected and actual:
+        return _named(expected.title, differences(expected, actual))
+    if actual:
+        return [Mismatch(actor=actual.title, field=PRESENCE, expected="absent", actual="present")]
+    if expected:
+        return [Mismatch(actor=expected.title, field=PRESENCE, expected="present", actual="absent")]
+    return []
+
+
+def new_mismatches(expected: Actor, actual: Actor | None) -> list[Mismatch]:
+    """A new actor's name, components and defaults are the engine's to choose."""
+    if actual is None:
+        return mismatches(expected, None)
+    promised = replace(
+        actual,
+        label=actual.label if expected.label == expected.name else expected.label,
+        actor_class=actual.actor_class if _same_class(expected, actual) else expected.actor_class,
+        location=expected.location,
+        rotation=expected.rotation,
+        scale=expected.scale,
+    )
+    meshes = list(_meshes(actual))
+    lost = (Difference("mesh", m, ", ".join(meshes)) for m in _meshes(expected) if m not in meshes)
+    return _named(actual.title, [*differences(promised, actual), *lost])
+
+
+def paired(expected: Iterable[Actor], found: Sequence[Actor]) -> list[tuple[Actor, Actor | None]]:
+    """Each previewed new actor, with whichever of `found` is most like it."""
+    free, pairs = list(found), []
+    for actor in expected:
+        nearest = min(free, key=partial(_distance, actor), default=None)
+        if nearest:
+            free.remove(nearest)
+        pairs.append((actor, nearest))
+    return pairs
+
+
+def _distance(one: Actor, other: Actor) -> tuple[bool, float, bool]:
+    apart = math.dist(one.location or ZERO, other.location or ZERO)
+    return not _same_class(one, other), round(apart), one.label != other.label
+
+
+def _same_class(one: Actor, other: Actor) -> bool:
+    """A Blueprint's class ends in _C, which people leave out."""
+    return len({(a.actor_class or "").casefold().removesuffix("_c") for a in (one, other)}) == 1
+
+
+def _meshes(actor: Actor) -> Iterator[str]:
+    return (asset_name(part.mesh) for part in actor.components or () if part.mesh)
+
+
+def _named(title: str, rows: Iterable[Difference]) -> list[Mismatch]:
+    return [
+        Mismatch(actor=title, field=r.field, expected=r.before or "none", actual=r.after or "none")
+        for r in rows
+    ]
+
+
+def _denoised(actor: Actor, model: Actor) -> Actor:
+    """The actor, with the model's value wherever its own is as good as equal."""
+    return replace(
+        _placed(actor, model),
+        intensity=_snapped(actor.intensity, model.intensity),
+        density=_snapped(actor.density, model.density),
+        exposure_compensation=_snapped(actor.exposure_compensation, model.exposure_compensation),
+        components=actor.components
+        and tuple(_denoised_part(part, model.component(part.name)) for part in actor.components),
+    )
+
+
+def _denoised_part(part: Component, model: Component | None) -> Component:
+    if model is None:
+        return part
+    own, wanted = part.relative or Placement(), model.relative or Placement()
+    return replace(part, relative=model.relative) if _placed(own, wanted) == wanted else part
+
+
+def _placed(thing: _Placed, model: _Placed) -> _Placed:
+    if _near(thing.location, model.location, _CENTIMETRES):
+        thing = replace(thing, location=model.location)
+    if _same_turn(thing.rotation, model.rotation):
+        thing = replace(thing, rotation=model.rotation)
+    if _near(thing.scale, model.scale, _OTHER_UNITS):
+        thing = replace(thing, scale=model.scale)
+    return thing
+
+
+def _snapped(value: float | None, model: float | None) -> float | None:
+    if value is None or model is None:
+        return value
+    return model if _near([value], [model], _OTHER_UNITS) else value
+
+
+def _near(one: Iterable[float] | None, other: Iterable[float] | None, tolerance: float) -> bool:
+    if one is None or other is None:
+        return False
+    pairs = zip(one, other, strict=True)
+    return all(math.isclose(a, b, rel_tol=_SHARE, abs_tol=tolerance) for a, b in pairs)
+
+
+def _same_turn(one: Rot | None, other: Rot | None) -> bool:
+    """Two rotations are the same if they point an actor's axes the same way."""
+    if one is None or other is None:
+        return False
+    at_a_pole = abs(abs(wrap(one.pitch)) - 90) < _DEGREES_AT_A_POLE
+    tolerance = _FAR * math.radians(_DEGREES_AT_A_POLE if at_a_pole else _DEGREES)
+    axes = Vec.along("x", _FAR), Vec.along("z", _FAR)
+    return all(_near(one.to_world(axis), other.to_world(axis), tolerance) for axis in axes)

@@ -1,0 +1,1 @@
+"""JSON as it travels: its shapes, its errors and its pages. Every app uses these."""

@@ -1,0 +1,52 @@
+"""Says what is wrong with a JSON shape, in one line."""
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from planner.wire.shapes import MAX_KEY_LENGTH
+
+_MAX_PROBLEMS = 3
+_WORDING = {
+    "missing": "is required",
+    "missing_argument": "is required",
+    "extra_forbidden": "is not allowed",
+    "unexpected_keyword_argument": "is not allowed",
+    "model_type": "must be an object",
+    "model_attributes_type": "must be an object",
+    "dataclass_type": "must be an object",
+    "dict_type": "must be an object",
+    "tuple_type": "must be a list",
+    "list_type": "must be a list",
+    "string_type": "must be text",
+    "bool_type": "must be true or false",
+    "float_type": "must be a number",
+    "int_type": "must be a whole number",
+    "string_too_long": "must be at most {max_length} characters long",
+    "too_long": "must have at most {max_length} items",
+    "value_error": "{error}",
+}
+
+
+def _problem(error: ErrorDetails) -> str:
+    details = error.get("ctx", {})
+    steps = [*error["loc"], details["key"]] if error["type"] == "unknown_key" else error["loc"]
+    place = "".join(
+        f"[{step}]" if isinstance(step, int) else f".{step[:MAX_KEY_LENGTH]}" for step in steps
+    ).removeprefix(".")
+    if error["type"] in _WORDING:
+        message = _WORDING[error["type"]].format(**details)
+    elif details.get("min_length") == 1:
+        message = "must not be empty"
+    else:
+        message = error["msg"].replace("Input should", "must")
+    if not place:
+        return f"the body {message}" if message.startswith("must") else message
+    return f"{place} {message}" if message.startswith(("must ", "is ")) else f"{place}: {message}"
+
+
+def explain(error: ValidationError) -> str:
+    """One line that names each faulty field. It never repeats a value, which could be a key."""
+    problems = error.errors(include_url=False, include_input=False)
+    more = len(problems) - _MAX_PROBLEMS
+    text = "; ".join(_problem(problem) for problem in problems[:_MAX_PROBLEMS])
+    return f"{text}; and {more} more" if more > 0 else text

@@ -1,0 +1,125 @@
+"""The base of every JSON shape."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    StringConstraints,
+    model_validator,
+)
+from pydantic.alias_generators import to_camel
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, PydanticCustomError
+from rapidfuzz import fuzz, process
+
+from planner.wire.described import Described
+
+LARGEST = 1e12
+
+MAX_KEY_LENGTH = 60
+_BOUNDS = {
+    "ge": ("minimum", "exclusiveMinimum"),
+    "gt": ("exclusiveMinimum", "minimum"),
+    "le": ("maximum", "exclusiveMaximum"),
+    "lt": ("exclusiveMaximum", "maximum"),
+}
+# People who reach for these keys mean one of ours, though the spelling is nothing like it.
+_MEANINGS = {
+    "biome": "environment.gameStyle",
+    "genre": "environment.gameStyle",
+    "theme": "environment.gameStyle",
+    "actors": "selection",
+    "position": "location",
+}
+
+
+def _whole(value: object) -> object:
+    """Unreal writes every number as a float, so 2.0 is an integer. True and "2" are not."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Flag = Annotated[bool, Field(strict=True)]
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-LARGEST, le=LARGEST)]
+Integer = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), BeforeValidator(_whole)]
+
+
+class Wire(Described):
+    """snake_case in Python, camelCase in JSON. Unknown keys are ignored."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        frozen=True,
+    )
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler, /
+    ) -> JsonSchemaValue:
+        """pydantic writes a bound that follows a validator, as on `Integer`, under its own name."""
+        schema = super().__get_pydantic_json_schema__(core_schema, handler)
+        for field in handler.resolve_ref_schema(schema).get("properties", {}).values():
+            for branch in (field, *field.get("anyOf", ())):
+                for ours, (keyword, looser) in _BOUNDS.items():
+                    if ours in branch:
+                        branch.pop(looser, None)
+                        branch[keyword] = branch.pop(ours)
+        return schema
+
+    def dump(self) -> dict[str, Any]:
+        """As it travels: absent fields are left out, since the plugin cannot read null."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Strict(Wire):
+    """A shape that refuses unknown keys and suggests the nearest allowed one."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: object) -> object:
+        if isinstance(data, Mapping):
+            known = _keys(cls)
+            for key in data:
+                if key not in known:
+                    details = {"key": str(key)[:MAX_KEY_LENGTH], "hint": _hint(cls, str(key))}
+                    raise PydanticCustomError("unknown_key", "is not allowed; {hint}", details)
+        return data
+
+
+_KEYS: dict[type[BaseModel], frozenset[str]] = {}
+
+
+def _keys(model: type[BaseModel]) -> frozenset[str]:
+    if model not in _KEYS:
+        fields = model.model_fields
+        _KEYS[model] = frozenset(fields) | {field.alias or name for name, field in fields.items()}
+    return _KEYS[model]
+
+
+def _paths(model: type[BaseModel]) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        key = field.alias or name
+        yield key
+        for inner in (field.annotation, *get_args(field.annotation)):
+            if isinstance(inner, type) and issubclass(inner, BaseModel):
+                yield from (f"{key}.{path}" for path in _paths(inner))
+
+
+def _hint(model: type[BaseModel], key: str) -> str:
+    paths = sorted(_paths(model), key=lambda path: path.count("."))
+    key = key[:MAX_KEY_LENGTH].lower()
+    if _MEANINGS.get(key) in paths:
+        return f"did you mean {_MEANINGS[key]}?"
+    leaves = [path.rpartition(".")[2].lower() for path in paths]
+    if match := process.extractOne(key, leaves, scorer=fuzz.WRatio, score_cutoff=70):
+        return f"did you mean {paths[match[2]]}?"
+    return "the allowed keys are " + ", ".join(path for path in paths if "." not in path)

@@ -1,0 +1,34 @@
+"""What the gate asks about a caller. Which accounts hold these permissions is decided elsewhere."""
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import PermissionDenied
+
+Caller = User | AnonymousUser
+
+DECIDE = "sessions_app.decide_session"
+# No model declares this one, so it cannot be granted: every person holds it, and no agent.
+APPROVE_OWN = "sessions_app.approve_own_session"
+AGENT_NAME = "agent_name"
+"""The attribute of a caller that names the agent's token it came with."""
+
+
+def decides(caller: Caller) -> bool:
+    """Whether the caller sees and decides everyone's sessions and reviews."""
+    return caller.has_perm(DECIDE)
+
+
+def agent_name(caller: Caller) -> str:
+    """What the record calls an agent, which it cannot choose. Empty for a person."""
+    if caller.has_perm(APPROVE_OWN):
+        return ""
+    return getattr(caller, AGENT_NAME, "") or caller.get_username() or "agent"
+
+
+def require_person(caller: Caller, deed: str) -> None:
+    if not caller.has_perm(APPROVE_OWN):
+        raise PermissionDenied(f"An agent may only propose. It takes a person to {deed}.")
+
+
+def require_log_reader(caller: Caller) -> None:
+    if not caller.is_superuser:
+        raise PermissionDenied("The logs hold everyone's prompts; only an admin may read them.")

@@ -1,0 +1,1 @@
+"""Hands approved actions to editors, and takes what they report."""

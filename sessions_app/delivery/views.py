@@ -1,0 +1,109 @@
+from typing import Annotated
+
+from django.http import JsonResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from planner.scene.level_file import LevelFile
+from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.shapes import Wire
+from sessions_app.delivery import claims, presence, snapshots
+from sessions_app.delivery.wire import BatchResult, ClaimAnswer, ClaimRequest
+from sessions_app.gate.wire import SessionAnswer
+from sessions_app.levels import store
+from sessions_app.levels.wire import (
+    EditorAnswer,
+    EditorInfo,
+    EditorList,
+    LevelChanges,
+    LevelUpload,
+    Registration,
+)
+from sessions_app.logs import logged, note
+
+
+class EditorQuery(Wire):
+    limit: Annotated[int, clamped(1, 200, default=100)] = 100
+    offset: Offset = 0
+
+
+@extend_schema(operation_id="editors_list", parameters=in_query(EditorQuery), responses=EditorList)
+@api_view(["GET"])
+def editors(request: Request) -> Response:
+    """List the sandbox and the caller's editors."""
+    query = EditorQuery.model_validate(request.query_params.dict())
+    rows = store.visible_to(request.user).defer("assets")[query.offset :][: query.limit + 1]
+    found = tuple(map(EditorInfo.of, rows))
+    shown = found[: query.limit]
+    return Response(EditorList(count=len(shown), editors=shown, has_more=found != shown))
+
+
+@extend_schema(methods=["GET"], responses=EditorAnswer)
+@extend_schema(methods=["PUT"], request=Registration, responses=EditorAnswer)
+@api_view(["GET", "PUT"])
+def editor(request: Request, editor_id: str) -> Response:
+    """Read an editor, or register one with its level."""
+    if request.method == "PUT":
+        registration = Registration.model_validate(request.data)
+        found = snapshots.register(editor_id, registration, by=request.user)
+    else:
+        found = store.find(editor_id, request.user)
+    return Response(EditorAnswer(editor=EditorInfo.of(found)))
+
+
+@extend_schema(methods=["GET"], responses=LevelFile)
+@extend_schema(methods=["PUT"], request=LevelUpload, responses=EditorAnswer)
+@extend_schema(methods=["PATCH"], request=LevelChanges, responses=EditorAnswer)
+@api_view(["GET", "PUT", "PATCH"])
+def level(request: Request, editor_id: str) -> Response:
+    """Export an editor's level, replace it, or apply the editor's changes to it."""
+    if request.method == "PATCH":
+        found = store.owned(editor_id, request.user)
+        found = snapshots.change(found, LevelChanges.model_validate(request.data))
+        return Response(EditorAnswer(editor=EditorInfo.of(found)))
+    if request.method == "GET":
+        return Response(store.export_level(store.find(editor_id, request.user)))
+    found = store.replaceable(editor_id, request.user)
+    return Response(EditorAnswer(editor=EditorInfo.of(snapshots.replace(found, request.data))))
+
+
+@extend_schema(request=ClaimRequest, responses=ClaimAnswer)
+@api_view(["POST"])
+def claim(request: Request, editor_id: str) -> Response | JsonResponse:
+    """Wait for a batch of approved actions. This is also the editor's heartbeat."""
+    found = store.owned(editor_id, request.user)
+    body = ClaimRequest.model_validate(request.data)
+    hung_up = request.META.get("callboard.hung_up", lambda: False)
+    if batch := claims.claim(found, body, hung_up):
+        return Response(ClaimAnswer(batch=batch))
+    return JsonResponse({"ok": True, "batch": None})  # the usual renderer leaves nulls out
+
+
+@logged("session")
+@extend_schema(request=BatchResult, responses=SessionAnswer)
+@api_view(["POST"])
+def results(request: Request, editor_id: str) -> Response:
+    """Report what came of a claimed batch."""
+    found = store.owned(editor_id, request.user)
+    body = BatchResult.model_validate(request.data)
+    decision = claims.settle(found, body)
+    note(request, request=body.model_copy(update={"actors": None}), decision=decision)
+    return Response(SessionAnswer(decision=decision))
+
+
+@extend_schema(request=None, responses=EditorAnswer)
+@api_view(["POST"])
+def disconnect(request: Request, editor_id: str) -> Response:
+    """Stop asking for work. The level stays registered."""
+    presence.leave(store.owned(editor_id, request.user))
+    return Response(EditorAnswer(editor=EditorInfo.of(store.find(editor_id, request.user))))
+
+
+@extend_schema(request=None, responses=EditorAnswer)
+@api_view(["POST"])
+def reset(request: Request) -> Response:
+    """Give the sandbox its sample level back."""
+    store.replaceable(store.SANDBOX, request.user)
+    return Response(EditorAnswer(editor=EditorInfo.of(store.reset_sandbox())))

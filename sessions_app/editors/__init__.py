@@ -1,1 +1,0 @@
-"""Editors that register their level with Callboard, and the built-in sandbox."""

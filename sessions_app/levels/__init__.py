@@ -1,0 +1,1 @@
+"""The editors that have registered, and the level that each has open."""

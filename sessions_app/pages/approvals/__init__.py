@@ -1,0 +1,1 @@
+"""The queue of sessions, and a session's own page."""

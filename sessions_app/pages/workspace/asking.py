@@ -1,0 +1,71 @@
+"""Takes the composer's prompt to the gate, and lets its sender call it off."""
+
+from functools import partial
+from typing import Any
+
+from django.core.cache import cache
+from django.http import HttpRequest, QueryDict
+
+from planner.providers import choose
+from sessions_app.chats import service as chats
+from sessions_app.chats.models import Chat
+from sessions_app.gate import intake
+from sessions_app.gate.wire import StartRequest
+from sessions_app.levels.store import SANDBOX
+from sessions_app.logs import logged_call, note
+
+# Far longer than a provider may take, so that a flag outlives the request that it stops.
+_FLAG_SECONDS = 3600
+_TICKET_LENGTH = 64
+
+
+def ask(request: HttpRequest) -> Chat:
+    """A first prompt makes its chat, which is dropped again if the prompt is refused."""
+    with logged_call("session", request):
+        task = StartRequest.model_validate(_fields(request.POST))
+        choice = choose(task.provider, task.model)
+        user, is_first = request.user, task.chat_id is None
+        chat = chats.find(task.chat_id, user) if task.chat_id else chats.create(by=user)
+        task = task.model_copy(update={"chat_id": chat.pk})
+        note(request, request=task, provider=choice)
+        try:
+            answer = intake.start(task, choice, by=user, cancelled=partial(is_cancelled, request))
+        except Exception:
+            if is_first:
+                chats.erase(chat)
+            raise
+        note(request, decision=answer.decision)
+    return chats.update(chat, archived=False) if chat.archived else chat
+
+
+def cancel(request: HttpRequest) -> None:
+    """The flag is in the cache because the waiting request may be in another process."""
+    if flag := _flag(request):
+        cache.set(flag, True, _FLAG_SECONDS)
+
+
+def is_cancelled(request: HttpRequest) -> bool:
+    flag = _flag(request)
+    return bool(flag and cache.get(flag))
+
+
+def _flag(request: HttpRequest) -> str | None:
+    ticket = request.POST.get("ticket", "")
+    sound = ticket.isascii() and ticket.isalnum() and len(ticket) <= _TICKET_LENGTH
+    return f"cancelled:{request.user.pk}:{ticket}" if sound else None
+
+
+def _fields(form: QueryDict) -> dict[str, Any]:
+    provider, _, model = form.get("model", "").partition("/")
+    optional = {
+        "mode": form.get("mode"),
+        "provider": provider,
+        "model": model,
+        "chatId": form.get("chat"),
+    }
+    return {
+        "prompt": form.get("prompt", ""),
+        "editorId": form.get("editor") or SANDBOX,
+        "context": {"selectionNames": form.getlist("selection")},
+        **{name: value for name, value in optional.items() if value},
+    }
