@@ -6,7 +6,7 @@ from channels.routing import ProtocolTypeRouter
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from config.runtime.view_pool import ViewPool
+from config.runtime.server.view_pool import ViewPool
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 _views = ViewPool(get_wsgi_application(), settings.VIEW_THREADS)

@@ -49,7 +49,7 @@ def serve(host: _Host = None, port: _Port = None) -> None:
 @app.command()
 def web(host: _Host = None, port: _Port = None) -> None:
     """Studio mode: answer requests. Run as many as you like."""
-    from config.studio.processes import run_web
+    from config.runtime.studio.processes import run_web
 
     _set_address(host, port)
     run_web()
@@ -63,7 +63,7 @@ def worker(
     ] = None,
 ) -> None:
     """Studio mode: call models, run tools and draw faces. Run as many as you like."""
-    from config.studio.processes import run_worker
+    from config.runtime.studio.processes import run_worker
 
     run_worker(queue or [])
 
@@ -71,7 +71,7 @@ def worker(
 @app.command()
 def beat() -> None:
     """Studio mode: schedule the workers' recurring tasks. One is enough; more do no harm."""
-    from config.studio.processes import run_beat
+    from config.runtime.studio.processes import run_beat
 
     run_beat()
 

@@ -9,7 +9,7 @@ from dateutil import tz
 
 from config.data_folder import prepare_data_folder
 from config.env import is_loopback, read_environment
-from config.studio import configuration as _studio
+from config.runtime.studio import configuration as _studio
 
 django_stubs_ext.monkeypatch()  # lets typed code write ModelAdmin[Chat]
 
@@ -146,7 +146,7 @@ WHITENOISE_AUTOREFRESH = True
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {
     "default": {
-        "ENGINE": "config.sqlite",
+        "ENGINE": "config.runtime.sqlite",
         "NAME": _env.AGENT_DB_PATH,
         "CONN_MAX_AGE": None,  # views and tasks run on fixed pools of threads
         "OPTIONS": {
@@ -200,10 +200,10 @@ SPECTACULAR_SETTINGS = {
 # Tasks and websockets
 
 TASK_CLASS = "celery:Task"
-BEAT_SCHEDULER = "config.runtime.workers.QuietScheduler"
+BEAT_SCHEDULER = "config.runtime.tasks.workers.QuietScheduler"
 CELERY_BROKER_URL = "memory://localhost"
-CELERY_BROKER_TRANSPORT = "config.runtime.broker:Transport"
-CELERY_RESULT_BACKEND = "config.runtime.results:MemoryBackend"
+CELERY_BROKER_TRANSPORT = "config.runtime.tasks.broker:Transport"
+CELERY_RESULT_BACKEND = "config.runtime.tasks.results:MemoryBackend"
 CELERY_RESULT_EXPIRES = 60
 CELERY_TASK_DEFAULT_QUEUE = "work"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
@@ -224,7 +224,9 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},  # past this, live keys are dropped too
     }
 }
-CHANNEL_LAYERS = {"default": {"BACKEND": "config.runtime.channel_layer.ThreadSafeChannelLayer"}}
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "config.runtime.server.channel_layer.ThreadSafeChannelLayer"}
+}
 
 # Threads start on demand. A view waits for each provider call, so views must outnumber those.
 VIEW_THREADS = 160

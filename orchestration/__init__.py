@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from orchestration.composer.composing import DynamicToolComposer
-    from orchestration.composer.tools import Tool
+    from orchestration.composer.catalogue.tools import Tool
+    from orchestration.composer.in_process import DynamicToolComposer
     from orchestration.conflicts.proposals import DesignProposal
     from orchestration.conflicts.resolver import CreativeConflictResolver
 
@@ -14,8 +14,8 @@ __all__ = ["CreativeConflictResolver", "DesignProposal", "DynamicToolComposer", 
 _HOMES = {
     "CreativeConflictResolver": "conflicts.resolver",
     "DesignProposal": "conflicts.proposals",
-    "DynamicToolComposer": "composer.composing",
-    "Tool": "composer.tools",
+    "DynamicToolComposer": "composer.in_process",
+    "Tool": "composer.catalogue.tools",
 }
 
 

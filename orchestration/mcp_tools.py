@@ -9,8 +9,8 @@ from django.urls import reverse
 from pydantic import model_validator
 
 from orchestration.agents.errors import AgentError, InvalidParameters
-from orchestration.composer import service as composer
-from orchestration.composer.results import result_of
+from orchestration.composer.runs import service as composer
+from orchestration.composer.runs.results import result_of
 from orchestration.composer.wire import Composition
 from orchestration.conflicts import service as conflicts
 from orchestration.conflicts.wire import Dispute

@@ -24,7 +24,9 @@ def _as_default(wrapper):
 @pytest.fixture(scope="session")
 def _spare_sqlite(tmp_path_factory, django_db_blocker):
     path = tmp_path_factory.mktemp("sqlite") / "spare.db"
-    wrapper = ConnectionHandler({"default": {"ENGINE": "config.sqlite", "NAME": path}})["default"]
+    wrapper = ConnectionHandler({"default": {"ENGINE": "config.runtime.sqlite", "NAME": path}})[
+        "default"
+    ]
     with django_db_blocker.unblock(), _as_default(wrapper):
         call_command("migrate", verbosity=0)
     return wrapper

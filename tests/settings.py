@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from config.studio import configuration
+from config.runtime.studio import configuration
 from tests.process import isolated_environment
 
 _folder = Path(tempfile.mkdtemp(prefix="callboard-tests-"))

@@ -135,8 +135,8 @@ def run(address: str, token: str | None) -> NoReturn:
         ROOT_URLCONF=__name__,
         USE_I18N=False,
     )
-    from config.runtime.http import HttpServer
-    from config.runtime.view_pool import ViewPool
+    from config.runtime.server.http import HttpServer
+    from config.runtime.server.view_pool import ViewPool
 
     def announce() -> None:
         if url.scheme == "http" and not is_loopback(url.host):

@@ -1,1 +1,1 @@
-"""The one-process runtime: Daphne, Celery workers and beat, joined in memory."""
+"""How Callboard runs: as one process on SQLite, or as a studio on PostgreSQL and Redis."""

@@ -18,7 +18,7 @@ def run() -> NoReturn:
 
 
 def _start_background() -> None:
-    from config.runtime.workers import start_beat, start_workers
+    from config.runtime.tasks.workers import start_beat, start_workers
 
     start_workers(settings.QUEUE_THREADS)
     start_beat()
@@ -34,7 +34,7 @@ def listen(*, after: Callable[[], object]) -> NoReturn:
 
     from config.asgi import application
     from config.runtime.database import migrate_if_needed
-    from config.runtime.http import HttpServer
+    from config.runtime.server.http import HttpServer
     from planner.providers import ProviderName, keys
 
     migrate_if_needed()

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from orchestration.agents import wire
 from orchestration.agents.models import Agent, AgentEvent, Task
-from orchestration.agents.roster import BUILT_IN
+from orchestration.agents.registry import BUILT_IN
 from planner.wire.errors import explain
 from sessions_app.gate.admin import RecordAdmin
 

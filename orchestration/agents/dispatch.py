@@ -17,7 +17,7 @@ from orchestration.agents import forwarding, holding, outcomes
 from orchestration.agents.errors import AgentError, Code, InvalidParameters, TaskIdReused
 from orchestration.agents.handlers import Call, Done, Handler
 from orchestration.agents.models import Task
-from orchestration.agents.roster import BUILT_IN
+from orchestration.agents.registry import BUILT_IN
 from orchestration.agents.wire import TaskOrder
 from planner.wire.errors import explain
 from sessions_app.callers import Caller

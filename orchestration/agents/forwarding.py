@@ -12,7 +12,7 @@ from orchestration.agents import client, outcomes
 from orchestration.agents.errors import AgentError, Code
 from orchestration.agents.handlers import Call
 from orchestration.agents.models import Agent, Task
-from orchestration.agents.roster import BUILT_IN
+from orchestration.agents.registry import BUILT_IN
 
 _STATUS_SECONDS = 5
 _SILENCE = timedelta(days=1)

@@ -10,7 +10,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from orchestration.agents import client, dispatch, events, roster, wire
+from orchestration.agents import client, dispatch, events, registry, wire
 from orchestration.agents.errors import HTTP_STATUS, AgentError, Code
 from orchestration.agents.models import MAX_ID_LENGTH, Agent
 from orchestration.agents.refusals import UNKNOWN_TASK, failed
@@ -80,7 +80,7 @@ def task_status(request: Request, task_id: str) -> Response:
 @_bare
 def register_agent(request: Request) -> Response:
     """Register an agent, with any tools that it offers."""
-    agent = roster.register(wire.AgentRegistration.model_validate(request.data), by=request.user)
+    agent = registry.register(wire.AgentRegistration.model_validate(request.data), by=request.user)
     return Response(wire.AgentRegistered(agent_id=agent.id), 201)
 
 
@@ -97,7 +97,7 @@ def discover_agents(request: Request) -> Response:
 @_bare
 def agents(request: Request) -> Response:
     """What each agent can do, the two built-in ones included."""
-    built_in = {name: [agent.capability] for name, agent in roster.BUILT_IN.items()}
+    built_in = {name: [agent.capability] for name, agent in registry.BUILT_IN.items()}
     registered = {agent.id: agent.capabilities for agent in _agents(request)}
     return Response(wire.AgentCapabilities(agents=built_in | registered))
 
@@ -124,7 +124,7 @@ def status(request: Request) -> Response:
 @api_view(["DELETE"])
 def remove_agent(request: Request, agent_id: str) -> Response:
     """Remove an agent and its tools."""
-    roster.remove(agent_id.strip(), by=request.user)
+    registry.remove(agent_id.strip(), by=request.user)
     return Response()
 
 

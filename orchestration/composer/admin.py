@@ -10,8 +10,9 @@ from django.db import models
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from orchestration.composer import registry, service
+from orchestration.composer.catalogue import registry
 from orchestration.composer.models import Run, RunStep, StoredArtefact, StoredGoal, StoredTool
+from orchestration.composer.runs import service
 from orchestration.composer.wire import GoalDefinition, ToolDefinition
 from planner.scene.wording import counted
 from planner.wire.errors import explain

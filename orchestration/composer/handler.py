@@ -2,8 +2,8 @@
 
 from orchestration.agents.errors import InvalidParameters
 from orchestration.agents.handlers import Call, Done, Processing
-from orchestration.composer import service
-from orchestration.composer.results import result_of
+from orchestration.composer.runs import service
+from orchestration.composer.runs.results import result_of
 from orchestration.composer.wire import Composition
 
 COMMAND = "compose_and_execute_tools"

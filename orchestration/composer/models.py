@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from orchestration.agents.models import Agent, Task
-from orchestration.composer.tools import Tool
+from orchestration.composer.catalogue.tools import Tool
 from orchestration.composer.wire import NAME_LENGTH, ToolShape, plain_number
 from sessions_app.gate.models import Session
 

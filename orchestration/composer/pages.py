@@ -10,8 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from orchestration.agents.errors import InvalidParameters
-from orchestration.composer import diagram, goals, registry, results, service
-from orchestration.composer.tools import Values
+from orchestration.composer.catalogue import goals, registry
+from orchestration.composer.catalogue.tools import Values
+from orchestration.composer.runs import diagram, results, service
 from orchestration.composer.wire import Composition
 
 PAGE_SIZE = 30

@@ -6,15 +6,15 @@ from uuid import UUID
 from celery import shared_task
 from kombu.exceptions import OperationalError
 
-from orchestration.composer import leases, running
 from orchestration.composer.models import RunStep
+from orchestration.composer.runs import leases, worker
 from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Session
 
 
 @shared_task(ignore_result=True)
 def advance(run_id: str) -> None:
-    running.advance(UUID(run_id))
+    worker.advance(UUID(run_id))
 
 
 @shared_task(ignore_result=True)

@@ -10,7 +10,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from orchestration.composer import registry, results, service
+from orchestration.composer.catalogue import registry
+from orchestration.composer.runs import results, service
 from orchestration.composer.wire import (
     GoalAnswer,
     GoalDefinition,

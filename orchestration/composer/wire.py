@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
-from orchestration.composer.tools import Tool
+from orchestration.composer.catalogue.tools import Tool
 from planner.scene.plan import Action
 from planner.wire.shapes import Flag, Number, Strict, Text, Wire
 from sessions_app.gate.proposals import MAX_ACTIONS

@@ -13,7 +13,7 @@ ECHO = """
 import os, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 django.setup()
-from config.runtime.http import HttpServer
+from config.runtime.server.http import HttpServer
 
 async def application(scope, receive, send):
     if scope["type"] == "http":

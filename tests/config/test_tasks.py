@@ -9,15 +9,15 @@ from django.core.cache import cache
 
 from avatar import presence
 from config.celery import app
-from config.runtime.results import MemoryBackend
-from config.runtime.workers import QuietScheduler
+from config.runtime.tasks.results import MemoryBackend
+from config.runtime.tasks.workers import QuietScheduler
 from tests.process import isolated_environment
 
 HUNG_CALLS = """
 import os, threading, django
 django.setup()
 from config.celery import app
-from config.runtime.workers import start_beat, start_workers
+from config.runtime.tasks.workers import start_beat, start_workers
 
 all_running, release, ticked = threading.Barrier(51), threading.Event(), threading.Event()
 
@@ -62,7 +62,9 @@ def test_a_result_that_nobody_collects_is_dropped(monkeypatch):
     backend.store_result("old", 1, "SUCCESS")
     assert backend.wait_for("old", timeout=0)["result"] == 1
     later = time.monotonic() + 61
-    monkeypatch.setattr("config.runtime.results.time", SimpleNamespace(monotonic=lambda: later))
+    monkeypatch.setattr(
+        "config.runtime.tasks.results.time", SimpleNamespace(monotonic=lambda: later)
+    )
     backend.store_result("new", 2, "SUCCESS")
     with pytest.raises(ResultTimeout):
         backend.wait_for("old", timeout=0)

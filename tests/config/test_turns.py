@@ -1,7 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from config.sqlite.turns import Turns
+from config.runtime.sqlite.turns import Turns
 
 
 def test_turns_come_in_order_even_when_the_holder_asks_again():

@@ -8,7 +8,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.urls import path
 
 from config.models import Token
-from config.runtime.channel_layer import ThreadSafeChannelLayer
+from config.runtime.server.channel_layer import ThreadSafeChannelLayer
 from config.websockets import guarded_router
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from config.env import Environment
-from config.studio import configuration
+from config.runtime.studio import configuration
 from tests.process import Callboard, free_port
 
 KEY = "k3y-of-fifty-characters-0123456789-abcdefghijklmnop"

@@ -7,7 +7,7 @@ import pytest
 from django.db import DatabaseError, OperationalError, transaction
 from django.db.utils import ConnectionHandler
 
-from config.studio import configuration
+from config.runtime.studio import configuration
 from tests.services import Postgres
 
 pytestmark = pytest.mark.proof

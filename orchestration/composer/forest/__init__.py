@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from orchestration.composer.tools import Tool, Values
+from orchestration.composer.catalogue.tools import Tool, Values
 
 
 def _late(module: str, inputs: Values) -> Values:

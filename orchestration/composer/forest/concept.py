@@ -4,7 +4,7 @@ import re
 import zlib
 from dataclasses import dataclass
 
-from orchestration.composer.tools import Values
+from orchestration.composer.catalogue.tools import Values
 
 Colours = tuple[str, ...]
 

@@ -13,9 +13,9 @@ from functools import partial
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
+from orchestration.composer.catalogue.tools import Artefact, Values
 from orchestration.composer.forest.concept import Colours, look_of, seed_of
 from orchestration.composer.forest.tile import SIZE, noise, png, wrapped
-from orchestration.composer.tools import Artefact, Values
 
 _FINER = 2  # Pillow draws jagged edges, so shapes are drawn large and then reduced
 _SPAN = SIZE * _FINER

@@ -4,9 +4,9 @@ import random
 
 from PIL import Image, ImageChops, ImageOps
 
+from orchestration.composer.catalogue.tools import Values
 from orchestration.composer.forest.concept import Colours, look_of, seed_of
 from orchestration.composer.forest.tile import noise, png
-from orchestration.composer.tools import Values
 
 
 def run(inputs: Values) -> Values:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from PIL import Image, ImageChops, ImageOps
 
-from orchestration.composer.tools import Artefact
+from orchestration.composer.catalogue.tools import Artefact
 
 SIZE = 512
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from orchestration.composer.catalogue.tools import Tool
 from orchestration.composer.search import pruning
 from orchestration.composer.search.budget import Budget
 from orchestration.composer.search.found import exact
-from orchestration.composer.tools import Tool
 
 Plan = list[int]
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from orchestration.composer.tools import Tool
+from orchestration.composer.catalogue.tools import Tool
 
 
 def reachable(tools: Collection[Tool], initial: frozenset[str]) -> tuple[list[Tool], set[str]]:

@@ -1,13 +1,13 @@
 import pytest
 
-from orchestration.composer import running
+from orchestration.composer.runs import worker
 from tests.orchestration.agent_stub import AgentStub
 from tests.orchestration.composer.driving import Composer
 
 
 @pytest.fixture
 def composer(api, monkeypatch):
-    monkeypatch.setattr(running, "RETRY_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(worker, "RETRY_PAUSE_SECONDS", 0)
     return Composer(api.get, api.post)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from orchestration.composer import leases, tasks
+from orchestration.composer import tasks
+from orchestration.composer.runs import leases
 from sessions_app.delivery import sandbox
 from sessions_app.gate import steps
 from sessions_app.gate.models import Session

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 
-from orchestration.composer import registry
+from orchestration.composer.catalogue import registry
 from orchestration.composer.models import StoredTool
 from orchestration.composer.wire import GoalDefinition, ToolDefinition
 from tests.orchestration.composer.driving import tool

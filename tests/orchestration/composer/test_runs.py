@@ -9,8 +9,9 @@ from django.http import Http404
 from django.utils import timezone
 from PIL import Image
 
-from orchestration.composer import calls, leases, service, tasks
+from orchestration.composer import tasks
 from orchestration.composer.models import Run
+from orchestration.composer.runs import calls, leases, service
 from orchestration.composer.wire import Composition
 from tests.orchestration.agent_stub import Raw
 from tests.orchestration.composer.driving import called, tool

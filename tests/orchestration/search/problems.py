@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from orchestration.composer.catalogue.tools import Tool
 from orchestration.composer.search import cheapest
-from orchestration.composer.tools import Tool
 
 
 class Case(NamedTuple):

@@ -5,9 +5,9 @@ import statistics
 import pytest
 from PIL import Image, ImageChops, ImageOps
 
-from orchestration.composer.composing import DynamicToolComposer
+from orchestration.composer.catalogue.goals import FOREST
 from orchestration.composer.forest import FOREST_TOOLS, concept, detail
-from orchestration.composer.goals import FOREST
+from orchestration.composer.in_process import DynamicToolComposer
 
 
 def paint(**state):

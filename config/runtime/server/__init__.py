@@ -1,0 +1,1 @@
+"""Daphne, and what joins it to the views and to open pages."""

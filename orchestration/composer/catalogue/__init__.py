@@ -1,0 +1,1 @@
+"""The tools and goals that runs are planned with."""

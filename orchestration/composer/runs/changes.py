@@ -1,0 +1,63 @@
+"""Every change to a run. Call these with its row locked: the task and open pages follow."""
+
+from functools import partial
+
+from django.db import transaction
+
+from orchestration.agents import outcomes
+from orchestration.agents.errors import Code
+from orchestration.composer.models import Run, RunStep
+from orchestration.composer.runs.results import result_of
+from orchestration.composer.runs.steps import State
+from sessions_app import live
+
+
+def state_of(run: Run) -> State:
+    return State(run.state, frozenset(run.facts))
+
+
+def move(run: Run, status: Run.Status, message: str = "") -> None:
+    run.status, run.message = status, message
+    if run.ended:
+        run.inline_tools = []
+    run.save()
+    if run.task:
+        result = result_of(run)
+        if not run.ended:
+            outcomes.progress(run.task, result)
+        elif status == Run.Status.SUCCEEDED or (status == Run.Status.FAILED and _no_plan(run)):
+            outcomes.finish(run.task, result)
+        else:
+            outcomes.fail(run.task, Code.EXECUTION_ERROR, message, result)
+    transaction.on_commit(partial(live.publish, "runs"))
+
+
+def succeed(run: Run, step: RunStep) -> None:
+    state = state_of(run).after(step.tool, step.outputs)
+    run.state, run.facts = state.values, sorted(state.facts)
+    step.status = RunStep.Status.SUCCEEDED
+    step.save()
+    if run.steps.filter(status=RunStep.Status.PLANNED).exists():
+        move(run, Run.Status.RUNNING)
+    else:
+        move(run, Run.Status.SUCCEEDED, "The goal was reached.")
+
+
+def plan_around(run: Run, step: RunStep) -> None:
+    """The step has failed for good, and its last error says why."""
+    step.status = RunStep.Status.FAILED
+    step.save()
+    run.steps.filter(status=RunStep.Status.PLANNED).update(status=RunStep.Status.DROPPED)
+    move(run, Run.Status.PLANNING, f"Looking for a way round {step}.")
+
+
+def stop(run: Run, status: Run.Status, message: str) -> None:
+    """End the run short of its goal."""
+    run.steps.filter(status=RunStep.Status.PLANNED).update(status=RunStep.Status.DROPPED)
+    run.steps.filter(status__in=RunStep.OPEN).update(status=RunStep.Status.CANCELLED)
+    move(run, status, message)
+
+
+def _no_plan(run: Run) -> bool:
+    """That there is no plan is an answer, and no fault of the task."""
+    return bool(run.outcome) and not run.steps.exists()
