@@ -1,12 +1,10 @@
 """Which provider and model a request gets. Nothing here touches the network."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from django.conf import settings
-from django.db.models import QuerySet
 
-from planner import prepared
 from planner.providers import keys
 from planner.providers.names import NO_MODEL, RULES_ONLY, ProviderName
 from planner.providers.quirks import PROVIDERS
@@ -32,7 +30,7 @@ class Choice:
 def choose(provider: ProviderName | None, model: str | None) -> Choice:
     """The request's model wins, then the provider's first preferred one."""
     name = ProviderName(provider or settings.AGENT_PROVIDER)
-    label = (model or "").strip() or next(iter(_preferred(name)), NO_MODEL)
+    label = (model or "").strip() or _preferred(name) or NO_MODEL
     return Choice(
         provider=name,
         model=None if label in (RULES_ONLY, NO_MODEL) else label,
@@ -50,8 +48,7 @@ def describe_state() -> str:
     return f"{where}, model {choice.model}" if choice.model else f"{where}, no model: rules only"
 
 
-@prepared.select
-def _preferred(provider: ProviderName) -> QuerySet[Any, str]:
+def _preferred(provider: ProviderName) -> str | None:
     from planner.models import PreferredModel  # this package is imported before Django is set up
 
-    return PreferredModel.objects.filter(provider=provider).values_list("model", flat=True)[:1]
+    return PreferredModel.objects.filter(provider=provider).values_list("model", flat=True).first()

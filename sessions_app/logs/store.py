@@ -14,7 +14,6 @@ from django.conf import settings
 from django.core.files import locks
 from pydantic_core import from_json, to_json
 
-from planner import prepared
 from sessions_app.logs.models import LogEntry
 
 Kind = Literal["task", "session"]
@@ -47,7 +46,7 @@ class Rows:
     """One row an entry."""
 
     def append(self, kind: Kind, entry: Mapping[str, Any]) -> None:
-        prepared.insert(LogEntry(kind=kind, line=to_json(entry, inf_nan_mode="strings").decode()))
+        LogEntry.objects.create(kind=kind, line=to_json(entry, inf_nan_mode="strings").decode())
 
     def newest_first(self, kind: Kind) -> Iterator[dict[str, Any]]:
         left = rows = LogEntry.objects.filter(kind=kind).order_by("-id").values_list("id", "line")
