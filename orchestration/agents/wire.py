@@ -9,6 +9,7 @@ import httpx
 from pydantic import (
     AfterValidator,
     AliasChoices,
+    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -17,7 +18,6 @@ from pydantic import (
 
 from orchestration.agents.errors import Code
 from orchestration.agents.models import MAX_ID_LENGTH, Agent, AgentEvent, Task
-from planner.wire.described import Described
 from planner.wire.shapes import Wire
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
@@ -56,8 +56,8 @@ Capabilities = Annotated[list[Name], Field(max_length=1000)]
 _Object = Annotated[dict[str, Any], BeforeValidator(lambda value: {} if value is None else value)]
 
 
-class _Shape(Described):
-    model_config = ConfigDict(frozen=True)
+class _Shape(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True, frozen=True)
 
 
 class TaskOrder(_Shape):

@@ -2,10 +2,9 @@
 
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from orchestration.conflicts.proposals import DesignProposal, Strategy
-from planner.wire.described import Described
 from planner.wire.shapes import Integer, Number, Text
 
 ID_LENGTH = 200
@@ -23,8 +22,8 @@ Id = Annotated[Text, Field(max_length=ID_LENGTH)]
 StrategyName = Annotated[Strategy, BeforeValidator(_plain)]
 
 
-class _Shape(Described):
-    model_config = ConfigDict(frozen=True)
+class _Shape(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True, frozen=True)
 
 
 class Proposal(_Shape):

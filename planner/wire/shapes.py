@@ -17,8 +17,6 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, PydanticCustomError
 from rapidfuzz import fuzz, process
 
-from planner.wire.described import Described
-
 LARGEST = 1e12
 
 MAX_KEY_LENGTH = 60
@@ -49,10 +47,12 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-LARGEST, l
 Integer = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), BeforeValidator(_whole)]
 
 
-class Wire(Described):
+class Wire(BaseModel):
     """snake_case in Python, camelCase in JSON. Unknown keys are ignored."""
 
     model_config = ConfigDict(
+        defer_build=True,
+        use_attribute_docstrings=True,
         alias_generator=to_camel,
         validate_by_name=True,
         serialize_by_alias=True,
