@@ -2,7 +2,6 @@
 
 import difflib
 import ipaddress
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from config.dotenv import read_dotenv
 from planner.wire.errors import explain
 
 MEGABYTE = 1024 * 1024
@@ -209,7 +209,7 @@ def read_environment(
     """The environment beats the file. An empty value counts as not given."""
     given = {
         name: value.strip()
-        for source in (_read_dotenv(dotenv), variables)
+        for source in (read_dotenv(dotenv, Environment.model_fields), variables)
         for name, value in source.items()
         if name in Environment.model_fields and value.strip()
     }
@@ -224,35 +224,3 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-_NAME = re.compile(r"\s*(?:export\s+|set\s+)?(\w+)(.*)")
-_VALUE = re.compile(r"""\s*=(?:\s*"([^"]*)"|\s*'([^']*)'|(?!\s*["'])(.*?))(?:\s+\#.*)?\s*""")
-
-
-def _read_dotenv(path: Path) -> dict[str, str]:
-    # Not python-dotenv: it reads the backslashes of a quoted Windows path as escapes.
-    try:
-        raw = path.read_bytes() if path.is_file() else b""
-        text = _decode(raw)
-    except (OSError, UnicodeError) as error:
-        raise ImproperlyConfigured(f"{path} cannot be read ({error}); save it as UTF-8") from None
-    values = {}
-    for number, line in enumerate(text.splitlines(), start=1):
-        named = _NAME.match(line)
-        if not named or (name := named[1].upper()) not in Environment.model_fields:
-            continue  # the file may serve other programs too
-        if not (value := _VALUE.fullmatch(named[2])):
-            raise ImproperlyConfigured(f"line {number} of {path} must read {name}=value")
-        values[name] = "".join(value.groups(default=""))
-    return values
-
-
-def _decode(raw: bytes) -> str:
-    encoding = json.detect_encoding(raw)
-    try:
-        return raw.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise
-        return raw.decode("cp1252")  # what Windows editors call ANSI

@@ -28,7 +28,7 @@ def parse_json(raw: bytes, *, max_depth: int = 32, if_blank: object = None) -> o
 
     Blank text is an error unless `if_blank` gives a value for it.
     """
-    text = _decode(raw)
+    text = _text_of(raw)
     if not text.strip():
         if if_blank is None:
             raise BadJson("is empty")
@@ -52,9 +52,14 @@ def parse_json(raw: bytes, *, max_depth: int = 32, if_blank: object = None) -> o
     return value
 
 
-def _decode(raw: bytes) -> str:
+def decode(raw: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32, as Unreal and Windows shells write them, without the BOM."""
+    return raw.decode(json.detect_encoding(raw), errors).lstrip("\ufeff")
+
+
+def _text_of(raw: bytes) -> str:
     try:
-        return raw.decode(json.detect_encoding(raw)).lstrip("\ufeff")
+        return decode(raw)
     except UnicodeDecodeError as error:
         encoding = error.encoding.upper()
         raise BadJson(

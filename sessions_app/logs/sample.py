@@ -1,9 +1,9 @@
 """The readable, key-free start of a body that was refused."""
 
-import json
 import re
 
 from planner.providers import redact
+from planner.wire.json import decode
 
 _SAMPLE_LENGTH = 4000
 # Four bytes a character at worst, and enough beyond the cut to recognise a key that spans it.
@@ -21,6 +21,5 @@ _SECRET_FIELD = re.compile(
 
 
 def sample(body: bytes) -> str:
-    start = body[:SAMPLE_BYTES]
-    text = start.decode(json.detect_encoding(start), errors="replace")
+    text = decode(body[:SAMPLE_BYTES], errors="replace")
     return _SECRET_FIELD.sub(r'\1"[redacted]"', redact(text))[:_SAMPLE_LENGTH]
