@@ -3,6 +3,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from planner.wire.paging import page_of
 from social import characters, conversation, relationships, tools
 from social.wire import (
     Answer,
@@ -39,9 +40,8 @@ def cast(request: Request) -> Response:
         made = characters.create(NewCharacter.model_validate(request.data), by=request.user)
         return Response(CharacterAnswer(character=CharacterInfo.of(made)))
     query = CharactersQuery.model_validate(request.query_params.dict())
-    rows = list(characters.everyone()[query.offset : query.offset + query.limit + 1])
-    page = tuple(map(CharacterInfo.of, rows[: query.limit]))
-    return Response(CharacterList(count=len(page), has_more=len(rows) > len(page), characters=page))
+    page, more = page_of(characters.everyone(), query, CharacterInfo.of)
+    return Response(CharacterList(count=len(page), has_more=more, characters=page))
 
 
 @extend_schema(methods=["GET"], responses=CharacterAnswer)

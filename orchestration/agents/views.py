@@ -15,7 +15,7 @@ from orchestration.agents.errors import HTTP_STATUS, AgentError, Code
 from orchestration.agents.models import MAX_ID_LENGTH, Agent
 from orchestration.agents.refusals import UNKNOWN_TASK, failed
 from planner.wire.errors import explain
-from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.paging import Offset, clamped, in_query, page_of
 from planner.wire.shapes import Wire
 
 
@@ -135,9 +135,8 @@ def list_events(request: Request) -> Response:
     query = AgentEventQuery.model_validate(request.query_params.dict())
     wanted = {"event_type": query.event_type.strip(), "task_id": query.task_id.strip()}
     rows = events.visible_to(request.user).filter(**{k: v for k, v in wanted.items() if v})
-    found = tuple(map(wire.AgentEventInfo.of, rows[query.offset :][: query.limit + 1]))
-    shown = found[: query.limit]
-    return Response(wire.AgentEventList(count=len(shown), events=shown, has_more=found != shown))
+    shown, more = page_of(rows, query, wire.AgentEventInfo.of)
+    return Response(wire.AgentEventList(count=len(shown), events=shown, has_more=more))
 
 
 def _read_task(request: Request) -> wire.TaskOrder:

@@ -22,7 +22,7 @@ from orchestration.composer.wire import (
     ToolDefinition,
     ToolList,
 )
-from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.paging import Offset, clamped, in_query, page_of
 from planner.wire.shapes import Wire
 
 
@@ -45,9 +45,8 @@ def tools(request: Request) -> Response:
             StoredToolAnswer(tool=registry.save_tool(new, by=request.user, replace=False))
         )
     query = PageQuery.model_validate(request.query_params.dict())
-    found = tuple(registry.list_tools(query.offset, query.limit + 1))
-    shown = found[: query.limit]
-    return Response(ToolList(count=len(shown), tools=shown, has_more=found != shown))
+    shown, more = page_of(registry.AllTools(), query, registry.definition_of)
+    return Response(ToolList(count=len(shown), tools=shown, has_more=more))
 
 
 @extend_schema(methods=["GET", "DELETE"], responses=StoredToolAnswer)
@@ -75,9 +74,8 @@ def goals(request: Request) -> Response:
         new = GoalDefinition.model_validate(request.data)
         return Response(GoalAnswer(goal=registry.save_goal(new, by=request.user, replace=False)))
     query = PageQuery.model_validate(request.query_params.dict())
-    found = tuple(registry.all_goals().values())[query.offset :]
-    shown = found[: query.limit]
-    return Response(GoalList(count=len(shown), goals=shown, has_more=found != shown))
+    shown, more = page_of(list(registry.all_goals().values()), query, lambda goal: goal)
+    return Response(GoalList(count=len(shown), goals=shown, has_more=more))
 
 
 @extend_schema(methods=["GET", "DELETE"], responses=GoalAnswer)
@@ -99,10 +97,8 @@ def goal(request: Request, name: str) -> Response:
 def runs(request: Request) -> Response:
     """List the caller's runs, newest first."""
     query = PageQuery.model_validate(request.query_params.dict())
-    rows = service.visible_to(request.user)[query.offset :][: query.limit + 1]
-    found = tuple(map(results.summary_of, rows))
-    shown = found[: query.limit]
-    return Response(RunList(count=len(shown), runs=shown, has_more=found != shown))
+    shown, more = page_of(service.visible_to(request.user), query, results.summary_of)
+    return Response(RunList(count=len(shown), runs=shown, has_more=more))
 
 
 @extend_schema(responses=RunAnswer)

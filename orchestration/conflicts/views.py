@@ -18,7 +18,7 @@ from orchestration.conflicts.answers import (
     ReviewList,
 )
 from orchestration.conflicts.models import AgentRecord, ConflictReview
-from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.paging import Offset, clamped, in_query, page_of
 from planner.wire.shapes import Wire
 
 
@@ -41,9 +41,8 @@ def review_list(request: Request) -> Response:
     rows = reviews.visible_to(request.user).select_related("decided_by")
     if query.status:
         rows = rows.filter(status=query.status)
-    found = tuple(map(ReviewInfo.of, rows[query.offset :][: query.limit + 1]))
-    shown = found[: query.limit]
-    return Response(ReviewList(count=len(shown), reviews=shown, has_more=len(found) > len(shown)))
+    shown, more = page_of(rows, query, ReviewInfo.of)
+    return Response(ReviewList(count=len(shown), reviews=shown, has_more=more))
 
 
 @extend_schema(responses=ReviewAnswer)
@@ -73,9 +72,8 @@ def dismiss(request: Request, review_id: UUID) -> Response:
 def record_list(request: Request) -> Response:
     """List how agents' proposals have fared in reviews."""
     query = RecordQuery.model_validate(request.query_params.dict())
-    found = tuple(map(RecordInfo.of, AgentRecord.objects.all()[query.offset :][: query.limit + 1]))
-    shown = found[: query.limit]
-    return Response(RecordList(count=len(shown), records=shown, has_more=len(found) > len(shown)))
+    shown, more = page_of(AgentRecord.objects.all(), query, RecordInfo.of)
+    return Response(RecordList(count=len(shown), records=shown, has_more=more))
 
 
 @extend_schema(request=RecordReset, responses=RecordsForgotten)

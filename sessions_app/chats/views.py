@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from planner.wire.paging import in_query
+from planner.wire.paging import in_query, page_of
 from sessions_app.chats import service, wire
 from sessions_app.chats.models import Chat
 
@@ -17,10 +17,8 @@ class Chats(APIView):
         """The caller's chats: open ones first, then by latest activity."""
         query = wire.ChatsQuery.model_validate(request.query_params.dict())
         found = service.search(query.q, by=request.user, include_archived=query.include_archived)
-        rows = list(found[query.offset : query.offset + query.limit + 1])
-        page = [wire.ChatInfo.of(chat) for chat in rows[: query.limit]]
-        more = len(rows) > len(page)
-        return Response(wire.ChatsReply(count=len(page), has_more=more, chats=page))
+        page, more = page_of(found, query, wire.ChatInfo.of)
+        return Response(wire.ChatsReply(count=len(page), has_more=more, chats=list(page)))
 
     @extend_schema(request=wire.NewChat, responses=wire.ChatReply)
     def post(self, request: Request) -> Response:

@@ -62,12 +62,16 @@ def register_agent_tools(agent: Agent, tools: list[object]) -> None:
         raise ValidationError("One of these tool ids was just taken; choose another.") from None
 
 
-def list_tools(offset: int, limit: int) -> list[ToolDefinition]:
-    """The built-in tools, then the stored ones by id."""
-    built_in = list(BUILT_IN_TOOLS)[offset:][:limit]
-    start = max(offset - len(BUILT_IN_TOOLS), 0)
-    rows = StoredTool.objects.all()[start : start + limit - len(built_in)]
-    return [*map(find_tool, built_in), *map(_defined, rows)]
+class AllTools:
+    """The built-in tools' ids, then the stored tools by id. A slice reads only its own rows."""
+
+    def __getitem__(self, part: slice) -> list[str | StoredTool]:
+        start, stop = (max(end - len(BUILT_IN_TOOLS), 0) for end in (part.start, part.stop))
+        return [*list(BUILT_IN_TOOLS)[part], *StoredTool.objects.all()[start:stop]]
+
+
+def definition_of(tool: str | StoredTool) -> ToolDefinition:
+    return find_tool(tool) if isinstance(tool, str) else _defined(tool)
 
 
 def find_tool(tool_id: str) -> ToolDefinition:
