@@ -4,26 +4,37 @@ import hashlib
 import json
 import logging
 import time
+from datetime import timedelta
 from typing import cast
 
 import pydantic
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
 from django.http import Http404
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from rest_framework.exceptions import APIException
 
-from orchestration.agents import forwarding, holding, outcomes
+from orchestration.agents import forwarding, outcomes
 from orchestration.agents.errors import AgentError, Code, InvalidParameters, TaskIdReused
 from orchestration.agents.handlers import Call, Done, Handler
 from orchestration.agents.models import Task
 from orchestration.agents.registry import BUILT_IN
 from orchestration.agents.wire import TaskOrder
+from orchestration.lease import Lease
 from planner.wire.errors import explain
 from sessions_app.callers import Caller
 
+LEASE_TERM = timedelta(seconds=20)
+
 _REPEAT_WAIT_SECONDS = 25
 _POLL_SECONDS = 0.05
+_INTERRUPTED = {
+    "code": Code.EXECUTION_ERROR.value,
+    "message": "Callboard stopped while working on this task, which may be partly done. "
+    "It is not run twice; to run it again, send it with a new task_id.",
+}
 
 _logger = logging.getLogger(__name__)
 
@@ -39,12 +50,14 @@ def execute(request: TaskOrder, *, by: Caller) -> Task:
             defaults={
                 "digest": digest,
                 "agent_id": request.agent_id,
-                "held_until": holding.next_expiry(),
+                "held_until": timezone.now() + LEASE_TERM,
             },
         )
         if new:
-            with holding.held(task):
+            held = Task.objects.filter(pk=task.pk, held_until__isnull=False)
+            with Lease(held, "held_until", LEASE_TERM):
                 _run(Call(task, request.parameters, by))
+            held.update(held_until=None)
             task.refresh_from_db()
             return task
         if task.digest != digest:
@@ -61,11 +74,22 @@ def find(task_id: str, *, by: Caller) -> Task:
     return _up_to_date(task)
 
 
+def fail_abandoned(tasks: QuerySet[Task]) -> None:
+    """End the tasks whose request died while it held them."""
+    now = timezone.now()
+    abandoned = tasks.filter(held_until__lt=now)
+    if abandoned.exists():  # an UPDATE takes SQLite's write lock even when it matches nothing
+        abandoned.filter(result__isnull=True).update(
+            status=Task.Status.FAILED, error=_INTERRUPTED, held_until=None, updated_at=now
+        )
+        abandoned.update(held_until=None)  # these have reported progress, and go on elsewhere
+
+
 def _up_to_date(task: Task) -> Task:
     if task.status != Task.Status.PROCESSING:
         return task
     stored = Task.objects.filter(pk=task.pk)
-    holding.fail_abandoned(stored)
+    fail_abandoned(stored)
     forwarding.follow(task)
     return stored.first() or task
 

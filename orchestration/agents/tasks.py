@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from orchestration.agents import forwarding, holding
+from orchestration.agents import dispatch, forwarding
 from orchestration.agents.models import Task
 
 
 @shared_task(ignore_result=True)
 def sweep_tasks() -> None:
-    holding.fail_abandoned(Task.objects.all())
+    dispatch.fail_abandoned(Task.objects.all())
     forwarding.fail_silent()

@@ -1,4 +1,4 @@
-"""A run is a row. `advance` is a hint, and `sweep` finds the runs that a hint missed."""
+"""A run is saved first. If its `advance` task is lost, `sweep_runs` finds it."""
 
 import contextlib
 from uuid import UUID
@@ -7,7 +7,7 @@ from celery import shared_task
 from kombu.exceptions import OperationalError
 
 from orchestration.composer.models import RunStep
-from orchestration.composer.runs import leases, worker
+from orchestration.composer.runs import worker
 from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Session
 
@@ -19,7 +19,7 @@ def advance(run_id: str) -> None:
 
 @shared_task(ignore_result=True)
 def sweep_runs() -> None:
-    for run_id in leases.unattended():
+    for run_id in worker.unattended():
         wake(run_id)
 
 

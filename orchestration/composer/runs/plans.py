@@ -7,15 +7,15 @@ from orchestration.composer.catalogue.goals import Goal
 from orchestration.composer.catalogue.tools import Tool, by_id
 from orchestration.composer.models import Run, RunStep
 from orchestration.composer.runs import changes, steps
-from orchestration.composer.runs.leases import Lease
 from orchestration.composer.search import Found, Outcome
 from orchestration.composer.search.background import search
 from orchestration.composer.wire import fields_of
+from orchestration.lease import Lease
 
 _NAMES_SHOWN = 10
 
 
-def plan(run: Run, lease: Lease) -> None:
+def plan(run: Run, lease: Lease[Run]) -> None:
     failed = list(run.steps.filter(status=RunStep.Status.FAILED))
     inline = [Tool(**fields) for fields in run.inline_tools]
     offered = registry.available(inline, to_run=not run.dry_run)

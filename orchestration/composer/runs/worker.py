@@ -2,25 +2,32 @@
 
 import contextlib
 import logging
-from uuid import UUID
+from collections.abc import Iterator
+from datetime import timedelta
+from uuid import UUID, uuid4
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from orchestration.composer.catalogue.tools import Artefact
 from orchestration.composer.models import Run, RunStep, StoredArtefact
 from orchestration.composer.runs import calls, changes, edits, plans
-from orchestration.composer.runs.leases import Lease, Lost
 from orchestration.composer.runs.steps import ATTEMPTS, ToolFailed
+from orchestration.lease import Lease, Lost
 from planner.providers import redact
+from sessions_app.gate.machine import Status
 
 RETRY_PAUSE_SECONDS = 0.2  # doubles with each failure
 _MAX_ERROR_LENGTH = 1000
+_LEASE_TERM = timedelta(seconds=5)
+_SWEEP_SIZE = 200
 
 _logger = logging.getLogger(__name__)
 
 
 def advance(run_id: UUID) -> None:
-    with contextlib.suppress(Lost), Lease(run_id) as lease:
+    with contextlib.suppress(Lost), leased(run_id) as lease:
         try:
             while _next(lease):
                 pass
@@ -33,7 +40,46 @@ def advance(run_id: UUID) -> None:
                 changes.stop(run, Run.Status.FAILED, why)
 
 
-def _next(lease: Lease) -> bool:
+@contextlib.contextmanager
+def leased(run_id: UUID) -> Iterator[Lease[Run]]:
+    """One worker has a run at a time. Raises `Lost` if it has ended, or another has it."""
+    token, now = uuid4(), timezone.now()
+    run = Run.objects.filter(pk=run_id, status__in=Run.OPEN)
+    free = run.filter(Q(lease=None) | Q(leased_until__lte=now))
+    if not free.update(lease=token, leased_until=now + _LEASE_TERM):
+        raise Lost
+    mine = run.filter(lease=token)
+    try:
+        with Lease(mine, "leased_until", _LEASE_TERM) as lease:
+            yield lease
+    finally:
+        mine.update(lease=None, leased_until=timezone.now())
+
+
+def unattended() -> list[UUID]:
+    """Runs that could go on and have no worker. Each is named once a term, to spare the queue."""
+    if not Run.objects.filter(status__in=Run.OPEN).exists():
+        return []  # the usual case, and far cheaper to ask
+    if found := list(
+        _stalled().order_by("leased_until").values_list("pk", flat=True)[:_SWEEP_SIZE]
+    ):
+        _stalled().filter(pk__in=found).update(
+            lease=None, leased_until=timezone.now() + _LEASE_TERM
+        )
+    return found
+
+
+def _stalled() -> QuerySet[Run]:
+    undecided = RunStep.objects.filter(
+        run__status=Run.Status.WAITING,
+        status=RunStep.Status.WAITING,
+        session__status__in=(Status.READY, Status.WAITING),
+    )
+    lapsed = Run.objects.filter(status__in=Run.OPEN, leased_until__lte=timezone.now())
+    return lapsed.exclude(pk__in=undecided.values("run"))
+
+
+def _next(lease: Lease[Run]) -> bool:
     """Do one thing. False when the run must wait; an ended run loses its lease."""
     with lease.locked() as run:
         step = run.steps.filter(status__in=RunStep.OPEN).first()
@@ -50,7 +96,7 @@ def _next(lease: Lease) -> bool:
     return True
 
 
-def _try(lease: Lease, run: Run, step: RunStep) -> None:
+def _try(lease: Lease[Run], run: Run, step: RunStep) -> None:
     try:
         made = calls.attempt(run, step)
     except ToolFailed as error:
@@ -64,7 +110,7 @@ def _try(lease: Lease, run: Run, step: RunStep) -> None:
             changes.succeed(current, step)
 
 
-def _note_failure(lease: Lease, step: RunStep, cause: str) -> None:
+def _note_failure(lease: Lease[Run], step: RunStep, cause: str) -> None:
     # Failures are counted, not attempts: one that a restart cut short is no fault of the tool.
     step.errors.append(cause)
     with lease.locked() as run:

@@ -7,11 +7,12 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from orchestration.agents import dispatch, holding, outcomes
-from orchestration.agents.handlers import Processing
+from orchestration.agents import dispatch, outcomes
+from orchestration.agents.handlers import Done, Processing
 from orchestration.agents.models import Task
 from orchestration.agents.tasks import sweep_tasks
 from tests.orchestration.agent_stub import AgentStub, Raw
+from tests.orchestration.composer.driving import until
 
 TASK = {"task_id": "t1", "agent_id": "painter"}
 
@@ -142,15 +143,16 @@ def test_work_that_has_reported_progress_outlives_its_request(api, composer, exe
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_slow_request_keeps_its_task(owner, monkeypatch):
-    monkeypatch.setattr(holding, "_RENEW_SECONDS", 0.01)
-    task = Task.objects.create(task_id="t1", owner=owner, held_until=timezone.now())
-    with holding.held(task):
-        deadline = time.monotonic() + 30
-        while task.is_abandoned and time.monotonic() < deadline:
-            time.sleep(0.01)
-            task.refresh_from_db()
-        assert task.held_until > timezone.now()
+def test_a_slow_request_keeps_its_task(composer, execute, monkeypatch):
+    def outlast_the_first_term(call):
+        first = call.task.held_until
+        until(lambda: Task.objects.get().held_until > first + dispatch.LEASE_TERM)
+        return Done({})
+
+    monkeypatch.setattr(dispatch, "LEASE_TERM", timedelta(seconds=0.05))
+    composer(outlast_the_first_term)
+    assert execute(agent_id="tool_composer").json()["status"] == "success"
+    assert Task.objects.get().held_until is None
 
 
 def test_a_forwarded_task_is_followed_at_its_agent(api, start_agent, execute):

@@ -1,7 +1,7 @@
 import pytest
 
 from orchestration.composer import tasks
-from orchestration.composer.runs import leases
+from orchestration.composer.runs import worker
 from sessions_app.delivery import sandbox
 from sessions_app.gate import steps
 from sessions_app.gate.models import Session
@@ -23,7 +23,7 @@ def test_an_edit_waits_for_approval_and_the_run_then_goes_on(
     api, composer, agent, waiting, owner, django_capture_on_commit_callbacks
 ):
     before = api.get("/v1/editors/sandbox/level").json()
-    assert (leases.unattended(), agent.calls) == ([], [])
+    assert (worker.unattended(), agent.calls) == ([], [])
     with django_capture_on_commit_callbacks(execute=True):
         steps.approve_all(waiting, by=owner)
     assert composer.status("t")["result"]["plan"] == ["raise", "shoot"]

@@ -11,7 +11,7 @@ from PIL import Image
 
 from orchestration.composer import tasks
 from orchestration.composer.models import Run
-from orchestration.composer.runs import calls, leases, service
+from orchestration.composer.runs import calls, service, worker
 from orchestration.composer.wire import Composition
 from tests.orchestration.agent_stub import Raw
 from tests.orchestration.composer.driving import called, tool
@@ -80,7 +80,7 @@ def test_the_sweep_starts_a_run_whose_hint_was_lost(composer, agent, owner, monk
     composer.register("maker", agent, *CHAIN)
     monkeypatch.setattr(service, "wake", lambda run_id: None)
     run = service.start(Composition(task_goal="lit"), by=owner)
-    with leases.Lease(run.id):
+    with worker.leased(run.id):
         tasks.sweep_runs()
         tasks.advance(str(run.id))
         assert agent.calls == []
