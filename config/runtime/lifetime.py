@@ -9,23 +9,15 @@ from typing import NoReturn
 
 from django.db import connection
 
-# httpx, DRF and Twisted import these if they can, for features that we do not use.
-_UNWANTED = ("httpx._main", "requests", "django.contrib.postgres.fields", "OpenSSL")
-
 
 def begin() -> None:
     signal.signal(signal.SIGINT, lambda *_: end(130))
     gc.disable()  # start-up makes much and frees little
-    for name in _UNWANTED:
-        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
 
 
 def settle() -> None:
     """Start-up is over."""
     connection.close()
-    for name in _UNWANTED:
-        if sys.modules[name] is None:
-            del sys.modules[name]
     gc.freeze()  # full collections would otherwise pause every request to walk Django itself
     gc.set_threshold(10_000)  # at 700, each tick to many viewers brings a full collection nearer
     gc.enable()

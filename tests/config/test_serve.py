@@ -71,12 +71,6 @@ def test_a_static_file_is_streamed_whole(server):
     assert server.http.get(f"/static/{name}").content == Path(finders.find(name)).read_bytes()
 
 
-def test_an_address_typed_without_escapes_gets_a_json_answer(server):
-    status, body = exchange(server, "GET /v1/é?é HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-    assert status == 400
-    assert "Percent-encode" in body["error"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

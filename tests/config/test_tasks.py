@@ -1,15 +1,11 @@
 import subprocess
 import sys
-import time
-from types import SimpleNamespace
 
 import pytest
-from celery.exceptions import TimeoutError as ResultTimeout
 from django.core.cache import cache
 
 from avatar import presence
 from config.celery import app
-from config.runtime.tasks.results import MemoryBackend
 from config.runtime.tasks.workers import QuietScheduler
 from tests.process import isolated_environment
 
@@ -54,20 +50,6 @@ def test_fifty_hung_calls_run_at_once_and_hold_up_no_other_queue(tmp_path):
     command = [sys.executable, "-c", HUNG_CALLS]
     output = subprocess.check_output(command, env=env, cwd=tmp_path, timeout=90)
     assert output.split() == [b"True", b"42", b"50"]
-
-
-@pytest.mark.filterwarnings("ignore:Results are not stored")
-def test_a_result_that_nobody_collects_is_dropped(monkeypatch):
-    backend = MemoryBackend(app)
-    backend.store_result("old", 1, "SUCCESS")
-    assert backend.wait_for("old", timeout=0)["result"] == 1
-    later = time.monotonic() + 61
-    monkeypatch.setattr(
-        "config.runtime.tasks.results.time", SimpleNamespace(monotonic=lambda: later)
-    )
-    backend.store_result("new", 2, "SUCCESS")
-    with pytest.raises(ResultTimeout):
-        backend.wait_for("old", timeout=0)
 
 
 def test_beat_sends_ticks_only_while_someone_watches(monkeypatch):

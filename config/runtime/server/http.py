@@ -15,7 +15,6 @@ from config.api.refusals import envelope
 from config.guards import check_size
 from config.runtime.server.backlog import BoundedWebSocket
 
-_MALFORMED = "The request is not valid HTTP. Percent-encode the address, and check the headers."
 # Most clients send the whole body before they read, and would see a reset instead of the refusal.
 _LINGER_SECONDS = 10
 
@@ -76,18 +75,10 @@ def _last_response(path: str, status: int, error: str) -> bytes:
     return head.encode() + body
 
 
-def _refuse_malformed(channel: Any) -> None:
-    channel.transport.write(_last_response("", 400, _MALFORMED))
-    channel.loseConnection()
-
-
 class _Factory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, address: object) -> Any:  # noqa: N802
         protocol = super().buildProtocol(address)
         protocol.requestFactory = _Request
-        # Twisted's own answer has no body.
-        channel = protocol._channel
-        channel._respondToBadRequestAndDisconnect = lambda: _refuse_malformed(channel)
         return protocol
 
 

@@ -1,7 +1,8 @@
 """Serves HTTP by running Django's WSGI handler on a fixed pool of threads.
 
-Django's ASGI handler starts a thread, and so a database connection, for each request. a2wsgi's
-own pool wakes the event loop three more times for each answer, which costs about 40% more CPU.
+Django's ASGI handler starts a thread, and so a database connection, for each request. a2wsgi has
+a pool, but never tells a view that its client has left. A waiting claim must know, or it would hand
+work to an editor that is gone.
 """
 
 import asyncio

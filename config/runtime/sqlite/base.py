@@ -5,7 +5,6 @@ latecomers overtake them. A queue hands over at once. Other processes still meet
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from django.db import OperationalError
@@ -16,29 +15,12 @@ from config.runtime.sqlite.turns import Turns
 _writers = Turns()
 
 
-@lru_cache(maxsize=256)
-def _with_question_marks(query: str) -> str:
-    return str(base.FORMAT_QMARK_REGEX.sub("?", query)).replace("%%", "%")
-
-
-class _Cursor(base.SQLiteCursorWrapper):
-    """Django rewrites a statement's placeholders each time that it runs."""
-
-    def convert_query(self, query: str, *, param_names: Any = None) -> Any:
-        if param_names is None:
-            return _with_question_marks(query)
-        return super().convert_query(query, param_names=param_names)  # type: ignore[misc]
-
-
 class DatabaseWrapper(base.DatabaseWrapper):
     _writing = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.execute_wrappers.append(self._execute)
-
-    def create_cursor(self, name: str | None = None) -> Any:
-        return self.connection.cursor(factory=_Cursor)
 
     def _execute(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         """A write outside a transaction queues too, or it would never find a gap."""
