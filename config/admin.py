@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from config.models import LoginAttempt, Token, TokenQuerySet
+from config.models import IdempotencyKey, LoginAttempt, Token, TokenQuerySet
 
 admin.site.site_header = admin.site.site_title = "Callboard"
 
@@ -49,6 +49,17 @@ class LoginAttemptAdmin(admin.ModelAdmin[LoginAttempt]):
     list_display = ("address", "created_at")
     search_fields = ("address",)
     readonly_fields = ("name", "address", "created_at")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+@admin.register(IdempotencyKey)
+class IdempotencyKeyAdmin(admin.ModelAdmin[IdempotencyKey]):
+    """Deleting a key lets its request run again. Answers are for their callers alone."""
+
+    list_display = fields = readonly_fields = ("digest", "status", "created_at")
+    search_fields = ("digest",)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -135,6 +135,7 @@ class Environment(BaseModel):
     AGENT_DB_PATH: _Path = Path("data/agent.db")
     AGENT_TASK_LOG_PATH: _Path = Path("data")
     AGENT_LOG_RETENTION_DAYS: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    AGENT_IDEMPOTENCY_HOURS: Annotated[int, Field(ge=1, le=10_000)] = 24
     AGENT_SECRETS_DIR: _Path = Path("~/.ueaiagent/secrets")
     AGENT_EMBEDDINGS_DIR: _Path | None = None
 

@@ -1,7 +1,8 @@
-"""Bearer tokens and attempts to log in, for a server that needs accounts."""
+"""What is kept about callers: bearer tokens, attempts to log in and idempotency keys."""
 
 import hashlib
 import secrets
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -62,3 +63,25 @@ class LoginAttempt(models.Model):
 
     def __str__(self) -> str:
         return self.address
+
+
+class IdempotencyKeyQuerySet(models.QuerySet["IdempotencyKey"]):
+    def expired(self) -> "IdempotencyKeyQuerySet":
+        lifetime = timedelta(hours=settings.AGENT_IDEMPOTENCY_HOURS)
+        return self.filter(created_at__lte=timezone.now() - lifetime)
+
+
+class IdempotencyKey(models.Model):
+    """A POST that must not run again, and its answer."""
+
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the caller and the key.")
+    fingerprint = models.CharField(max_length=64, help_text="Of the route and the body.")
+    status = models.PositiveSmallIntegerField(null=True, help_text="Null until it is answered.")
+    content_type = models.CharField(max_length=200, blank=True)
+    answer = models.TextField(null=True, help_text="Null too if it held a secret.")  # noqa: DJ001
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    objects = IdempotencyKeyQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.digest

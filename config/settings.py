@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "config.callers.CallerMiddleware",
+    "config.api.idempotency.IdempotencyMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.pages.PageMiddleware",
@@ -194,7 +195,10 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/v1",
     "SERVE_INCLUDE_SCHEMA": False,
-    "POSTPROCESSING_HOOKS": ["config.api.schema.add_envelope"],
+    "POSTPROCESSING_HOOKS": [
+        "config.api.schema.add_envelope",
+        "config.api.schema.add_idempotency_key",
+    ],
 }
 
 # Tasks and websockets

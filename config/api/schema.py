@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 
+from config.api import idempotency
 from orchestration.agents.refusals import is_agent_route
 
 _JSON = "application/json"
@@ -23,6 +24,15 @@ _ENVELOPES = {
         },
         "required": ["ok", "error"],
     },
+}
+_IDEMPOTENCY_KEY = {
+    "name": idempotency.HEADER,
+    "in": "header",
+    "required": False,
+    "schema": {"type": "string", "pattern": idempotency.KEY_PATTERN},
+    "description": "A new UUID for each request makes it safe to repeat. A repeat runs nothing, "
+    f"and gets the first answer with `{idempotency.REPLAYED}: true`, or 409 if there is none to "
+    "give. The same key with another route or body gets 422.",
 }
 
 
@@ -48,6 +58,14 @@ def add_envelope(result: dict[str, Any], **_: object) -> dict[str, Any]:
             own = success.get("content", {}).get(_JSON, {}).get("schema")
             responses["200"] = _response("Success", {"allOf": [ok, own]} if own else ok)
             responses["default"] = _response("A refusal (4xx) or a failure (5xx)", error)
+    return result
+
+
+def add_idempotency_key(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    for path, operations in result["paths"].items():
+        for method, operation in operations.items():
+            if idempotency.takes_key(method.upper(), path):
+                operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
     return result
 
 
