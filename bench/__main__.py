@@ -5,8 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bench import gate, measures
 from bench.client import WrongAnswer
-from bench.measures import MEASURES, Run
+from bench.measures import Run
+
+MEASURES = measures.MEASURES | gate.MEASURES
 
 
 def main() -> int:

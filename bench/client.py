@@ -28,7 +28,10 @@ class WrongAnswer(Exception):
 class Client:
     """One connection and one chat. httpx would add more to a latency than some routes take."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, token: str = "") -> None:
+        self._headers = {"Content-Type": "application/json"}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token}"
         address = urlsplit(url)
         connect = HTTPSConnection if address.scheme == "https" else HTTPConnection
         self._connection = connect(address.netloc, timeout=120)
@@ -37,7 +40,7 @@ class Client:
 
     def send(self, method: str, path: str, body: object = None) -> bytes:
         encoded = None if body is None else json.dumps(body).encode()
-        self._connection.request(method, path, encoded, {"Content-Type": "application/json"})
+        self._connection.request(method, path, encoded, self._headers)
         response = self._connection.getresponse()
         answer = response.read()
         if response.status != 200:
