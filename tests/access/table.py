@@ -122,6 +122,7 @@ ROUTES = [
     ("POST v1/editors/<editor_id>/disconnect", IS_EDITOR),
     ("GET map/<editor_id>", SEES),
     ("GET map/<editor_id>/<session_id>", SEES),
+    ("GET sessions/<session_id>/changes", SEES),
     # Sessions
     ("POST v1/task/plan", USES_EDITOR, _TASK),
     ("POST v1/session/start", USES_EDITOR, _TASK),

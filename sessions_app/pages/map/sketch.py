@@ -1,6 +1,7 @@
 """Lays out the small still drawing of a plan, with the same glyphs as the map."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,8 @@ from sessions_app.pages.map.glyphs import GLYPHS
 from sessions_app.pages.map.marks import Kind, Mark, kind_of, mark_of
 
 WIDTH, HEIGHT = 320, 180
-MOST_DRAWN = 150
+MOST_DRAWN = 48
+_MOST_NAMED = 20
 _MARGIN = 34
 _SMALLEST_SPAN = 300
 _SYMBOL = 20
@@ -90,8 +92,7 @@ class _Frame:
 
 def sketch(changes: Sequence[Change]) -> Sketch | None:
     """None if no changed actor has a known place."""
-    every = ((kind_of(change), mark_of(change.before), mark_of(change.after)) for change in changes)
-    placed = [(kind, old, new) for kind, old, new in every if old or new][:MOST_DRAWN]
+    placed = [(kind_of(c), mark_of(c.before), mark_of(c.after)) for c in _sample(changes)]
     if not placed:
         return None
     # From above, a lift would look like nothing at all.
@@ -104,9 +105,22 @@ def sketch(changes: Sequence[Change]) -> Sketch | None:
     drawing = Sketch(from_side, len(placed), text, round(bar * frame.zoom))
     for kind, old, new in placed:
         drawing.strokes += _strokes(frame, kind, old, new)
-        if mark := new or old:
+        if len(placed) <= _MOST_NAMED and (mark := new or old):
             _label(drawing.labels, frame, mark)
     return drawing
+
+
+def _sample(changes: Sequence[Change]) -> list[Change]:
+    """Those to draw. Of too many, an even spread of each kind keeps the shape of the whole."""
+    kinds = defaultdict[Kind, list[Change]](list)
+    for change in changes:
+        if any(actor and actor.location is not None for actor in (change.before, change.after)):
+            kinds[kind_of(change)].append(change)
+    drawn: list[Change] = []
+    for done, group in enumerate(sorted(kinds.values(), key=len)):
+        share = min(len(group), (MOST_DRAWN - len(drawn)) // (len(kinds) - done))
+        drawn += (group[place * len(group) // share] for place in range(share))
+    return drawn
 
 
 def _strokes(frame: _Frame, kind: Kind, old: Mark | None, new: Mark | None) -> list[Stroke]:

@@ -4,9 +4,11 @@ from functools import partial
 from typing import Any
 
 from django.core.cache import cache
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, QueryDict
 
 from planner.providers import choose
+from planner.wire.json import BadJson, parse_json
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.gate import intake
@@ -66,6 +68,14 @@ def _fields(form: QueryDict) -> dict[str, Any]:
     return {
         "prompt": form.get("prompt", ""),
         "editorId": form.get("editor") or SANDBOX,
-        "context": {"selectionNames": form.getlist("selection")},
+        "context": {"selectionNames": _selection(form)},
         **{name: value for name, value in optional.items() if value},
     }
+
+
+def _selection(form: QueryDict) -> object:
+    """`selected` is a JSON list of names. A page of release 0.1.0 repeats `selection` instead."""
+    try:
+        return parse_json(form.get("selected", "").encode(), if_blank=form.getlist("selection"))
+    except BadJson as error:
+        raise BadRequest(f"The field selected {error}.") from None

@@ -9,8 +9,6 @@ import { watchGestures } from "./gestures.js";
 import { describe, readChanges, readLevel } from "./marks.js";
 import { sidePaper, topPaper } from "./paper.js";
 
-// Each selected actor is a form field, and Django refuses a form of over 1,000.
-const MOST_SELECTED = 900;
 const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 const counted = (count) => `${count.toLocaleString("en")} ${count === 1 ? "actor" : "actors"}`;
 
@@ -220,16 +218,9 @@ class LevelMap extends HTMLElement {
 
   #select(names) {
     const wanted = new Set(names.filter((name) => this.#byName.has(name)));
-    if (wanted.size > MOST_SELECTED) {
-      return toast(`That is ${counted(wanted.size)}. Select up to ${MOST_SELECTED}, or name them in the request.`, "danger");
-    }
     this.#selected = wanted;
-    const inputs = [...wanted].map((value) => {
-      const input = Object.assign(document.createElement("input"), { type: "hidden", name: "selection", value });
-      input.setAttribute("form", "composer");
-      return input;
-    });
-    this.#parts.inputs.replaceChildren(...inputs);
+    // One field for all, since Django refuses a form of over 1,000.
+    this.#parts.selected.value = JSON.stringify([...wanted]);
     this.#parts.clear.hidden = !wanted.size;
     const line = selectionLine(this.#selectedMarks());
     if (this.#parts.selection.textContent !== line) this.#parts.selection.textContent = line;

@@ -1,4 +1,4 @@
-// Reads the rows that the server sends (see Mark in sessions_app/pages/map_marks.py).
+// Reads the rows that the server sends (see Mark in sessions_app/pages/map/marks.py).
 
 const UNFANNED = [0, 0];
 const FAN = { radius: 15, most: 6 };

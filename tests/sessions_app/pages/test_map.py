@@ -32,7 +32,7 @@ def middle_of(page, label):
 
 
 def selection(page):
-    return page.evaluate("new FormData(document.forms.composer).getAll('selection')")
+    return page.evaluate("JSON.parse(new FormData(document.forms.composer).get('selected'))")
 
 
 def drag(page, start, end):
@@ -127,3 +127,57 @@ def test_a_utf16_level_of_5000_actors_is_imported_searched_and_exported(page):
     page.get_by_role("button", name="Reset the sandbox").click()
     expect(page.locator("[data-part=count]")).to_have_text("32 actors")
     assert selection(page) == []
+
+
+def load_rocks(site, page, count):
+    rocks = [
+        LEVEL_JSON["actors"][-1]
+        | {"name": f"Rock_{n}", "label": f"Rock_{n}", "location": [n % 50 * 300, n // 50 * 300, 0]}
+        for n in range(count)
+    ]
+    site.http.put("/v1/editors/sandbox/level", json={"actors": rocks}).raise_for_status()
+    expect(page.locator("[data-part=count]")).to_have_text(f"{count:,} actors")
+
+
+def ask(page, prompt):
+    page.fill("#composer textarea", prompt)
+    page.keyboard.press("Enter")
+
+
+@pytest.mark.proof
+def test_more_actors_can_be_selected_than_a_form_has_fields(site, page):
+    load_rocks(site, page, 1500)
+    page.click("[data-part=farther]")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    box = page.locator(TOP).bounding_box()
+    page.keyboard.down("Shift")
+    drag(page, (box["x"] + 2, box["y"] + 2), (box["x"] + box["width"], box["y"] + box["height"]))
+    page.keyboard.up("Shift")
+    assert len(selection(page)) == 1500
+    ask(page, "move Rock_7 up 50")
+    expect(page.locator("#plan .changes-tally")).to_have_text("1 moved")
+
+
+@pytest.mark.proof
+def test_a_page_of_changes_stays_open_while_other_sessions_arrive(site, page):
+    load_rocks(site, page, 45)
+    ask(page, "move the rocks up 50")
+    page.locator("#plan").get_by_role("button", name="Next").click()
+    expect(page.locator("#plan .changes-pager")).to_contain_text("26 to 45 of 45")
+    page.goto("/approvals")
+    pager = page.locator(".changes-pager").first
+    pager.get_by_role("spinbutton").fill("2")
+    page.keyboard.press("Enter")
+    expect(pager).to_contain_text("26 to 45 of 45")
+    task = {"prompt": "move Rock_3 up 777", "editorId": "sandbox", "mode": "chat"}
+    site.http.post("/v1/session/start", json=task).raise_for_status()
+    expect(page.locator("#live")).to_contain_text("777")
+    expect(pager).to_contain_text("26 to 45 of 45")
+    pager.get_by_role("button", name="Previous").click()
+    expect(pager).to_contain_text("1 to 25 of 45")
+    with page.expect_response(
+        lambda got: "/sessions/" in got.url and got.request.headers.get("hx-request")
+    ):
+        page.get_by_role("link", name="move the rocks up 50").first.click()
+    pager.get_by_role("button", name="Next").click()
+    expect(pager).to_contain_text("26 to 45 of 45")

@@ -1,5 +1,7 @@
+import re
 from dataclasses import replace
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
 from django.template import Context, Template
@@ -9,13 +11,16 @@ from planner.scene.preview import Change
 from planner.scene.vectors import Rot, Vec
 from sessions_app.pages.map.glyphs import glyph_of
 from sessions_app.pages.map.marks import mark_of
-from tests.level import sample_level
+from sessions_app.pages.map.sketch import sketch
+from tests.level import LEVEL_JSON, sample_level
 
 CRATE = sample_level().find("Crate_01")[0]
 
 
 def shown(tag, *changes, editor="sandbox"):
-    overview = SimpleNamespace(changes=changes, session=SimpleNamespace(pk=1, editor_id=editor))
+    overview = SimpleNamespace(
+        changes=changes, session=SimpleNamespace(pk=uuid4(), editor_id=editor)
+    )
     return Template(f"{{% load previews %}}{{% {tag} it %}}").render(Context({"it": overview}))
 
 
@@ -53,13 +58,39 @@ def test_an_actor_known_only_by_name_is_listed_but_not_drawn():
     assert not shown("plan_sketch", doomed, editor=None).strip()
 
 
-def test_hundreds_of_changes_are_counted_and_cannot_hide_a_deletion():
-    changes = [*[edited(folder="Cover")] * 600, Change(Actor("Statue"), None)]
+def test_thousands_of_changes_are_summed_up_and_cannot_hide_a_deletion():
+    moved = [edited(location=Vec(x, 0, 0), folder="Cover") for x in range(1200)]
+    changes = [*moved, *[edited(folder="Cover")] * 30, Change(replace(CRATE, label="Idol"), None)]
     table = shown("change_table", *changes)
-    assert table.count("<tbody") == 100
-    assert "Statue" in table.partition("<details")[0]
-    assert "Not listed: 501 changed." in table
-    assert "150 of 601" in shown("plan_sketch", *changes)
+    assert "1 deleted, 1,200 moved, 30 changed" in table
+    assert "Folder on 1,230, location on 1,200<" in table
+    assert "1 to 25 of 1,231" in table
+    assert table.count("<tbody") == 25
+    assert "Idol" in table
+    drawing = shown("plan_sketch", *changes)
+    assert "48 of 1,231" in drawing
+    assert "sign is-deleted" in drawing
+    assert len(drawing) < 25_000
+
+
+def test_the_sketch_of_a_long_row_reaches_its_far_end():
+    row = [Change(None, replace(CRATE, location=Vec(0, 100 * y, 0))) for y in range(5000)]
+    assert sketch(row).scale_text == sketch([row[0], row[-1]]).scale_text
+
+
+def test_the_pages_hold_every_changed_actor_once(api, client):
+    labels = [f"Rock_{number}" for number in range(45)]
+    actors = [LEVEL_JSON["actors"][0] | {"name": label, "label": label} for label in labels]
+    api.put("/v1/editors/sandbox/level", {"actors": actors})
+    task = {"prompt": "move the rocks up 50", "editorId": "sandbox", "mode": "chat"}
+    session = api.post("/v1/session/start", task).json()["decision"]["sessionId"]
+
+    def listed(page):
+        return re.findall(r"Rock_\d+", client.get(f"/sessions/{session}/changes?page={page}").text)
+
+    assert sorted(listed(1) + listed(2)) == sorted(labels)
+    assert (listed("x"), listed(99)) == (listed(1), listed(2))
+    assert client.get(f"/sessions/{uuid4()}/changes").status_code == 404
 
 
 @pytest.mark.parametrize(

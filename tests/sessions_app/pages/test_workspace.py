@@ -58,8 +58,11 @@ def test_a_first_prompt_makes_a_chat_and_the_address_names_it(tab):
     assert (chat.title, response["HX-Replace-Url"]) == ("raise Bench 50", f"/?chat={chat.pk}")
 
 
-def test_the_selection_on_the_map_is_what_it_means(tab):
-    shown = send(tab, "raise it 50", selection=[name_of("Bench")]).context["shown"]
+@pytest.mark.parametrize(
+    "field", [{"selected": f'["{name_of("Bench")}"]'}, {"selection": [name_of("Bench")]}]
+)
+def test_the_selection_on_the_map_is_what_it_means(tab, field):
+    shown = send(tab, "raise it 50", **field).context["shown"]
     assert [change.actor.title for change in shown.changes] == ["Bench"]
 
 
@@ -169,6 +172,14 @@ def test_more_chats_and_requests_take_no_more_queries(tab, owner):
     for _ in range(5):
         send(tab, "raise Table 50", chat=chat)
     assert queries() == few
+
+
+@pytest.mark.parametrize("selected", ["[Bench", '{"Bench": 1}', "[1]", r'["\u0000"]'])
+def test_a_selection_that_is_no_list_of_names_is_refused(tab, selected):
+    response = send(tab, "up 50", selected=selected)
+    assert response.get("Callboard-Refused") == "400"
+    assert "select" in response["HX-Trigger"]
+    assert not Chat.objects.exists()
 
 
 def test_a_nul_in_a_form_is_refused_and_nothing_is_stored(tab, owner):

@@ -1,0 +1,85 @@
+"""Sums up a plan's changes, and lays out their values before and after, a page at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from django.core.paginator import Page, Paginator
+
+from planner.scene.preview import Change, Difference
+from planner.scene.vectors import ONE, UNROTATED
+from sessions_app.pages.map.marks import Kind, kind_of
+from sessions_app.pages.map.sketch import SIGNS
+
+PAGE_ACTORS = 25
+_MOST_FIELDS = 8
+# Deletions come first, so that a long list cannot hide them.
+_ORDER: tuple[Kind, ...] = ("deleted", "new", "moved", "turned", "changed")
+# The only mesh of a plain mesh actor, whose name tells people nothing.
+_ROOT_MESH = "StaticMeshComponent0 "
+_UNREMARKABLE = {
+    ("rotation", str(UNROTATED)),
+    ("scale", str(ONE)),
+    ("tags", "none"),
+    ("folder", "root"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    title: str
+    kind: Kind
+    sign: str
+    differences: list[Difference]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    page: "Page[Change]"
+    entries: list[Entry]
+
+    @property
+    def position(self) -> str:
+        page = self.page
+        return f"{page.start_index():,} to {page.end_index():,} of {page.paginator.count:,}"
+
+
+def table_of(changes: Iterable[Change], number: str | None = None) -> Table:
+    """A number past the end gives the last page, since the plan may have shrunk."""
+    ordered = sorted(changes, key=lambda change: _ORDER.index(kind_of(change)))
+    page = Paginator(ordered, PAGE_ACTORS).get_page(number)
+    return Table(page, [_entry(change) for change in page])
+
+
+def count_kinds(changes: Iterable[Change]) -> str:
+    counts = Counter(map(kind_of, changes))
+    return ", ".join(f"{counts[kind]:,} {kind}" for kind in _ORDER if counts[kind])
+
+
+def count_fields(changes: Sequence[Change]) -> str:
+    """On how many actors each value changes. New and deleted actors are counted only by kind."""
+    edited = (change for change in changes if change.before and change.after)
+    counts = Counter(row.field for change in edited for row in change.differences())
+    parts = [
+        f"{field.removeprefix(_ROOT_MESH)} on {count:,}"
+        for field, count in counts.most_common(_MOST_FIELDS)
+    ]
+    if len(counts) > _MOST_FIELDS:
+        parts.append(f"and {len(counts) - _MOST_FIELDS:,} more")
+    return ", ".join(parts)
+
+
+def _entry(change: Change) -> Entry:
+    kind, differences = kind_of(change), change.differences()
+    if kind == "deleted":
+        differences = [row for row in differences if row.field in ("class", "location")]
+    elif kind == "new":
+        differences = [
+            row
+            for row in differences
+            if row.field != "label"
+            and not row.field.endswith(" visibility")
+            and (row.field, row.after) not in _UNREMARKABLE
+        ]
+    differences = [replace(row, field=row.field.removeprefix(_ROOT_MESH)) for row in differences]
+    return Entry(change.actor.title, kind, SIGNS[kind], differences)
