@@ -12,7 +12,7 @@ from planner.intent import TaskRequest, read_intent
 from planner.providers import choose
 from planner.providers.names import RULES_ONLY
 from planner.wire.errors import explain
-from sessions_app.gate.review import Reviewed, review
+from sessions_app.gate.review import review
 from sessions_app.gate.wire import PlanAnswer
 
 
@@ -32,7 +32,7 @@ def print_plan(request: Mapping[str, object], *, as_json: bool) -> None:
         print(_for_people(reviewed))
 
 
-def _for_people(reviewed: Reviewed) -> str:
+def _for_people(reviewed: planning.Proposal) -> str:
     plan = reviewed.plan
     lines = [reviewed.reply or plan.summary]
     for number, (action, step) in enumerate(zip(plan.actions, plan.steps, strict=False), 1):

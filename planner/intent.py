@@ -13,7 +13,6 @@ from planner.modes import Mode
 from planner.providers import ProviderName, redact
 from planner.scene.commands import COMMON
 from planner.scene.context import Context
-from planner.scene.level import Level
 from planner.scene.scene import Scene, Turn
 from planner.wire.shapes import Text, Wire
 
@@ -57,8 +56,8 @@ def runnable(offered: Collection[str] | None) -> frozenset[str]:
 
 
 def read_intent(
-    task: TaskRequest, level: Level | None = None, history: Sequence[Turn] = ()
+    task: TaskRequest, scene: Scene | None = None, history: Sequence[Turn] = ()
 ) -> Intent:
-    """Read a request against a registered level, or else against the selection that it brings."""
-    scene = Scene.of(task.context, runnable(task.commands), level)
+    """Read a request against an editor's scene, or else against the selection that it brings."""
+    scene = scene or Scene.of(task.context, runnable(task.commands))
     return Intent(task.prompt, scene, history, grammar.understand(task.prompt, scene, history))

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from django.conf import settings
 
 from planner.drafting import Draft, draft
+from planner.drafting.validation import Unrequested
 from planner.grammar import Edit, NoEdit, NotUnderstood, Question, Reading
 from planner.intent import Intent
 from planner.providers import Choice, ProviderError
 from planner.scene import wording
+from planner.scene.actors import Actor
 from planner.scene.commands import Risk
 from planner.scene.level import Level
-from planner.scene.plan import DEFAULT_STOPS, Action, Goal, Plan, RiskThreshold, StopCondition
-from planner.scene.scene import Scene
-from planner.validation import Invalid, Unrequested, validate_actions
+from planner.scene.plan import DEFAULT_STOPS, Action, Goal, Plan, RiskThreshold, Step, StopCondition
+from planner.scene.rehearsal import Rehearsal
+from planner.scene.scene import Turn
 
 RULES = "rules"
 _SUGGESTED = "This is a suggestion: the values are Callboard's, not yours."
@@ -22,103 +25,124 @@ _NO_CHANGE = "No change."
 
 
 @dataclass(frozen=True)
-class Planned:
-    """A plan that fits the level. The policy has not seen it yet."""
+class Proposal:
+    """The answer to a request: actions that fit the level, or else words."""
 
     plan: Plan
+    """As callers get it."""
+    steps: tuple[Step, ...] = ()
+    rehearsal: Rehearsal | None = None
+    """Holds what was asked for, and what that looked at."""
     reply: str | None = None
     """The answer in words, when there are no actions."""
     asked: bool = False
     """The reply is a question, which the next request may answer."""
-    refused: bool = False
-    """The reply says why a plan was thrown out. A session fails on this."""
+    denial: str = ""
+    """Why a plan was thrown out. A session fails on this."""
+    undoes: Turn | None = None
+    own_notes: tuple[str, ...] = ()
+    """The planner's notes, without those that the gate added."""
+
+    @property
+    def requested(self) -> Sequence[Action]:
+        return self.rehearsal.requested if self.rehearsal else ()
+
+    @cached_property
+    def reads(self) -> Sequence[Actor]:
+        return self.rehearsal.reads if self.rehearsal and self.steps else ()
+
+    @property
+    def text(self) -> str:
+        """The whole answer, as a chat shows it."""
+        steps = self.plan.steps[: len(self.plan.actions)]
+        listing = "\n".join(f"- {step}" for step in steps) if len(steps) > 1 else ""
+        parts = (self.reply or self.plan.summary, listing, *self.plan.notes)
+        return "\n\n".join(filter(None, parts))
+
+    @property
+    def assistant_text(self) -> str | None:
+        return None if self.plan.actions else self.text
+
+    def having(self, **fields: object) -> "Proposal":
+        """With other values in its plan."""
+        return replace(self, plan=self.plan.model_copy(update=fields))
+
+    def with_steps(self, steps: Sequence[Step]) -> "Proposal":
+        """With other actions, and words to match."""
+        level = self.rehearsal.named if self.rehearsal else Level()
+        return replace(self, steps=tuple(steps)).having(
+            actions=tuple(step.action for step in steps),
+            summary=wording.summary(steps, level),
+            steps=tuple(wording.in_full(step, level) for step in steps),
+        )
 
 
 def make_plan(
     intent: Intent, choice: Choice, cancelled: Callable[[], bool] | None = None
-) -> Planned:
-    planned = _by_rules(intent)
+) -> Proposal:
+    proposal = _by_rules(intent.reading)
     if _wants_a_model(intent.reading) and choice.model:
         author = f"{choice.provider}/{choice.model}"
         try:
-            planned = _by_model(draft(intent, choice, cancelled), intent.scene, author)
+            proposal = _by_model(draft(intent, choice, cancelled), author)
         except Unrequested as error:
-            planned = replace(answer(str(error), planned_by=author), refused=True)
+            proposal = replace(answer(str(error), planned_by=author), denial=str(error))
         except ProviderError as error:
-            planned = _noting(planned, f"The rules answered, because {author} failed: {error}")
-    goal = planned.plan.goal or Goal(description=wording.one_line(intent.prompt))
-    return replace(planned, plan=planned.plan.model_copy(update={"goal": goal}))
+            note = f"The rules answered, because {author} failed: {error}"
+            proposal = proposal.having(notes=(*proposal.plan.notes, note))
+    goal = proposal.plan.goal or Goal(description=wording.one_line(intent.prompt))
+    return proposal.having(goal=goal)
 
 
-def propose(
-    actions: Sequence[Action], scene: Scene, *, planned_by: str, notes: Sequence[str] = ()
-) -> Planned:
-    """A plan from actions that are already chosen. Raises Invalid if they do not fit the scene."""
-    expanded = validate_actions(actions, scene)
-    if not expanded:
+def propose(rehearsal: Rehearsal, *, planned_by: str, notes: Sequence[str] = ()) -> Proposal:
+    """The plan that a rehearsal came to."""
+    if not (steps := rehearsal.steps):
         return answer(wording.ALREADY_DONE, planned_by=planned_by)
     plan = Plan(
-        summary=wording.summary(expanded, scene.level),
-        steps=_steps(expanded, scene.level),
-        actions=tuple(expanded),
-        stop_conditions=_stops(expanded),
+        summary=_NO_CHANGE,
+        steps=(_NO_CHANGE,),
+        stop_conditions=_stops(steps),
         planned_by=planned_by,
         notes=tuple(notes),
     )
-    return Planned(plan)
+    return Proposal(plan, rehearsal=rehearsal).with_steps(steps)
 
 
-def answer(reply: str, *, planned_by: str = RULES) -> Planned:
+def answer(reply: str, *, planned_by: str = RULES) -> Proposal:
     """A plan that changes nothing."""
     summary = wording.one_line(reply) or _NO_CHANGE
-    return Planned(Plan(summary=summary, steps=(_NO_CHANGE,), planned_by=planned_by), reply)
+    return Proposal(Plan(summary=summary, steps=(_NO_CHANGE,), planned_by=planned_by), reply=reply)
 
 
-def with_actions(plan: Plan, actions: Sequence[Action], level: Level) -> Plan:
-    """The plan with other actions, and words to match."""
-    summary, steps = wording.summary(actions, level), _steps(actions, level)
-    return plan.model_copy(update={"actions": tuple(actions), "summary": summary, "steps": steps})
-
-
-def _steps(actions: Sequence[Action], level: Level) -> tuple[str, ...]:
-    return tuple(wording.step(action.params, level) for action in actions)
-
-
-def _stops(actions: Sequence[Action]) -> tuple[StopCondition, ...]:
-    if any(action.risk is Risk.HIGH for action in actions):
+def _stops(steps: Sequence[Step]) -> tuple[StopCondition, ...]:
+    if any(step.action.risk is Risk.HIGH for step in steps):
         # Ask about the deletion first, so that a no leaves nothing half done.
         return (*DEFAULT_STOPS, RiskThreshold(max_risk=Risk.MEDIUM))
     return DEFAULT_STOPS
 
 
 def _wants_a_model(reading: Reading) -> bool:
+    if isinstance(reading, Edit) and reading.undoes:
+        return False  # a model's idea of an undo would pass none of its checks
     if settings.AGENT_PLANNING_ORDER == "model-first":
         return True
     return reading.open_question if isinstance(reading, NoEdit) else type(reading) is NotUnderstood
 
 
-def _by_rules(intent: Intent) -> Planned:
-    reading = intent.reading
+def _by_rules(reading: Reading) -> Proposal:
     if not isinstance(reading, Edit):
         return replace(answer(reading.reply), asked=isinstance(reading, Question))
-    risk = Risk.MEDIUM if reading.suggestion else Risk.LOW
     notes = (*reading.notes, _SUGGESTED) if reading.suggestion else reading.notes
-    actions = [Action.of(command, risk) for command in reading.commands]
-    try:
-        return propose(actions, intent.scene, planned_by=RULES, notes=notes)
-    except Invalid as error:
-        return answer(f"I changed nothing. {error}")
+    if reading.suggestion:
+        reading.rehearsal.raise_risk(Risk.MEDIUM)
+    proposal = propose(reading.rehearsal, planned_by=RULES, notes=notes)
+    return replace(proposal, undoes=reading.undoes)
 
 
-def _by_model(drafted: Draft, scene: Scene, author: str) -> Planned:
-    if not drafted.plan.actions:
+def _by_model(drafted: Draft, author: str) -> Proposal:
+    if not (steps := drafted.rehearsal.steps):
         return answer(drafted.reply, planned_by=author)
-    plan = with_actions(drafted.plan, drafted.plan.actions, scene.level)
-    has_own_stops = "stop_conditions" in plan.model_fields_set
-    stops = plan.stop_conditions if has_own_stops else _stops(plan.actions)
-    return Planned(plan.model_copy(update={"planned_by": author, "stop_conditions": stops}))
-
-
-def _noting(planned: Planned, note: str) -> Planned:
-    plan = planned.plan.model_copy(update={"notes": (*planned.plan.notes, note)})
-    return replace(planned, plan=plan)
+    has_own_stops = "stop_conditions" in drafted.plan.model_fields_set
+    stops = drafted.plan.stop_conditions if has_own_stops else _stops(steps)
+    proposal = Proposal(drafted.plan, rehearsal=drafted.rehearsal).with_steps(steps)
+    return proposal.having(planned_by=author, stop_conditions=stops)

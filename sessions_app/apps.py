@@ -10,13 +10,15 @@ class SessionsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from sessions_app.chats.signals import entry_posted
+        from sessions_app.chats.signals import chat_erasing, entry_posted
         from sessions_app.gate.history import note_outcome
         from sessions_app.gate.signals import session_changed
+        from sessions_app.gate.steps import withdraw_for
         from sessions_app.moods import note_session
         from sessions_app.tasks import on_session_changed
 
         pre_migrate.connect(set_aside_before_migrating, sender=self)
+        chat_erasing.connect(withdraw_for)
         entry_posted.connect(note_outcome)
         session_changed.connect(on_session_changed)
         session_changed.connect(note_session)

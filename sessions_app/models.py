@@ -1,7 +1,15 @@
 """Each subpackage owns its models; Django finds them here."""
 
 from sessions_app.chats.models import Chat, Entry
-from sessions_app.gate.models import Claim, Event, Session, SessionAction, StoredPlan, TrustedClient
+from sessions_app.gate.models import (
+    Claim,
+    Event,
+    RunningTotal,
+    Session,
+    SessionAction,
+    StoredPlan,
+    TrustedClient,
+)
 from sessions_app.levels.models import Editor, EditorActor
 from sessions_app.logs.models import LogEntry
 
@@ -13,6 +21,7 @@ __all__ = [
     "Entry",
     "Event",
     "LogEntry",
+    "RunningTotal",
     "Session",
     "SessionAction",
     "StoredPlan",

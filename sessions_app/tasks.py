@@ -1,11 +1,10 @@
-"""Pending work is a row. These tasks are hints, and `sweep` finds whatever a hint missed."""
-
-from uuid import UUID
+"""Work is saved in the database first. If its task is lost, `sweep` finds it."""
 
 from celery import shared_task
 
 from sessions_app import live, moods
-from sessions_app.delivery import presence, sandbox, work
+from sessions_app.delivery import claims, presence, sandbox
+from sessions_app.gate import steps
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.wire import Decision
@@ -13,14 +12,16 @@ from sessions_app.levels.models import SANDBOX
 
 
 @shared_task(ignore_result=True)
-def run_sandbox(session_id: str) -> None:
-    sandbox.run(UUID(session_id))
+def run_sandbox(session_id: str = "") -> None:
+    """A task that release 0.1.0 queued names a session."""
+    sandbox.run_ready()
 
 
 @shared_task(ignore_result=True)
 def sweep() -> None:
     sandbox.run_ready()
-    work.expire_claims()
+    claims.expire()
+    steps.expire_abandoned()
     presence.expire()
 
 
@@ -33,6 +34,6 @@ def on_session_changed(session: Session, decision: Decision, **_: object) -> Non
     live.publish("sessions")
     ready = decision.status is Status.READY and decision.next_action_state is State.PENDING
     if ready and session.editor_id == SANDBOX:
-        run_sandbox.delay(str(session.id))
+        run_sandbox.delay()
     elif ready and session.editor_id:
         presence.wake()

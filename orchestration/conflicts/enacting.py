@@ -7,8 +7,8 @@ from orchestration.conflicts.actions import editor_actions
 from orchestration.conflicts.proposals import DesignProposal
 from planner.scene.wording import one_line
 from sessions_app.callers import Caller
-from sessions_app.gate import intake
 from sessions_app.gate import proposals as gate
+from sessions_app.gate import start
 from sessions_app.gate.wire import Decision
 from sessions_app.levels.models import SANDBOX
 
@@ -18,7 +18,7 @@ _NAME_LENGTH = 150
 def enact(proposal: DesignProposal, editor_id: str | None, *, by: Caller) -> Decision | None:
     """Open a session for the design's actions, if it has any."""
     considered = _consider(proposal, editor_id, by)
-    return intake.open_session(considered, gate.PROPOSAL_ROUTE).decision if considered else None
+    return start.open_session(considered, gate.PROPOSAL_ROUTE).decision if considered else None
 
 
 def foresee(
@@ -31,13 +31,11 @@ def foresee(
         return (), " ".join(error.messages)
     if considered is None:
         return (), ""
-    denial = considered.reviewed.denial
-    return () if denial else considered.reviewed.plan.steps, denial
+    denial = considered.proposal.denial
+    return () if denial else considered.proposal.plan.steps, denial
 
 
-def _consider(
-    proposal: DesignProposal, editor_id: str | None, by: Caller
-) -> intake.Proposal | None:
+def _consider(proposal: DesignProposal, editor_id: str | None, by: Caller) -> start.Request | None:
     if not (actions := editor_actions(proposal)):
         return None
     design = proposal.proposed_design

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from planner.drafting.validation import Invalid
 from planner.providers import redact
 from planner.scene.commands import COMMANDS
 from planner.scene.commands.layouts import LAYOUTS
 from planner.scene.parameters import Parameter, parameters
 from planner.scene.plan import Plan
 from planner.scene.vectors import ANGLES, AXES
-from planner.validation import Invalid
 from planner.wire.errors import explain
 from planner.wire.json import UNSTORABLE, BadJson, parse_json
 

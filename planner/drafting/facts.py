@@ -8,9 +8,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
 from planner.drafting.budget import Budget
-from planner.scene.actors import Actor
+from planner.scene.actors import Actor, asset_name
 from planner.scene.context import Context
-from planner.scene.level import asset_name
+from planner.scene.plan import Step
 from planner.scene.preview import addressed
 from planner.scene.scene import Turn
 from planner.scene.vectors import ONE
@@ -121,7 +121,7 @@ def _actor(actor: Actor) -> dict[str, object]:
 def _turn(turn: Turn) -> dict[str, object]:
     facts: dict[str, object] = {"request": one_line(turn.prompt, _MAX_TEXT)}
     if turn.actions:
-        facts["plan"] = one_line(summary(turn.actions, turn.before), _MAX_TEXT)
+        facts["plan"] = one_line(summary([*map(Step, turn.actions)], turn.before), _MAX_TEXT)
         facts["actors"] = [*turn.created, *addressed(turn.actions)][:_MAX_PARTS]
         facts["outcome"] = turn.outcome
     elif turn.asked:

@@ -11,13 +11,14 @@ from django.conf import settings
 from planner.drafting.answers import read_answer, storable
 from planner.drafting.prompt import Prompt, write_prompt
 from planner.drafting.schema import answer_schema
+from planner.drafting.validation import Invalid, Unrequested, validate_draft
 from planner.providers import Choice, ProviderError, complete
 from planner.scene.commands import Targeted
 from planner.scene.plan import Action, Plan
 from planner.scene.preview import addressed
+from planner.scene.rehearsal import Rehearsal
 from planner.scene.scene import Scene
 from planner.scene.wording import ALREADY_DONE, one_line
-from planner.validation import Invalid, Unrequested, validate_draft
 
 if TYPE_CHECKING:
     from planner.intent import Intent
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Draft:
     plan: Plan
-    """Its actions are valid and expanded, and its notes are ours. It has no real summary yet."""
+    """As the model wrote it, but with notes of ours."""
+    rehearsal: Rehearsal
     reply: str
     """What to say if there are no actions."""
 
@@ -56,12 +58,12 @@ def draft(intent: "Intent", choice: Choice, cancelled: Callable[[], bool] | None
 
 def _accept(text: str, intent: "Intent", prompt: Prompt) -> Draft:
     answer = read_answer(text, words_suffice=not prompt.commands)
-    actions = validate_draft(answer.plan.actions, intent)
+    rehearsal = validate_draft(answer.plan.actions, intent)
     for action in answer.plan.actions:
         _check_target(action, intent.scene)
     notes = tuple(_limits(answer.plan.actions, intent.scene, prompt))
-    plan = answer.plan.model_copy(update={"actions": tuple(actions), "notes": notes})
-    return Draft(plan, ALREADY_DONE if answer.plan.actions and not actions else answer.reply)
+    plan = answer.plan.model_copy(update={"notes": notes})
+    return Draft(plan, rehearsal, ALREADY_DONE if plan.actions else answer.reply)
 
 
 def _check_target(action: Action, scene: Scene) -> None:

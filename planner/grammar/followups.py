@@ -145,7 +145,7 @@ class Followups:
         if turn is None:
             raise decline("This chat has no edit to take back.")
         last = self._reread(self._depth + back)
-        if redo != bool(last and last.undoes and not last.said):
+        if redo != (turn.is_undo or bool(last and last.undoes and not last.said)):
             raise ask(
                 "Nothing has been undone. Which edit do you mean?"
                 if redo

@@ -19,9 +19,11 @@ from planner.grammar.roster import assets_like, matching, parts
 from planner.grammar.targets import Site, titles, without
 from planner.scene.actors import Actor
 from planner.scene.commands import Delete, Irreversible, SetMaterial
-from planner.scene.level import Level
-from planner.scene.preview import addressed, invert
+from planner.scene.level import CannotApply, Level
+from planner.scene.preview import addressed
+from planner.scene.rehearsal import CannotRun
 from planner.scene.scene import Scene, Turn
+from planner.scene.undo import undoing, why_not
 
 
 def _contradiction(limit: Limit) -> Stop:
@@ -34,6 +36,7 @@ class _Planner(Site):
     ) -> None:
         super().__init__(scene, prompt, history)
         self._request = request
+        self._undone: Turn | None = None
         self._granted: list[tuple[Wish, set[str]]] = []
         self._limits = [(limit, self._covered_by(limit)) for limit in request.limits]
 
@@ -68,18 +71,18 @@ class _Planner(Site):
         return actors
 
     def _undo(self, turn: Turn) -> None:
-        if turn.outcome == "partly applied":
-            raise decline("That edit was only partly applied, so I cannot tell what to take back.")
         if turn.outcome == "not applied":
             if not self._request.said:
                 raise decline("That edit was never applied, so there is nothing to undo.")
             return
         try:
-            commands = invert(turn.actions, turn.before, self.scene.commands, turn.created)
-        except Irreversible as reason:
-            raise decline(f"I cannot undo that: {reason}. Use the editor's own undo.") from None
-        for command in commands:
-            self.run(command)
+            for command in undoing(turn, self.scene):
+                self.commands += self.rehearsal.run(command)
+        except (Irreversible, CannotRun) as reason:
+            raise decline(f"I cannot undo that: {why_not(reason)}") from None
+        except CannotApply as reason:
+            raise decline(f"I cannot undo that. {reason}") from None
+        self._undone = turn
         self.note(
             "This takes back the chat's last edit."
             + " I assume that it was applied." * (turn.outcome == "unknown")
@@ -114,8 +117,11 @@ class _Planner(Site):
             ):
                 wish = replace(wish, anchor=limit.mention, pinned=True)
         before, start = self.level.copy() if limits else self.level, len(self.commands)
+        made = len(self.level.created)
         for command in wish.commands(actors, self):
             self.run(command)
+        if isinstance(wish, Spawn) and self.scene.knows_new_actors:
+            self.subject = self.level.resolve(self.level.created[made:])
         self._refuse_untrue_values(actors or self.subject or [])
         self.spoken_of += without(self.subject or actors, self.spoken_of)
         for limit, covered in limits:
@@ -169,7 +175,7 @@ class _Planner(Site):
             return
         last = next(iter(self._history), None)
         selected = {actor.name for actor in self.scene.selection}
-        spawned = last and any(action.params.spawned() for action in last.actions)
+        spawned = last and any(action.params.effects().added for action in last.actions)
         if last and spawned and selected and selected == set(last.selection):
             raise ask(f"Do you mean what was just made, or {titles(self.scene.selection)}?")
 
@@ -233,7 +239,7 @@ class _Planner(Site):
 
     def _check(self, limit: Limit, covered: list[Actor] | None, start: int, before: Level) -> None:
         """Whatever the readers made of it, no command may do what was ruled out."""
-        for command in self.commands[start:]:
+        for command in (c for each in self.commands[start:] for c in each.simplified(before)):
             touched = before.resolve(command.names())
             if covered is not None and len(without(touched, covered)) == len(touched):
                 continue
@@ -269,7 +275,7 @@ class _Planner(Site):
             self.note(f'I took "{reason}" as a reason, not as a further edit.')
         if not self.commands:
             raise decline("It is already like that, so there is nothing to change.")
-        return Edit(tuple(self.commands), tuple(self.notes), self.suggestion)
+        return Edit(self.rehearsal, tuple(self.notes), self.suggestion, self._undone)
 
     def _refuse_a_look_as_reason(self, reason: str) -> None:
         """ "So it's gold" asks for a material."""

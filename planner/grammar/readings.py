@@ -7,15 +7,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from planner.scene.commands import Command
+    from planner.scene.rehearsal import Rehearsal
+    from planner.scene.scene import Turn
 
 
 @dataclass(frozen=True)
 class Edit:
     """Every word was understood, and these commands do all that was asked."""
 
-    commands: tuple[Command, ...]
+    rehearsal: Rehearsal
     notes: tuple[str, ...] = ()  # sentences for the user: the frame used, an assumption made
     suggestion: bool = False  # the values are ours, not the user's
+    undoes: Turn | None = None
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        return tuple(step.command for step in self.rehearsal.steps)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from planner.grammar.lexicon import SYNONYMS
-from planner.scene.actors import Actor
-from planner.scene.level import asset_name
+from planner.scene.actors import Actor, asset_name
 from planner.scene.scene import Scene
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")

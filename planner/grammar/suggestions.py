@@ -10,7 +10,7 @@ from planner.grammar.readings import Edit, NoEdit, Reading, give_up
 from planner.grammar.roster import parts
 from planner.grammar.targets import Site
 from planner.grammar.terms import Term
-from planner.scene.level import asset_name
+from planner.scene.actors import asset_name
 from planner.scene.vectors import show, tidy
 
 # The style is described in any words; a number, a limit or a second verb is something else.
@@ -55,7 +55,7 @@ def _lighting(said: str, site: Site) -> Reading | None:
         )
     notes = [f"These values are a suggestion for {look}."]
     notes += [f"To go with them, set by hand: {', '.join(advice)}."] * bool(advice)
-    return Edit(tuple(site.commands), tuple(notes), suggestion=True)
+    return Edit(site.rehearsal, tuple(notes), suggestion=True)
 
 
 def _material(mention: Mention | None, site: Site) -> Reading | None:
@@ -68,7 +68,7 @@ def _material(mention: Mention | None, site: Site) -> Reading | None:
         site.run(command)
     which = "the first material" if others else "the material"
     site.note(f"{asset_name(path)} is a suggestion: it is {which} that the context lists.")
-    return Edit(tuple(site.commands), tuple(site.notes), suggestion=True)
+    return Edit(site.rehearsal, tuple(site.notes), suggestion=True)
 
 
 def suggest(terms: Sequence[Term], site: Site) -> Reading | None:

@@ -11,8 +11,8 @@ from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.roster import matching, parts
 from planner.scene.actors import LIGHT_CLASSES, Actor
 from planner.scene.commands import Command, Delete, ModifyComponent, SetMaterial, SetMesh
-from planner.scene.commands.layouts import Layout
 from planner.scene.preview import addressed
+from planner.scene.rehearsal import CannotRun, Rehearsal
 from planner.scene.scene import Scene, Turn
 from planner.scene.wording import counted, listed
 
@@ -40,7 +40,8 @@ class Site:
 
     def __init__(self, scene: Scene, prompt: str, history: Sequence[Turn]) -> None:
         self.scene, self._prompt, self._history = scene, prompt, history
-        self.level = scene.level.copy()  # as the commands so far leave it
+        self.rehearsal = Rehearsal(scene)
+        self.level = self.rehearsal.level  # as the commands so far leave it
         self.commands: list[Command] = []
         self.notes: list[str] = []
         self.suggestion = False
@@ -49,11 +50,10 @@ class Site:
         self.guesses: list[str] = []
 
     def run(self, command: Command) -> None:
-        for step in command.expand(self.level) if isinstance(command, Layout) else [command]:
-            if step.name not in self.scene.commands:
-                raise decline(f"This editor cannot do that: it does not run {step.name}.")
-            step.apply(self.level)
-            self.commands.append(step)
+        try:
+            self.commands += self.rehearsal.run(command)
+        except CannotRun as lack:
+            raise decline(f"This editor cannot do that: it does not run {lack.command}.") from None
 
     def allowed(self, wish: "Wish", actors: list[Actor]) -> list[Actor]:
         """Those of the actors that the request does not rule out for this edit."""
@@ -212,7 +212,7 @@ class Site:
         if turn is None or any(isinstance(action.params, Delete) for action in turn.actions):
             raise ask(_NOTHING_SELECTED)
         names: Sequence[str] = addressed(turn.actions) or turn.selection
-        if any(action.params.spawned() for action in turn.actions):
+        if any(action.params.effects().added for action in turn.actions):
             names = turn.created
         if not names or set(names) < set(turn.selection):
             raise ask(_NOTHING_SELECTED)

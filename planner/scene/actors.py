@@ -12,6 +12,8 @@ from planner.wire.shapes import Flag, Number, Text
 
 Color = Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$", to_upper=True)]
 
+# The engine's names hold 1,023 characters; a longer one stops the editor.
+MAX_NAME_LENGTH = 1023
 WHITE = "#FFFFFF"
 LIGHT_CLASSES = frozenset({"PointLight", "SpotLight", "RectLight", "DirectionalLight", "SkyLight"})
 ENGINE_CLASSES = (
@@ -37,14 +39,14 @@ ENGINE_CLASSES = (
 )
 
 # Plain dataclasses keep a level of 20,000 actors small; pydantic still reads and writes them.
-_as_json = with_config(
+as_json = with_config(
     ConfigDict(
         alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, extra="forbid"
     )
 )
 
 
-@_as_json
+@as_json
 @dataclass(frozen=True, slots=True)
 class Placement:
     """Where a component sits, relative to its parent."""
@@ -54,7 +56,7 @@ class Placement:
     scale: ListedVec = ONE
 
 
-@_as_json
+@as_json
 @dataclass(frozen=True, slots=True)
 class Component:
     name: Text
@@ -69,7 +71,7 @@ class Component:
         return self.mesh is not None or "Mesh" in (self.component_class or "")
 
 
-@_as_json
+@as_json
 @dataclass(frozen=True, slots=True)
 class Actor:
     name: Text
@@ -85,6 +87,8 @@ class Actor:
     color: Color | None = None
     density: Number | None = None
     exposure_compensation: Number | None = None
+    guid: Annotated[Text, Field(max_length=100)] | None = None
+    """Tells it from a later actor that the engine gives the same name."""
 
     @property
     def title(self) -> str:
@@ -102,6 +106,22 @@ class Actor:
 
     def has_tag(self, tag: str) -> bool:
         return tag.casefold() in (own.casefold() for own in self.tags or ())
+
+
+def asset_name(path: str) -> str:
+    """/Game/Materials/M_Mud.M_Mud is called M_Mud."""
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def package_path(path: str) -> str:
+    """The same for every spelling of one asset's path."""
+    folder, _, name = path.casefold().rpartition("/")
+    return f"{folder}/{name.partition('.')[0]}"
+
+
+def class_name(actor_class: str) -> str:
+    """The class without its path: /Script/Engine.PointLight is PointLight."""
+    return actor_class.rpartition("/")[2].rpartition(".")[2] or actor_class
 
 
 _ACTORS = TypeAdapter(tuple[Actor, ...])

@@ -2,17 +2,23 @@
 
 import copy
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from planner.scene.actors import Actor
+from planner.scene.changes import Change
+
+_NEW_ACTOR = re.compile(r"new:([1-9]\d{0,5})")
+_MAX_LOOSE_EDITS = 256
 
 
 class CannotApply(Exception):
     """An edit does not fit the level. The message says why, in words for people."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Assets:
     """What the project offers. An empty list means that nobody told us."""
 
@@ -20,22 +26,60 @@ class Assets:
     material_paths: tuple[str, ...] = ()
     actor_classes: tuple[str, ...] = ()
 
+    def find(self, wanted: str, kind: str) -> str | None:
+        """The listed "class", "mesh" or "material" that a name or a path stands for."""
+        return self._paths[kind].get(wanted.casefold())
 
-def asset_name(path: str) -> str:
-    """/Game/Materials/M_Mud.M_Mud is called M_Mud."""
-    return path.rpartition("/")[2].partition(".")[0]
+    @cached_property
+    def _paths(self) -> dict[str, dict[str, str]]:
+        return {
+            "mesh": _by_path(self.mesh_paths),
+            "material": _by_path(self.material_paths),
+            "class": {name.casefold(): name for name in self.actor_classes},
+        }
 
 
-def find_asset(paths: Iterable[str], wanted: str) -> str | None:
-    """The listed path that an object or package path stands for, as the editor matches them."""
-    wanted = wanted.casefold()
-    return next((p for p in paths if wanted in (p.casefold(), p.casefold().split(".")[0])), None)
+def _by_path(paths: tuple[str, ...]) -> dict[str, str]:
+    return {key: p for p in reversed(paths) for key in (p.casefold(), p.casefold().split(".")[0])}
+
+
+def new_actor(number: int) -> str:
+    """How a plan names the Nth actor that it creates, before the editor has named it."""
+    return f"new:{number}"
+
+
+def is_new_actor(name: str) -> bool:
+    return _NEW_ACTOR.fullmatch(name) is not None
+
+
+_Actors = dict[str, Actor | None]
+"""By name in lower case. A deleted actor leaves None, which keeps its place and its name."""
+
+
+class _Base:
+    """The actors that copies of a level share. It never changes, so its indexes are built once."""
+
+    def __init__(self, actors: _Actors) -> None:
+        self.actors = actors
+
+    @cached_property
+    def labels(self) -> dict[str, dict[str, None]]:
+        return _by_label(self.actors)
+
+
+def _by_label(actors: _Actors) -> dict[str, dict[str, None]]:
+    labels: dict[str, dict[str, None]] = {}
+    for key, actor in actors.items():
+        if actor:
+            labels.setdefault(actor.title.casefold(), {})[key] = None
+    return labels
 
 
 class Level:
     """Actors by unique name, in level order. Names and labels match in any case, as in Unreal.
 
-    Commands change a level in place, so take a `copy` first. That is cheap: actors are frozen.
+    Commands change a level in place, so take a `copy` first. A copy holds only its own edits, so
+    it costs the same in a level of any size.
     """
 
     def __init__(
@@ -46,25 +90,35 @@ class Level:
         assets: Assets | None = None,
         map_name: str | None = None,
         level_name: str | None = None,
+        created: Iterable[str] = (),
     ) -> None:
         self.complete = complete
         self.assets = assets or Assets()
         self.map_name = map_name
         self.level_name = level_name
-        self._actors = {actor.name.casefold(): actor for actor in actors}
-        self._labels: dict[str, list[str]] | None = None
+        self.created = list(created)
+        """The actors that the plan in hand has added, in order. "new:1" names the first."""
+        self.next_number = 0
+        """No new actor's name ends in a lower number."""
+        self.reads: dict[str, None] | None = None
+        """If set, gathers the names of the actors that commands look at."""
+        self._base = _Base({actor.name.casefold(): actor for actor in actors})
+        self._size = len(self._base.actors)
+        self._edits: _Actors = {}
+        self._edited_labels: dict[str, dict[str, None]] | None = None
+        self._earlier: _Actors = {}
 
     def __iter__(self) -> Iterator[Actor]:
-        return iter(self._actors.values())
+        return filter(None, self._all().values())
 
     def __len__(self) -> int:
-        return len(self._actors)
+        return self._size
 
     def __bool__(self) -> bool:
         return True
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Level) and self._actors == other._actors
+        return isinstance(other, Level) and not other.changes_from(self)
 
     def __repr__(self) -> str:
         return f"<Level {self.map_name!r}: {len(self)} actors>"
@@ -73,8 +127,15 @@ class Level:
 
     def copy(self) -> "Level":
         twin = copy.copy(self)
-        twin._actors = dict(self._actors)
+        twin._edits, twin.created = dict(self._edits), list(self.created)
+        twin._edited_labels, twin._earlier, twin.reads = None, {}, None
         return twin
+
+    def compact(self) -> None:
+        """Keeps copies cheap, for a level that lives through many edits."""
+        self._earlier = {}
+        if len(self._edits) > _MAX_LOOSE_EDITS:
+            self._base, self._edits, self._edited_labels = _Base(self._all()), {}, None
 
     def excerpt(self, names: Iterable[str]) -> "Level":
         """Only the actors that these names match."""
@@ -83,18 +144,21 @@ class Level:
 
     def get(self, name: str) -> Actor | None:
         """The actor with this unique name."""
-        return self._actors.get(name.casefold())
+        key = name.casefold()
+        if self.created and (new := _NEW_ACTOR.fullmatch(key)) and int(new[1]) <= len(self.created):
+            key = self.created[int(new[1]) - 1].casefold()
+        return self._edits[key] if key in self._edits else self._base.actors.get(key)
+
+    def labelled(self, label: str) -> list[Actor]:
+        if self._edited_labels is None:
+            self._edited_labels = _by_label(self._edits)
+        label = label.casefold()
+        keys = self._base.labels.get(label, {}) | self._edited_labels.get(label, {})
+        return [a for a in map(self.get, keys) if a and a.title.casefold() == label]
 
     def find(self, name: str) -> list[Actor]:
         """The actor with this unique name, or else every actor with this label."""
-        if actor := self.get(name):
-            return [actor]
-        if self._labels is None:
-            labels: dict[str, list[str]] = {}
-            for key, actor in self._actors.items():
-                labels.setdefault(actor.title.casefold(), []).append(key)
-            self._labels = labels
-        return [self._actors[key] for key in self._labels.get(name.casefold(), ())]
+        return [actor] if (actor := self.get(name)) else self.labelled(name)
 
     def resolve(self, names: Iterable[str]) -> list[Actor]:
         """The actors meant, each once. Where the level is only partly known, any name may exist."""
@@ -104,19 +168,55 @@ class Level:
             if not matches and self.complete:
                 raise CannotApply(f"The level has no actor called {name}.")
             found.update((actor.name.casefold(), actor) for actor in matches or [Actor(name)])
+        self.note_read(found.values())
         return list(found.values())
+
+    def note_read(self, actors: Iterable[Actor]) -> None:
+        if self.reads is not None:
+            self.reads.update((actor.name, None) for actor in actors)
 
     def put(self, actor: Actor) -> None:
         """Add an actor, or replace the one of the same name."""
-        old = self.get(actor.name)
-        if old is None or old.title != actor.title:
-            self._labels = None
-        self._actors[actor.name.casefold()] = actor
+        key = actor.name.casefold()
+        self._write(key, actor)
+        if self._edited_labels is not None:
+            self._edited_labels.setdefault(actor.title.casefold(), {})[key] = None
 
-    def remove(self, actor: Actor) -> None:
-        self._actors.pop(actor.name.casefold(), None)
-        self._labels = None
+    def create(self, actor: Actor) -> None:
+        self.put(actor)
+        self.created.append(actor.name)
+
+    def remove(self, name: str) -> None:
+        self._write(name.casefold(), None)
 
     def unused_name(self, actor_class: str) -> str:
-        names = (f"{actor_class}_{number}" for number in itertools.count(len(self)))
-        return next(name for name in names if not self.get(name))
+        """Never a name that a deleted actor had, or a waiting plan could hit the wrong one."""
+        for number in itertools.count(max(self.next_number, len(self))):
+            key = f"{actor_class}_{number}".casefold()
+            if key not in self._edits and key not in self._base.actors:
+                break
+        self.next_number = number + 1
+        return f"{actor_class}_{number}"
+
+    def take_changes(self) -> list[Change]:
+        """What has changed since this was last called, or since the level was copied."""
+        earlier, self._earlier = self._earlier, {}
+        return _changes((old, self._edits[key]) for key, old in earlier.items())
+
+    def changes_from(self, before: "Level") -> list[Change]:
+        related = before._base is self._base
+        keys = before._edits | self._edits if related else {**before._all(), **self._all()}
+        return _changes((before.get(key), self.get(key)) for key in keys)
+
+    def _all(self) -> _Actors:
+        return self._base.actors | self._edits if self._edits else self._base.actors
+
+    def _write(self, key: str, actor: Actor | None) -> None:
+        old = self.get(key)
+        self._earlier.setdefault(key, old)
+        self._size += (actor is not None) - (old is not None)
+        self._edits[key] = actor
+
+
+def _changes(pairs: Iterable[tuple[Actor | None, Actor | None]]) -> list[Change]:
+    return [Change(old, new) for old, new in pairs if old is not new and old != new]

@@ -59,6 +59,7 @@ def parameters(command: type[Command]) -> tuple[Parameter, ...]:
             description=" ".join(field.get("description", "").split()),
         )
         for name, field in schema["properties"].items()
+        if not field.get("readOnly")
     ]
     return tuple(sorted(found, key=lambda p: (p.name not in TARGET_KEYS, not p.required)))
 

@@ -1,5 +1,6 @@
 """A plan as it travels to the editor: actions, and the conditions under which to stop."""
 
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -12,11 +13,12 @@ from pydantic import (
 )
 from rapidfuzz import process
 
-from planner.scene.commands import COMMANDS, Command, Risk
+from planner.scene.commands import COMMANDS, INTERNAL, Command, Risk
 from planner.scene.commands.layouts import LAYOUTS
 from planner.wire.shapes import Integer, Text, Wire
 
 AtLeastOne = Annotated[Integer, Field(ge=1)]
+_KNOWN = COMMANDS | LAYOUTS | INTERNAL
 
 
 class Action(Wire):
@@ -27,14 +29,15 @@ class Action(Wire):
     risk: Risk = Risk.LOW
 
     @classmethod
-    def of(cls, command: Command, risk: Risk = Risk.LOW) -> Self:
+    def of(cls, command: Command, risk: Risk = Risk.LOW) -> "Action":
         """The command as an action, with its own risk unless a higher one is given."""
-        return cls(command=command.name, params=command, risk=command.risk().at_least(risk))
+        risk = command.risk().at_least(risk)
+        return cls.model_construct(command=command.name, params=command, risk=risk)
 
     @field_validator("command")
     @classmethod
     def _is_known(cls, name: str) -> str:
-        if name not in COMMANDS and name not in LAYOUTS:
+        if name not in _KNOWN:
             nearest = process.extractOne(name[:100], [*COMMANDS, *LAYOUTS], score_cutoff=80)
             hint = f"; did you mean {nearest[0]}?" if nearest else ""
             raise ValueError(f"{name[:100]} is not a command{hint}")
@@ -43,9 +46,33 @@ class Action(Wire):
     @field_validator("params", mode="wrap")
     @classmethod
     def _fits_the_command(cls, params: object, _: object, info: ValidationInfo) -> object:
-        name = info.data.get("command")
-        kind = COMMANDS.get(name or "") or LAYOUTS.get(name or "")
+        kind = _KNOWN.get(info.data.get("command") or "")
         return kind.model_validate(params) if kind else params
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """An action for the editor, and how it came to be in the plan."""
+
+    action: Action
+    source: int = 0
+    """The last of the request's commands that it carries out."""
+    layout: Command | None = None
+    """The layout that it carries out, which names the edit better than the action can."""
+    reasons: tuple[str, ...] = ()
+    """Why its risk is what it is."""
+
+    @property
+    def command(self) -> Command:
+        return self.action.params
+
+    def raised(self, risk: Risk, *reasons: str) -> "Step":
+        action = self.action.model_copy(update={"risk": self.action.risk.at_least(risk)})
+        reasons = tuple(dict.fromkeys((*self.reasons, *reasons)))
+        return replace(self, action=action, reasons=reasons)
+
+    def becoming(self, command: Command) -> "Step":
+        return replace(self, action=Action.of(command, self.action.risk))
 
 
 class Goal(Wire):

@@ -1,24 +1,59 @@
 """What a request is understood against: the level, the selection and the chat so far."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from functools import cached_property
+from typing import Any, Literal, Self
+from uuid import UUID
 
 from planner.scene.actors import Actor, Component
-from planner.scene.commands import COMMON
+from planner.scene.changes import Change
+from planner.scene.commands import COMMON, SpawnActors
 from planner.scene.context import AssetLists, Context, Lighting, SelectedActor
 from planner.scene.level import Assets, Level
 from planner.scene.plan import Action
+
+
+class Selection(Sequence[Actor]):
+    """The selected actors of a level. They are looked up only if a request needs them all."""
+
+    def __init__(self, level: Level, names: Mapping[str, None]) -> None:
+        self._level, self._names = level, names
+
+    def __iter__(self) -> Iterator[Actor]:
+        """A selection may name actors that have since gone, or have not been sent yet."""
+        return filter(None, map(self._level.get, self._names))
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    def __contains__(self, actor: object) -> bool:
+        return isinstance(actor, Actor) and actor.name in self._names
+
+    def __len__(self) -> int:
+        return len(self._actors)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._actors[index]
+
+    @cached_property
+    def _actors(self) -> tuple[Actor, ...]:
+        return tuple(iter(self))
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
     level: Level
     """Read only: it may be shared between requests."""
-    selection: tuple[Actor, ...] = ()
+    selection: Sequence[Actor] = ()
     commands: frozenset[str] = COMMON
     """The names of the commands that the editor can run."""
     context: Context = field(default_factory=Context)
+
+    @property
+    def knows_new_actors(self) -> bool:
+        """Whether a plan can edit what it creates. An editor that spawns in bulk can do both."""
+        return self.level.complete and SpawnActors.name in self.commands
 
     @classmethod
     def of(
@@ -32,7 +67,12 @@ class Scene:
         if level is None:
             level = _glimpse(context, sent)
         names = [*(actor.name for actor in sent), *(context.selection_names or ())]
-        return cls(level, tuple(level.resolve(names)), frozenset(commands), context)
+        if level.complete:
+            unique = [name for name in names if (actor := level.get(name)) and actor.name == name]
+            names = unique if unique == names else [actor.name for actor in level.resolve(names)]
+            return cls(level, Selection(level, dict.fromkeys(names)), frozenset(commands), context)
+        selection = tuple(level.resolve(names))
+        return cls(level, selection, frozenset(commands), context)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +91,14 @@ class Turn:
     """Unknown where the plugin's Chat mode got the plan and did not report back."""
     created: tuple[str, ...] = ()
     """The actors that it added, if the editor named them."""
+    ran: int | None = None
+    """How many of its actions ran, if not all of them."""
+    changes: Sequence[Change] | None = None
+    """What it did, where a registered editor has reported that."""
+    is_undo: bool = False
+    obstacle: str = ""
+    """Why it cannot be undone now, if its record gives a reason."""
+    session_id: UUID | None = None
 
 
 def _actor(sent: SelectedActor) -> Actor:

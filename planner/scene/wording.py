@@ -1,11 +1,11 @@
 """Says what actions do. People approve these words, so they never come from a model's prose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from planner.scene.commands import Command, CreateActor, Delete, Duplicate, ModifyActor, Restore
+from planner.scene.commands import Command, SetActors
 from planner.scene.level import Level
-from planner.scene.plan import Action
+from planner.scene.plan import Action, Step
 from planner.scene.preview import addressed
 
 ALREADY_DONE = "Everything is already as you ask."
@@ -21,7 +21,7 @@ def one_line(text: str, limit: int = MAX_SUMMARY) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -42,40 +42,47 @@ def _subject(names: Sequence[str], level: Level, *, name_them: bool) -> str:
     return f"{actors} ({listed(titles)})" if name_them else actors
 
 
-def _joint_subject(actions: Sequence[Action], level: Level, *, name_them: bool) -> str:
-    names = addressed(actions)
+def _joint_subject(steps: Sequence[Step], level: Level, *, name_them: bool) -> str:
+    names = addressed(step.action for step in steps)
     subject = _subject(names, level, name_them=name_them)
-    unnamed = any(not action.params.names() for action in actions)
+    unnamed = any(not step.command.names() for step in steps)
     return f"{subject} and the selection" if names and unnamed else subject
 
 
-def step(command: Command, level: Level) -> str:
-    """One action in full, with the actors that it touches."""
-    return one_line(command.sentence(_subject(command.names(), level, name_them=True)) + ".")
+def _is_bulk(step: Step) -> bool:
+    """Its own words could say only that values change, and not how."""
+    return step.command.name == SetActors.name
 
 
-def _sum_up(actions: list[Action], level: Level) -> str:
-    command = actions[0].params
-    subject = _joint_subject(actions, level, name_them=isinstance(command, Delete))
-    if len(actions) == 1:
+def in_full(step: Step, level: Level) -> str:
+    """One action, with the actors that it touches."""
+    command = step.layout if step.layout and _is_bulk(step) else step.command
+    return one_line(command.sentence(_subject(step.command.names(), level, name_them=True)) + ".")
+
+
+def _sum_up(steps: list[Step], level: Level) -> str:
+    command, layout = steps[0].command, steps[0].layout
+    effects = [step.command.effects() for step in steps]
+    subject = _joint_subject(steps, level, name_them=effects[0].destroys)
+    if layout and all(s.layout is layout for s in steps) and (steps[1:] or _is_bulk(steps[0])):
+        return layout.sentence(subject) + "."
+    if len(steps) == 1:
         return command.sentence(subject) + "."
-    if isinstance(command, CreateActor):
-        return f"Create {counted(sum(action.params.spawned() for action in actions), 'actor')}."
-    if isinstance(command, Restore):
-        return f"Restore {counted(sum(action.params.units(0) for action in actions), 'actor')}."
-    if len(actions) == 2 and command.names() == actions[1].params.names():
-        return f"{command.sentence(subject)}. {actions[1].params.sentence(subject)}."
-    return f"{command.gist()} {subject}, in {len(actions)} steps."
+    if count := sum(len(each.creates) + len(each.restores) for each in effects):
+        return f"{command.gist()} {counted(count, 'actor')}."
+    if len(steps) == 2 and command.names() == steps[1].command.names():
+        return " ".join(_sum_up([step], level) for step in steps)
+    return f"{command.gist()} {subject}, in {len(steps)} steps."
 
 
-def summary(actions: Sequence[Action], level: Level) -> str:
+def summary(steps: Sequence[Step], level: Level) -> str:
     """The whole plan on one line. If it has to be cut, the deletions come first."""
-    runs = (list(run) for _, run in groupby(actions, lambda action: action.params.gist()))
+    runs = (list(run) for _, run in groupby(steps, lambda step: step.command.gist()))
     text = " ".join(_sum_up(run, level) for run in runs)
-    deletions = [action for action in actions if isinstance(action.params, Delete)]
+    deletions = [step for step in steps if step.command.effects().destroys]
     if len(text) > MAX_SUMMARY and deletions:
         doomed = _joint_subject(deletions, level, name_them=True)
-        others = [action for action in actions if not isinstance(action.params, Delete)]
+        others = [step for step in steps if not step.command.effects().destroys]
         text = f"Delete {doomed}. {summary(others, level) if others else ''}"
     return one_line(text)
 
@@ -87,22 +94,11 @@ def unchecked(command: Command, level: Level) -> list[str]:
 
 def warnings(actions: Sequence[Action], level: Level) -> list[str]:
     """What the editor would do that the person may not expect."""
-    found = (text for action in actions for text in _surprises(action.params))
-    notes = list(dict.fromkeys(found))
+    notes = list(dict.fromkeys(text for action in actions for text in action.params.warnings()))
     strangers = {name: a.params for a in actions for name in unchecked(a.params, level)}
     if strangers:
         note = f"I cannot check {listed(list(strangers))}: the editor sends only its selection."
-        if any(isinstance(command, ModifyActor) for command in strangers.values()):
+        if any(command.strays for command in strangers.values()):
             note += " If a name matches nothing, the stock plugin moves the selection instead."
         notes.append(note)
     return notes
-
-
-def _surprises(command: Command) -> Iterator[str]:
-    if isinstance(command, CreateActor):
-        if command.class_name.casefold() == "staticmeshactor" and not command.asset_paths():
-            yield "A new StaticMeshActor is empty: nothing shows until you give it a mesh."
-        if command.count > 1:
-            yield f"The {command.count} new actors will be stacked on one spot."
-    if isinstance(command, Duplicate) and not command.offset:
-        yield "With no offset, the copies will be stacked on the original."

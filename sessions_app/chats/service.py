@@ -11,12 +11,11 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.http import Http404
 from django.utils import timezone
 
-from planner import prepared
 from planner.providers import redact
 from planner.providers.redaction import redact_within
 from sessions_app.callers import Caller
 from sessions_app.chats.models import ROUTE_LENGTH, TITLE_LENGTH, UNTITLED, Chat, Entry
-from sessions_app.chats.signals import entry_posted
+from sessions_app.chats.signals import chat_erasing, entry_posted
 
 _AUTO_TITLE_LENGTH = 80
 
@@ -39,14 +38,9 @@ def create(title: str | None = None, *, by: Caller) -> Chat:
 def find(chat_id: UUID | str, by: Caller) -> Chat:
     """Another user's chat is as unknown as one that never existed."""
     try:
-        return _owned(UUID(str(chat_id)), by.pk)[0]
-    except (ValueError, IndexError):
+        return Chat.objects.get(pk=UUID(str(chat_id)), owner=by.pk)
+    except (ValueError, Chat.DoesNotExist):
         raise Http404("There is no chat with that id; GET /v1/chats lists yours.") from None
-
-
-@prepared.select
-def _owned(chat_id: UUID, owner_id: int | None) -> QuerySet[Chat]:
-    return Chat.objects.filter(pk=chat_id, owner=owner_id).order_by()
 
 
 def search(words: str = "", *, by: Caller, include_archived: bool = False) -> QuerySet[Chat]:
@@ -73,6 +67,7 @@ def update(chat: Chat, *, title: str | None = None, archived: bool | None = None
 
 def erase(chat: Chat) -> None:
     """Delete the chat and its entries for good."""
+    chat_erasing.send(sender=Chat, chat=chat)
     with transaction.atomic():
         # Locked in the order of a session's step, which could otherwise add an entry meanwhile.
         chat.plans.filter(session__isnull=False).update(chat=None)
@@ -191,7 +186,7 @@ def _append(chat: Chat, *entries: Entry, title: str = "") -> Entry:
         _change(chat, changes, first_title=title)
         for entry in entries:
             entry.chat = chat
-            prepared.insert(entry)
+        Entry.objects.bulk_create(entries)
     return last
 
 
@@ -204,7 +199,8 @@ def _change(chat: Chat, changes: Mapping[str, object], *, first_title: str = "")
         vars(chat).update(changes)
         del chat.title  # Django reloads a missing field when it is next read.
     else:
-        found = prepared.update(chat, **changes)
+        found = Chat.objects.filter(pk=chat.pk).update(**changes)
+        vars(chat).update(changes)
     if not found:
         raise Http404("The chat has been erased; start a new one.")
 

@@ -26,10 +26,6 @@ def arrive(editor: Editor, wait_seconds: float) -> UUID:
     return poll
 
 
-def is_current(editor: Editor, poll: UUID) -> bool:
-    return Editor.objects.filter(pk=editor.pk, poll=poll).exists()
-
-
 def leave(editor: Editor, poll: UUID | None = None) -> None:
     """With `poll`, only if the editor has not polled again since."""
     rows = Editor.objects.filter(pk=editor.pk)

@@ -4,44 +4,49 @@ import logging
 from uuid import UUID
 
 from planner.scene.level import CannotApply
-from planner.scene.preview import compare
-from sessions_app.delivery import work
+from sessions_app.delivery import claims
+from sessions_app.gate import results
 from sessions_app.gate.locking import LockedSession, lock_session
+from sessions_app.gate.results import Outcome, Report
 from sessions_app.gate.steps import NEXT_ROUTE
-from sessions_app.gate.wire import Result
 from sessions_app.levels import store
 from sessions_app.levels.models import SANDBOX
+
+_MOST_AT_ONCE = 100
 
 _logger = logging.getLogger(__name__)
 
 
 def run_ready() -> None:
-    for session_id in work.ready_sessions(SANDBOX):
+    """Oldest first, as a real editor claims them."""
+    for session_id in claims.ready_sessions(SANDBOX).values_list("id", flat=True)[:_MOST_AT_ONCE]:
         try:
-            run(session_id)
+            _run(session_id)
         except Exception:  # one broken session must not hold up those behind it
             _logger.exception("The sandbox could not run session %s", session_id)
 
 
-def run(session_id: UUID) -> None:
+def _run(session_id: UUID) -> None:
     with lock_session(session_id, by=None, route=NEXT_ROUTE) as locked:
-        while batch := work.claim(locked):
-            _execute(locked, batch)
+        while indexes := claims.take(locked):
+            results.take(locked, _execute(locked, indexes))
 
 
-def _execute(locked: LockedSession, batch: work.Batch) -> None:
-    before = store.level_of(store.locked(SANDBOX))
-    after = before.copy()
-    for index, action in batch.actions.items():
+def _execute(locked: LockedSession, indexes: list[int]) -> Report:
+    plan, level = locked.session.plan, store.level_of(locked.editor).copy()
+    level.created = list(plan.created_actors)
+    for index in indexes:
         try:
-            action.params.apply(after)
+            plan.all_actions[index].params.apply(level)
         except CannotApply as reason:
-            work.finish(locked, [Result(action_index=index, ok=False, message=str(reason))])
-            return
-    changes = compare(before, after)
-    work.finish(
-        locked,
-        [Result(action_index=index, ok=True, message="Applied.") for index in batch.actions],
+            return Report([index], Outcome.FAILED, str(reason))
+    locked.editor.next_number = level.next_number
+    changes = level.take_changes()
+    return Report(
+        indexes,
+        Outcome.APPLIED,
+        "Applied.",
         actors=[change.after for change in changes if change.after],
         removed=[change.actor.name for change in changes if not change.after],
+        created=level.created[len(plan.created_actors) :],
     )

@@ -12,7 +12,8 @@ from planner.wire.shapes import Wire
 from sessions_app.delivery import claims, presence, snapshots
 from sessions_app.delivery.wire import BatchResult, ClaimAnswer, ClaimRequest
 from sessions_app.gate.wire import SessionAnswer
-from sessions_app.levels import store
+from sessions_app.levels import access, store
+from sessions_app.levels.models import SANDBOX
 from sessions_app.levels.wire import (
     EditorAnswer,
     EditorInfo,
@@ -34,7 +35,7 @@ class EditorQuery(Wire):
 def editors(request: Request) -> Response:
     """List the sandbox and the caller's editors."""
     query = EditorQuery.model_validate(request.query_params.dict())
-    rows = store.visible_to(request.user).defer("assets")[query.offset :][: query.limit + 1]
+    rows = access.visible_to(request.user)[query.offset :][: query.limit + 1]
     found = tuple(map(EditorInfo.of, rows))
     shown = found[: query.limit]
     return Response(EditorList(count=len(shown), editors=shown, has_more=found != shown))
@@ -49,7 +50,7 @@ def editor(request: Request, editor_id: str) -> Response:
         registration = Registration.model_validate(request.data)
         found = snapshots.register(editor_id, registration, by=request.user)
     else:
-        found = store.find(editor_id, request.user)
+        found = access.find(editor_id, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(found)))
 
 
@@ -60,12 +61,12 @@ def editor(request: Request, editor_id: str) -> Response:
 def level(request: Request, editor_id: str) -> Response:
     """Export an editor's level, replace it, or apply the editor's changes to it."""
     if request.method == "PATCH":
-        found = store.owned(editor_id, request.user)
+        found = access.owned(editor_id, request.user)
         found = snapshots.change(found, LevelChanges.model_validate(request.data))
         return Response(EditorAnswer(editor=EditorInfo.of(found)))
     if request.method == "GET":
-        return Response(store.export_level(store.find(editor_id, request.user)))
-    found = store.replaceable(editor_id, request.user)
+        return Response(store.export_level(access.find(editor_id, request.user)))
+    found = access.replaceable(editor_id, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(snapshots.replace(found, request.data))))
 
 
@@ -73,7 +74,7 @@ def level(request: Request, editor_id: str) -> Response:
 @api_view(["POST"])
 def claim(request: Request, editor_id: str) -> Response | JsonResponse:
     """Wait for a batch of approved actions. This is also the editor's heartbeat."""
-    found = store.owned(editor_id, request.user)
+    found = access.owned(editor_id, request.user)
     body = ClaimRequest.model_validate(request.data)
     hung_up = request.META.get("callboard.hung_up", lambda: False)
     if batch := claims.claim(found, body, hung_up):
@@ -86,10 +87,14 @@ def claim(request: Request, editor_id: str) -> Response | JsonResponse:
 @api_view(["POST"])
 def results(request: Request, editor_id: str) -> Response:
     """Report what came of a claimed batch."""
-    found = store.owned(editor_id, request.user)
+    found = access.owned(editor_id, request.user)
     body = BatchResult.model_validate(request.data)
-    decision = claims.settle(found, body)
-    note(request, request=body.model_copy(update={"actors": None}), decision=decision)
+    decision = claims.finish(found, body)
+    note(
+        request,
+        request=body.model_copy(update={"actors": None, "created": None}),
+        decision=decision.brief(),
+    )
     return Response(SessionAnswer(decision=decision))
 
 
@@ -97,13 +102,13 @@ def results(request: Request, editor_id: str) -> Response:
 @api_view(["POST"])
 def disconnect(request: Request, editor_id: str) -> Response:
     """Stop asking for work. The level stays registered."""
-    presence.leave(store.owned(editor_id, request.user))
-    return Response(EditorAnswer(editor=EditorInfo.of(store.find(editor_id, request.user))))
+    presence.leave(access.owned(editor_id, request.user))
+    return Response(EditorAnswer(editor=EditorInfo.of(access.find(editor_id, request.user))))
 
 
 @extend_schema(request=None, responses=EditorAnswer)
 @api_view(["POST"])
 def reset(request: Request) -> Response:
     """Give the sandbox its sample level back."""
-    store.replaceable(store.SANDBOX, request.user)
+    access.replaceable(SANDBOX, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(store.reset_sandbox())))

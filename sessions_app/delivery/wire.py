@@ -1,13 +1,14 @@
 """The bodies of claims and results."""
 
-from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import Field
 
 from planner.scene.actors import Actor
+from planner.scene.compare import Tolerances
 from planner.wire.shapes import Integer, Text, Wire
+from sessions_app.gate.results import Outcome
 from sessions_app.levels.wire import Names, WholeActors
 
 ClaimId = Annotated[Text, Field(max_length=100)]
@@ -34,19 +35,14 @@ class Batch(Wire):
     expires_in_seconds: float
     actions: tuple[BatchAction, ...]
     expected: tuple[Actor, ...]
-    """Its targets, as they were previewed."""
+    """The actors that it edits or measures from, as they were previewed."""
+    created: tuple[str, ...]
+    """The actors that the session's earlier batches made. "new:1" names the first."""
+    tolerances: Tolerances
 
 
 class ClaimAnswer(Wire):
     batch: Batch | None
-
-
-class Outcome(StrEnum):
-    APPLIED = "applied"
-    FAILED = "failed"
-    REFUSED = "refused"
-    STALE = "stale"
-    UNKNOWN = "unknown"
 
 
 class BatchResult(Wire):
@@ -58,3 +54,5 @@ class BatchResult(Wire):
     actors: WholeActors | None = None
     """Read back from the engine. Without them, the preview is taken to have come true."""
     removed: Names = ()
+    created: Names | None = None
+    """The batch's new actors, in order. Without this they are matched by class and place."""

@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from planner.scene.wording import counted
 from sessions_app import callers
 from sessions_app.gate import steps
+from sessions_app.gate.machine import Status
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan, TrustedClient
 
 
@@ -64,7 +65,12 @@ class SessionAdmin(RecordAdmin):
 
     @admin.action(description="Approve selected sessions, up to their next checkpoint")
     def approve(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:
-        self._decide(request, chosen, lambda pk: steps.approve_all(pk, by=request.user))
+        def approve(session_id: UUID) -> None:
+            decision = steps.approve_all(session_id, by=request.user)
+            if decision.status is Status.WAITING and decision.revision > 1:
+                raise ValidationError("Its preview has changed. Approve it on the dashboard.")
+
+        self._decide(request, chosen.order_by("created_at"), approve)
 
     @admin.action(description="Reject selected sessions")
     def reject(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:

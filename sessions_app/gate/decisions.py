@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from planner.scene.compare import Mismatch
 from planner.scene.plan import ManualStop, NoProgress
 from planner.scene.wording import counted, one_line
+from sessions_app.chats.service import Reply
 from sessions_app.gate import machine, rights
 from sessions_app.gate.machine import Run, State, Status, Verdict
 from sessions_app.gate.models import Session, SessionAction
@@ -20,7 +21,7 @@ _DIFFERENCES_NAMED = 3
 def run_of(session: Session, actions: Sequence[SessionAction]) -> Run:
     plan = session.plan.header
     return Run(
-        steps=tuple(action.step for action in actions),
+        steps=tuple(action.progress for action in actions),
         stops=plan.stop_conditions,
         checks=plan.checks,
         max_retries=session.max_retries,
@@ -37,6 +38,8 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
     message = _message(run, verdict, actions)
     if differences and verdict.status is not Status.FAILED:  # a failure ends with its reason
         message = f"{message.strip()} {differing(differences)}"
+    if verdict.status is Status.WAITING and session.revision > 1:
+        message = f"{message.strip()} This is revision {session.revision} of its preview."
     return Decision(
         session_id=session.id,
         status=verdict.status,
@@ -58,11 +61,16 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
         planned_by=plan.planned_by,
         matched_stop_condition=verdict.stop,
         next_action_index=index,
-        next_action=None if index is None else session.plan.action(index),
+        next_action=None if index is None else session.plan.all_actions[index],
         next_action_state=step.state if step else None,
         next_action_attempts=step.attempts if step else None,
         next_action_approved=verdict.status is Status.READY if step else None,
     )
+
+
+def milestone(decision: Decision, text: str) -> Reply:
+    """A chat's entry about a session."""
+    return Reply(decision.message, text, {"decision": decision.brief().dump()})
 
 
 def differing(differences: Sequence[Mismatch]) -> str:
@@ -91,15 +99,16 @@ def _message(run: Run, verdict: Verdict, actions: Sequence[SessionAction]) -> st
 
 
 def _failure(run: Run, verdict: Verdict) -> str:
+    partly = f"Partly applied: {run.current} of {len(run.steps)} steps ran. " * bool(run.current)
     if run.denial:
-        return f"{'Stopped' if run.current else 'Nothing ran'}. {_REASON} {run.denial}"
+        return f"{partly or 'Nothing ran. '}{_REASON} {run.denial}"
     if any(step.rejected for step in run.steps):
-        return _CANCELLED
+        return partly + _CANCELLED
     if isinstance(verdict.stop, ManualStop) or verdict.index is None:
         return f"Stopped (stopCondition=manual_stop). {_REASON} context.manualStop is set."
     step = run.steps[verdict.index]
     cause = " (stopCondition=no_progress)" if isinstance(verdict.stop, NoProgress) else ""
     return (
-        f"Step {verdict.index + 1} failed after {counted(step.attempts, 'attempt')}{cause}."
+        f"{partly}Step {verdict.index + 1} failed after {counted(step.attempts, 'attempt')}{cause}."
         f" {_REASON} {step.message or 'the editor gave no reason.'}"
     )

@@ -1,182 +1,252 @@
-"""Reads a session under a lock and writes back what the machine makes of it.
+"""Reads a session under its locks, and writes back what the machine makes of it.
 
-Everything that follows from a change (the rows, the record, the chat, the signal) follows from
-`LockedSession.advance`, so no caller can forget a part.
+Locks are always taken in one order: the editor, then the session, then its chat. Everything that
+follows from a change (the rows, the record, the chat, the signal) is written once, at the end, so
+no caller can forget a part.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
-from functools import partial
+from contextvars import ContextVar
+from dataclasses import asdict
+from functools import cached_property, partial
+from itertools import groupby
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import connection, models, transaction
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from planner import prepared
+from planner.scene.plan import Step
 from sessions_app import callers
 from sessions_app.callers import Caller
 from sessions_app.chats import service as chats
 from sessions_app.gate import machine
-from sessions_app.gate.decisions import decision_of, run_of
-from sessions_app.gate.machine import Refused, Run, State, Status, Step
+from sessions_app.gate.baseline import Baseline
+from sessions_app.gate.decisions import decision_of, milestone, run_of
+from sessions_app.gate.machine import Progress, Refused, Run, State, Status
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
 from sessions_app.gate.signals import session_changed
 from sessions_app.gate.wire import Decision
-from sessions_app.levels import store
+from sessions_app.levels.models import BULKY, Editor
 
 Kind = Event.Kind
+_T = TypeVar("_T")
 
-_STEP_FIELDS = tuple(field.name for field in fields(Step))
-_SELDOM_READ = (
-    "created_at",
-    "updated_at",
-    "plan__prompt",
-    "plan__planned_by",
-    "plan__asked",
-    "plan__before",
-    "plan__selection",
-    "plan__created_at",
-    "plan__chat__title",
-    "plan__chat__title_auto",
-    "plan__chat__archived",
-    "plan__chat__created_at",
-    "plan__chat__updated_at",
-    "plan__chat__last_activity_at",
-)
+_SELDOM_READ = ("plan__prompt", "plan__before", "plan__selection", *(f"editor__{b}" for b in BULKY))
+_holding: ContextVar[bool] = ContextVar("holding a session", default=False)
 
 
 def visible_to(caller: Caller) -> QuerySet[Session]:
+    """A person sees their own sessions, and every session that would change their level."""
     sessions = Session.objects.all()
-    return sessions if callers.decides(caller) else sessions.filter(owner=caller.pk)
+    if callers.decides(caller):
+        return sessions
+    own_editors = Editor.objects.filter(owner=caller.pk)
+    return sessions.filter(Q(owner=caller.pk) | Q(editor__in=own_editors))
 
 
-@dataclass
+def announce(session: Session, decision: Decision) -> None:
+    send = partial(session_changed.send_robust, Session)
+    transaction.on_commit(partial(send, session=session, decision=decision))
+
+
 class LockedSession:
-    session: Session
-    actions: list[SessionAction]
-    run: Run
-    by: Caller | None
-    route: str
-    """Labels the chat entries that this call writes."""
+    """Change `session` and its plan by assigning to their fields. `lock_session` saves them."""
+
+    def __init__(self, session: Session, by: Caller | None, route: str) -> None:
+        self.session, self.by, self.route = session, by, route
+        self.actions = list(SessionAction.objects.filter(session=session.pk))
+        self.run = run_of(session, self.actions)
+        self._loaded = {row: dict(vars(row)) for row in (session, session.plan)}
+        self._stored_steps = self.run.steps
+        self._replaced_from: int | None = None
+        self._events: list[Event] = []
+        self._replies: list[chats.Reply] = []
+        self._advanced = False
+
+    @property
+    def editor(self) -> Editor:
+        assert self.session.editor is not None
+        return self.session.editor
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        return Baseline(self.session)
 
     def decision(self) -> Decision:
         return decision_of(self.session, self.actions, self.run)
 
-    def advance(
-        self, run: Run, text: str = "", *, always: bool = False, kind: Kind | None = None
-    ) -> Decision:
-        """Store `run` as the session's new state. `text` goes into the record with it.
+    def advance(self, run: Run, text: str = "", *, kind: Kind | None = None) -> None:
+        """Make `run` the session's state. `text` goes into the record with it.
 
-        `always` is for a change that the machine does not see, such as a new preview. `kind`
-        names the change in the record, where the steps alone do not tell it.
+        `kind` names the change in the record, where the steps alone do not tell it.
         """
         old, self.run = self.run, run
-        if run == old and not always:
-            return self.decision()
-        for action, was, now in zip(self.actions, old.steps, run.steps, strict=True):
-            if was == now:
-                continue
-            prepared.update(action, **_changes(was, now))
-            if happened := kind or _kind(was, now):
-                said = now.message if happened in (Kind.SUCCEEDED, Kind.FAILED) else text
-                self.record(happened, action.index, said)
-        decision = self.decision()
-        self._store(decision.status)
-        moved_on = machine.verdict(run) != machine.verdict(old)
-        if moved_on and decision.status is not Status.READY:
-            if self.session.editor_id and self.session.plan.chat_id:
-                store.locked(self.session.editor_id)  # never after the chat, or two deadlock
-            self.tell(decision, f"{text} {decision.message}".strip())
-        self.announce(decision)
-        return decision
+        if run == old:
+            return
+        self._advanced = True
+        happenings = map(partial(_happening, text=text, kind=kind), old.steps, run.steps)
+        for happening, first, last in _runs(happenings):
+            self.record(happening[0], first, happening[1], last=last)
+        verdict = machine.verdict(run)
+        if verdict != machine.verdict(old) and verdict.status is not Status.READY:
+            self.tell(f"{text} {self.decision().message}".strip())
 
-    def record(self, kind: Kind, index: int, text: str) -> None:
-        by = self.by.pk if self.by else None
-        prepared.insert(
-            Event(session_id=self.session.pk, kind=kind, action_index=index, by_id=by, text=text)
+    def replace_rest(self, steps: Sequence[Step], run: Run, reason: str) -> None:
+        """Put other actions in place of those that have not run."""
+        done = len(run.steps) - len(steps)
+        rows = SessionAction.of(self.session, steps, run.steps[done:], first=done)
+        self.actions, self.run = [*self.actions[:done], *rows], run
+        self._replaced_from = min(
+            done, done if self._replaced_from is None else self._replaced_from
+        )
+        self.record(Kind.STALE, done, reason, last=max(done, len(run.steps) - 1))
+        if machine.verdict(run).status is not Status.READY:
+            self.tell(f"{reason} {self.session.plan.summary} {self.decision().message}")
+
+    def record(self, kind: Kind, index: int, text: str, *, last: int | None = None) -> None:
+        self._advanced = True
+        self._events.append(
+            Event(
+                session_id=self.session.pk,
+                kind=kind,
+                action_index=index,
+                last_index=None if last == index else last,
+                by_id=self.by.pk if self.by else None,
+                text=text,
+            )
         )
 
-    def tell(self, decision: Decision, text: str) -> None:
+    def tell(self, text: str) -> None:
         """Write a milestone into the session's chat, if it has one."""
-        if chat := self.session.plan.chat:
-            payload = {"decision": decision.dump()}
-            chats.record_reply(
-                chat, route=self.route, summary=decision.message, text=text, payload=payload
-            )
+        if self.session.plan.chat_id:
+            self._replies.append(milestone(self.decision(), text))
 
-    def announce(self, decision: Decision) -> None:
-        send = partial(session_changed.send_robust, Session)
-        transaction.on_commit(partial(send, session=self.session, decision=decision))
-
-    def _store(self, status: Status) -> None:
+    def save(self) -> None:
         session, plan = self.session, self.session.plan
-        values = {"status": status, "revision": session.revision, "updated_at": timezone.now()}
-        if session.claimed_until:  # it has an index, which even an unchanged value rewrites
-            claimed = any(step.state is State.CLAIMED for step in self.run.steps)
-            values["claimed_until"] = session.claimed_until if claimed else None
-        prepared.update(session, **values)
-        outcome = StoredPlan.Outcome.PARTLY_APPLIED if session.differences else _outcome(self.run)
-        if outcome != plan.outcome:
-            prepared.update(plan, outcome=outcome)
+        was_applied = plan.outcome == StoredPlan.Outcome.APPLIED
+        if self._advanced:
+            session.status, session.updated_at = machine.verdict(self.run).status, timezone.now()
+            if not any(step.state is State.CLAIMED for step in self.run.steps):
+                session.claimed_until = None
+            plan.outcome = _outcome(self.run, differs=bool(session.differences))
+            self._save_actions()
+            Event.objects.bulk_create(self._events)
+        for row, loaded in self._loaded.items():
+            _save_changes(row, loaded)
+        if session.undoes_id and plan.outcome == StoredPlan.Outcome.APPLIED and not was_applied:
+            _mark_undone(session.undoes_id)
+        for reply in self._replies:
+            assert plan.chat is not None
+            chats.record_reply(plan.chat, route=self.route, **reply._asdict())
+        if self._advanced:
+            announce(session, self.decision())
+
+    def _save_actions(self) -> None:
+        rows, kept = SessionAction.objects.filter(session=self.session.pk), self._replaced_from
+        pairs = zip(self._stored_steps[:kept], self.run.steps, strict=False)
+        for now, first, last in _runs(None if was == now else now for was, now in pairs):
+            rows.filter(index__range=(first, last)).update(**asdict(now))
+        if kept is not None:
+            rows.filter(index__gte=kept).delete()
+            for row, now in zip(self.actions[kept:], self.run.steps[kept:], strict=True):
+                vars(row).update(asdict(now))
+            SessionAction.objects.bulk_create(self.actions[kept:])
 
 
 @contextmanager
 def lock_session(session_id: UUID, *, by: Caller | None, route: str) -> Iterator[LockedSession]:
     """One step of a session, as one transaction. `by` is None for Callboard's own work."""
+    if _holding.get():
+        raise RuntimeError("A session is locked already; a second could deadlock with it.")
     with transaction.atomic():
-        session = next(iter(_locked(session_id)), None)
-        if session is None or (by and by.pk != session.owner_id and not callers.decides(by)):
-            raise Http404(f"There is no session {session_id}.")
-        actions = _actions(session_id)
-        locked = LockedSession(session, actions, run_of(session, actions), by, route)
+        token = _holding.set(True)
         try:
-            yield locked
-        except Refused as refusal:
-            # The machine refuses before anything is written, so only this entry is committed.
-            reason = str(refusal)
-            if chat := locked.session.plan.chat:
-                chats.record_reply(chat, route=route, summary=reason, text=reason)
-        else:
-            return
+            locked = LockedSession(_locked(session_id, by), by, route)
+            try:
+                yield locked
+            except Refused as refusal:
+                # Nothing of the step is saved, so only this entry is committed.
+                reason = str(refusal)
+                if chat := locked.session.plan.chat:
+                    chats.record_reply(chat, route=route, summary=reason, text=reason)
+            else:
+                locked.save()
+                return
+        finally:
+            _holding.reset(token)
     raise ValidationError(reason)
 
 
-@prepared.select
-def _locked(session_id: UUID) -> QuerySet[Session]:
-    sessions = Session.objects.select_related("plan__chat").defer(*_SELDOM_READ)
+def _locked(session_id: UUID, by: Caller | None) -> Session:
+    if connection.features.has_select_for_update:  # SQLite's one write lock covers every row
+        editors = Editor.objects.select_for_update(of=["self"], no_key=True)
+        list(editors.filter(sessions=session_id).values_list("pk").order_by())
+    sessions = Session.objects.select_related("plan__chat", "editor").defer(*_SELDOM_READ)
     # After waiting for a lock, PostgreSQL reads only the locked rows again, so lock the plan too.
-    return sessions.select_for_update(of=["self", "plan"], no_key=True).filter(pk=session_id)
+    rows = sessions.select_for_update(of=["self", "plan"], no_key=True).filter(pk=session_id)
+    session = next(iter(rows), None)
+    if session is None or (by and not _may_see(session, by)):
+        raise Http404(f"There is no session {session_id}.")
+    return session
 
 
-@prepared.select
-def _actions(session_id: UUID) -> QuerySet[SessionAction]:
-    return SessionAction.objects.filter(session=session_id)
+def _may_see(session: Session, by: Caller) -> bool:
+    owners = (session.owner_id, session.editor.owner_id if session.editor else None)
+    return (by.pk is not None and by.pk in owners) or callers.decides(by)
 
 
-def _changes(was: Step, now: Step) -> dict[str, object]:
-    return {n: getattr(now, n) for n in _STEP_FIELDS if getattr(now, n) != getattr(was, n)}
+def _save_changes(row: models.Model, loaded: dict[str, Any]) -> None:
+    names = (field.attname for field in row._meta.fields)
+    if changed := [name for name in names if name in loaded and vars(row)[name] != loaded[name]]:
+        row.save(update_fields=changed)
 
 
-def _kind(was: Step, now: Step) -> Kind | None:
+def _mark_undone(session_id: UUID | None) -> None:
+    """Undoing an undo brings back what that one undid, and so on."""
+    undone = True
+    while session_id:
+        row = Session.objects.filter(pk=session_id)
+        row.update(undone=undone)
+        session_id, undone = row.values_list("undoes", flat=True).first(), not undone
+
+
+def _runs(values: Iterable[_T | None]) -> Iterator[tuple[_T, int, int]]:
+    """Each run of equal values, with its first and last index. Steps that fare alike are one."""
+    first = 0
+    for value, group in groupby(values):
+        length = len(list(group))
+        if value is not None:
+            yield value, first, first + length - 1
+        first += length
+
+
+def _happening(
+    was: Progress, now: Progress, text: str, kind: Kind | None
+) -> tuple[Kind, str] | None:
+    kind = kind or _kind(was, now)
+    said = now.message if kind in (Kind.SUCCEEDED, Kind.FAILED) else text
+    return (kind, said) if kind and was != now else None
+
+
+def _kind(was: Progress, now: Progress) -> Kind | None:
     if now.rejected:
         return Kind.REJECTED
     if now.attempts > was.attempts:
         return Kind.SUCCEEDED if now.state is State.SUCCEEDED else Kind.FAILED
     if now.state is not State.PENDING:
         return Kind.CLAIMED if now.state is State.CLAIMED else Kind.EXPIRED
-    if not now.approved:
-        return Kind.STALE
     if was.state is State.UNKNOWN:
         return Kind.REOFFERED
     return None if was.state is State.CLAIMED else Kind.APPROVED
 
 
-def _outcome(run: Run) -> StoredPlan.Outcome:
-    if run.current is None:
-        return StoredPlan.Outcome.APPLIED
-    untouched = all(step.state in (State.PENDING, State.FAILED) for step in run.steps)
-    return StoredPlan.Outcome.NOT_APPLIED if untouched else StoredPlan.Outcome.PARTLY_APPLIED
+def _outcome(run: Run, *, differs: bool) -> StoredPlan.Outcome:
+    if all(step.state in (State.PENDING, State.FAILED) for step in run.steps):
+        return StoredPlan.Outcome.NOT_APPLIED
+    whole = run.current is None and not differs
+    return StoredPlan.Outcome.APPLIED if whole else StoredPlan.Outcome.PARTLY_APPLIED

@@ -8,9 +8,10 @@ Two rules hold for any order of calls:
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from planner.scene.commands import Risk
@@ -47,7 +48,9 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Progress:
+    """Where one action stands."""
+
     risk: Risk
     approved: bool = False
     checkpoint: bool = False
@@ -64,9 +67,9 @@ class Step:
         return self.approved and not self.checkpoint
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Run:
-    steps: tuple[Step, ...]
+    steps: tuple[Progress, ...]
     stops: tuple[StopCondition, ...] = ()
     checks: tuple[Check, ...] = ()
     max_retries: int = 2
@@ -82,7 +85,7 @@ class Run:
         """Actions in each iteration. Rounding up means that iterations never run out."""
         return max(1, math.ceil(len(self.steps) / self.max_iterations))
 
-    @property
+    @cached_property
     def current(self) -> int | None:
         """The first action that has not succeeded."""
         return next((i for i, s in enumerate(self.steps) if s.state is not State.SUCCEEDED), None)
@@ -106,12 +109,15 @@ class Verdict:
 
 
 def begin(run: Run) -> Run:
-    """Put a checkpoint at the start of every iteration but the first."""
-    steps = (
-        replace(step, checkpoint=True) if index and index % run.window == 0 else step
-        for index, step in enumerate(run.steps)
-    )
-    return replace(run, steps=tuple(steps))
+    """Put a checkpoint at the start of every iteration that is still to come."""
+    starts = range(run.window, len(run.steps), run.window)
+    return _changed(run, [i for i in starts if i > (run.current or 0)], checkpoint=True)
+
+
+def replace_rest(run: Run, rest: Sequence[Progress]) -> Run:
+    """The actions that have not run were worked out again."""
+    new = replace(run, steps=(*run.steps[: run.current], *rest))
+    return new if len(new.steps) == len(run.steps) else begin(new)
 
 
 def verdict(run: Run) -> Verdict:
@@ -162,29 +168,34 @@ def check_status(check: Check, run: Run) -> CheckStatus:
 # What people do
 
 
-def approve(run: Run, index: int) -> Run:
-    """Approving an action whose outcome is unknown offers its batch again."""
+def asked(run: Run, state: State = State.PENDING) -> tuple[int, ...]:
+    """The one action that waits for a person, if it is in `state`."""
+    now = verdict(run)
+    if now.status is not Status.WAITING or now.index is None:
+        return ()
+    return (now.index,) if run.steps[now.index].state is state else ()
+
+
+def approvable(run: Run) -> tuple[int, ...]:
+    """The actions that approving all would approve now."""
+    after = approve_all(run).steps if asked(run) else run.steps
+    return tuple(index for index, step in enumerate(run.steps) if step != after[index])
+
+
+def approve(run: Run, indexes: Sequence[int]) -> Run:
+    """Only a pending action can be approved: an unknown outcome has to be settled."""
     if verdict(run).ended:
         return run
-    step = _step(run, index)
-    if step.state in (State.CLAIMED, State.SUCCEEDED):
-        return run
-    if step.state is State.UNKNOWN:
-        return release(run)
+    pending = [index for index in indexes if _step(run, index).state is State.PENDING]
     # A checkpoint is for looking at the work so far, so it cannot be cleared in advance.
-    checkpoint = step.checkpoint and index != run.current
-    return _changed(run, index, approved=True, checkpoint=checkpoint)
+    cleared = _changed(run, [index for index in pending if index == run.current], checkpoint=False)
+    return _changed(cleared, pending, approved=True)
 
 
 def approve_all(run: Run) -> Run:
     """Approve up to the next checkpoint, and whatever is being asked about ahead of its turn."""
-    asked = verdict(run)
-    if asked.ended or asked.index is None:
-        return run
-    for index in sorted({asked.index, *_iteration(run)}):
-        if run.steps[index].state is State.PENDING:
-            run = approve(run, index)
-    return run
+    now = verdict(run)
+    return run if now.index is None else approve(run, [now.index, *_iteration(run)])
 
 
 def reject(run: Run, index: int) -> Run:
@@ -193,7 +204,9 @@ def reject(run: Run, index: int) -> Run:
     if (state := _step(run, index).state) in (State.CLAIMED, State.SUCCEEDED):
         done = "has already run" if state is State.SUCCEEDED else "is running in the editor"
         raise Refused(f"Action {index} {done}, so it is too late to reject it.")
-    return _changed(run, index, state=State.FAILED, rejected=True, approved=False, checkpoint=False)
+    return _changed(
+        run, [index], state=State.FAILED, rejected=True, approved=False, checkpoint=False
+    )
 
 
 def in_doubt(run: Run) -> list[int]:
@@ -202,38 +215,47 @@ def in_doubt(run: Run) -> list[int]:
     return [] if verdict(run).ended else unknown
 
 
-def confirm(run: Run) -> Run:
-    """A person has looked at the level, and the batch in doubt did run."""
-    for index in in_doubt(run):
-        run = report(run, index, ok=True)
-    return run
-
-
 # What editors do
 
 
-def report(run: Run, index: int, *, ok: bool, message: str = "", attempt: int | None = None) -> Run:
-    step = _step(run, index)
-    if step.state is State.SUCCEEDED if ok else attempt in step.failures:
+def succeed(run: Run, indexes: Sequence[int], message: str = "") -> Run:
+    """Consecutive actions have run."""
+    if not (new := [i for i in indexes if _step(run, i).state is not State.SUCCEEDED]):
         return run
-    if step.state in (State.SUCCEEDED, State.FAILED):
-        raise Refused(f"Action {index} has already {step.state}.")
-    if step.state is State.PENDING and verdict(run) != Verdict(Status.READY, index):
-        raise Refused(f"Action {index} was not ready to execute, so it cannot have a result.")
-    if ok and index != run.current:
-        raise Refused(f"Report action {run.current} before action {index}.")
-    attempts = step.attempts + 1
-    if ok:
-        return _changed(run, index, state=State.SUCCEEDED, attempts=attempts, message=message)
-    # An editor puts back all that it claimed when one action fails.
+    _check_reportable(run, new[0])
+    if new[0] != run.current:
+        raise Refused(f"Report action {run.current} before action {new[0]}.")
+    steps = list(run.steps)
+    for index in new:
+        attempts = steps[index].attempts + 1
+        steps[index] = replace(
+            steps[index], state=State.SUCCEEDED, attempts=attempts, message=message
+        )
+    return replace(run, steps=tuple(steps))
+
+
+def fail(run: Run, index: int, message: str = "", attempt: int | None = None) -> Run:
+    """An editor puts back all that it claimed when one action fails."""
+    step = _step(run, index)
+    if attempt in step.failures:
+        return run
+    _check_reportable(run, index)
     return _changed(
         release(run),
-        index,
-        state=State.FAILED if attempts > run.max_retries else State.PENDING,
-        attempts=attempts,
+        [index],
+        state=State.FAILED if step.attempts >= run.max_retries else State.PENDING,
+        attempts=step.attempts + 1,
         failures=step.failures if attempt is None else (*step.failures, attempt),
         message=message,
     )
+
+
+def _check_reportable(run: Run, index: int) -> None:
+    state = run.steps[index].state
+    if state in (State.SUCCEEDED, State.FAILED):
+        raise Refused(f"Action {index} has already {state}.")
+    if state is State.PENDING and verdict(run) != Verdict(Status.READY, index):
+        raise Refused(f"Action {index} was not ready to execute, so it cannot have a result.")
 
 
 def claimable(run: Run) -> list[int]:
@@ -248,9 +270,7 @@ def claimable(run: Run) -> list[int]:
 
 
 def claim(run: Run) -> Run:
-    for index in claimable(run):
-        run = _changed(run, index, state=State.CLAIMED)
-    return run
+    return _changed(run, claimable(run), state=State.CLAIMED)
 
 
 def release(run: Run) -> Run:
@@ -261,16 +281,8 @@ def release(run: Run) -> Run:
 def expire_claim(run: Run, message: str = "") -> Run:
     """`message` is what the editor said, if it could say only that it does not know."""
     if run.current is not None and run.steps[run.current].state is State.CLAIMED:
-        run = _changed(run, run.current, message=message)
+        run = _changed(run, [run.current], message=message)
     return _moved(run, (State.CLAIMED,), State.UNKNOWN)
-
-
-def withdraw_approval(run: Run, indexes: Sequence[int]) -> Run:
-    """What was approved is no longer what would happen."""
-    for index in indexes:
-        if run.steps[index].state is State.PENDING:
-            run = _changed(run, index, approved=False)
-    return run
 
 
 def _iteration(run: Run) -> range:
@@ -280,15 +292,17 @@ def _iteration(run: Run) -> range:
     return range(run.current, min(run.iteration * run.window, len(run.steps)))
 
 
-def _step(run: Run, index: int) -> Step:
+def _step(run: Run, index: int) -> Progress:
     if not 0 <= index < len(run.steps):
         raise Refused(f"There is no action {index}: the plan has {len(run.steps)}, from 0.")
     return run.steps[index]
 
 
-def _changed(run: Run, index: int, **values: Any) -> Run:
-    step = replace(run.steps[index], **values)
-    return replace(run, steps=(*run.steps[:index], step, *run.steps[index + 1 :]))
+def _changed(run: Run, indexes: Iterable[int], **values: Any) -> Run:
+    steps = list(run.steps)
+    for index in indexes:
+        steps[index] = replace(steps[index], **values)
+    return replace(run, steps=tuple(steps))
 
 
 def _moved(run: Run, sources: tuple[State, ...], state: State) -> Run:

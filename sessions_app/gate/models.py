@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from functools import cached_property
 from uuid import uuid4
 
@@ -10,9 +11,10 @@ from planner.modes import Mode
 from planner.scene.actors import loaded_actors
 from planner.scene.commands import Risk
 from planner.scene.level import Level
-from planner.scene.plan import Action, Plan
+from planner.scene.plan import Action, Plan, Step
 from sessions_app.chats.models import Chat
-from sessions_app.gate.machine import State, Status, Step
+from sessions_app.gate.machine import Progress, State, Status
+from sessions_app.gate.policy import OverLimit
 from sessions_app.levels.models import Editor
 
 CLIENT_LENGTH = 200
@@ -48,6 +50,9 @@ class StoredPlan(models.Model):
     summary = models.TextField()
     outline = models.JSONField(help_text="The plan as it was sent, apart from its actions.")
     actions = models.JSONField(default=list)
+    request = models.JSONField(
+        null=True, blank=True, help_text="The commands as they were asked for, and their notes."
+    )
     project = models.TextField(blank=True)
     map_name = models.TextField(blank=True)
     selection = models.JSONField(default=list)
@@ -70,11 +75,23 @@ class StoredPlan(models.Model):
         """The plan without its actions, which is all that most steps of a session need."""
         return Plan.model_validate(self.outline)
 
-    def action(self, index: int) -> Action:
-        return Action.model_validate(self.actions[index])
-
+    @cached_property
     def all_actions(self) -> tuple[Action, ...]:
         return tuple(map(Action.model_validate, self.actions))
+
+    def hold(self, plan: Plan) -> None:
+        self.outline, self.summary = plan.dump(), plan.summary
+        self.actions = self.outline.pop("actions")
+        self.header, self.all_actions = plan.model_copy(update={"actions": ()}), plan.actions
+
+    def requested(self) -> tuple[Action, ...]:
+        """Release 0.1.0 kept only the editor's actions, so those stand for its requests."""
+        if self.request is None:
+            return self.all_actions
+        return tuple(map(Action.model_validate, self.request["commands"]))
+
+    def hold_request(self, commands: Iterable[Action], notes: Iterable[str]) -> None:
+        self.request = {"commands": [command.dump() for command in commands], "notes": [*notes]}
 
     def level_before(self) -> Level:
         return Level(loaded_actors(self.before), map_name=self.map_name or None)
@@ -98,7 +115,18 @@ class Session(models.Model):
     undoes = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="undone_by"
     )
+    undone = models.BooleanField(default=False)
+    over_limit = models.CharField(max_length=5, choices=_choices(OverLimit), default="cut")
+    level_revision = models.UUIDField(
+        null=True, blank=True, help_text="The level that its actions were last checked against."
+    )
     expected = models.JSONField(default=list, help_text="Its actors, as it last saw them.")
+    accepted = models.JSONField(
+        default=list, blank=True, help_text="Its actors, as sessions approved with it leave them."
+    )
+    changes = models.JSONField(
+        default=dict, blank=True, help_text="The actors that it changed, before and after."
+    )
     assumed = models.JSONField(
         default=list, blank=True, help_text="Actors that it changed, with no values read back."
     )
@@ -111,6 +139,10 @@ class Session(models.Model):
         max_length=17, choices=_choices(Status), help_text="Follows from its actions."
     )
     revision = models.PositiveIntegerField(default=1, help_text="Goes up with each new preview.")
+    read_by = models.JSONField(default=list, blank=True, help_text="Who has read this revision.")
+    kept_until = models.DateTimeField(
+        null=True, blank=True, help_text="It does not expire before this, however idle."
+    )
     max_retries = models.PositiveSmallIntegerField(default=2)
     manual_stop = models.BooleanField(default=False)
     denial = models.TextField(blank=True)
@@ -137,6 +169,9 @@ class SessionAction(models.Model):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="actions", db_index=False)
     index = models.PositiveIntegerField()
+    source = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The last of the request's commands that it carries out."
+    )
     command = models.CharField(max_length=80)
     risk = models.CharField(max_length=6, choices=_choices(Risk))
     reason = models.TextField(blank=True, help_text="Why the policy holds it for approval.")
@@ -157,9 +192,25 @@ class SessionAction(models.Model):
     def __str__(self) -> str:
         return f"{self.index}: {self.command}"
 
+    @classmethod
+    def of(
+        cls, session: Session, steps: Sequence[Step], progress: Sequence[Progress], first: int = 0
+    ) -> list["SessionAction"]:
+        return [
+            cls(
+                session=session,
+                index=index,
+                source=step.source,
+                command=step.action.command,
+                reason="" if now.approved else _reason(step, session.plan.mode),
+                **asdict(now),
+            )
+            for index, (step, now) in enumerate(zip(steps, progress, strict=True), first)
+        ]
+
     @property
-    def step(self) -> Step:
-        return Step(
+    def progress(self) -> Progress:
+        return Progress(
             risk=Risk(self.risk),
             approved=self.approved,
             checkpoint=self.checkpoint,
@@ -169,6 +220,14 @@ class SessionAction(models.Model):
             failures=tuple(self.failures),
             message=self.message,
         )
+
+
+def _reason(step: Step, mode: str) -> str:
+    if step.reasons:
+        return " ".join(step.reasons)
+    if step.action.risk.rank:
+        return f"Its planner rates it {step.action.risk} risk."
+    return "In chat mode every action waits." if mode == Mode.CHAT else "Its preview is new."
 
 
 class Claim(models.Model):
@@ -208,6 +267,9 @@ class Event(models.Model):
     session = models.ForeignKey(Session, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)
     action_index = models.PositiveIntegerField()
+    last_index = models.PositiveIntegerField(
+        null=True, blank=True, help_text="If it is about several actions in a row, the last."
+    )
     by = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.PROTECT,
@@ -226,6 +288,10 @@ class Event(models.Model):
     def __str__(self) -> str:
         return f"Action {self.action_index} {self.kind}"
 
+    @property
+    def indexes(self) -> range:
+        return range(self.action_index, (self.last_index or self.action_index) + 1)
+
 
 class TrustedClient(models.Model):
     """An agent or MCP client whose low-risk edits run unasked."""
@@ -240,3 +306,19 @@ class TrustedClient(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class RunningTotal(models.Model):
+    """How many actors one client has added or changed in bulk, with nobody asked."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    client = models.CharField(max_length=CLIENT_LENGTH, blank=True)
+    actors = models.PositiveIntegerField(default=0)
+    since = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "running_totals"
+        constraints = [models.UniqueConstraint("user", "client", name="one_total_a_client")]
+
+    def __str__(self) -> str:
+        return f"{self.client}: {self.actors}"

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from planner.scene.actors import loaded_actors
+from planner.scene.changes import Change
 from planner.scene.commands import Risk
-from planner.scene.level import CannotApply, Level
-from planner.scene.preview import Change, compare, preview
+from planner.scene.level import CannotApply
+from planner.scene.preview import preview
 from sessions_app.gate import machine
+from sessions_app.gate.baseline import Baseline
 from sessions_app.gate.decisions import decision_of, differing, run_of
 from sessions_app.gate.machine import Run, State, Status
 from sessions_app.gate.models import Session, StoredPlan
@@ -33,7 +34,11 @@ class StepOverview:
 @dataclass(frozen=True)
 class Overview:
     session: Session
-    undone: bool
+    partly_undone: bool = False
+
+    @property
+    def undone(self) -> bool:
+        return self.session.undone
 
     @cached_property
     def run(self) -> Run:
@@ -61,7 +66,11 @@ class Overview:
 
     @property
     def can_undo(self) -> bool:
-        return self.ended and not (self.undone or self.differing) and self._any(State.SUCCEEDED)
+        return (
+            self.ended
+            and not (self.undone or self.partly_undone or self.differing)
+            and self._any(State.SUCCEEDED)
+        )
 
     @property
     def status_label(self) -> str:
@@ -94,22 +103,23 @@ class Overview:
     def changes(self) -> list[Change]:
         """What is still to happen, or once it has ended, what happened or would have."""
         session, plan = self.session, self.session.plan
-        actions, level = plan.all_actions(), plan.level_before()
         ran = sum(step.state is State.SUCCEEDED for step in self.run.steps)
-        if session.editor_id and ran:
-            now = Level(loaded_actors(session.expected))
-            if self.ended:
-                return compare(level, now)
-            actions, level = actions[ran:], now
-        elif ran and self.ended:
-            actions = actions[:ran]
+        if session.editor_id:
+            baseline = Baseline(session)
+            if ran and self.ended:
+                return baseline.changes
+            return baseline.previewed(plan.all_actions[ran:]).take_changes()
         try:
-            return preview(actions, level)
+            return preview(
+                plan.all_actions[: ran if ran and self.ended else None], plan.level_before()
+            )
         except CannotApply:
             return []
 
     @cached_property
     def _standing(self) -> tuple[str, str]:
+        if self.undone or self.partly_undone:
+            return ("Undone", "muted") if self.undone else ("Partly undone", "warn")
         match self.decision.status:
             case Status.WAITING if self._any(State.UNKNOWN):
                 return "Outcome unknown", "danger"
@@ -121,10 +131,10 @@ class Overview:
                 return "Approved, waiting for the editor", "info"
             case Status.COMPLETED if not self.run.steps:
                 return "No change", "muted"
-            case Status.COMPLETED if self.differing and not self.undone:
-                return "Ran, with differences", "warn"
             case Status.COMPLETED:
-                return ("Undone", "muted") if self.undone else ("Applied", "ok")
+                return ("Ran, with differences", "warn") if self.differing else ("Applied", "ok")
+        if self._any(State.SUCCEEDED):
+            return "Partly applied", "warn"
         if any(step.rejected for step in self.run.steps):
             return "Rejected", "muted"
         return ("Failed" if self.run.steps else "Denied"), "danger"
@@ -135,11 +145,13 @@ class Overview:
 
 def overviews(sessions: QuerySet[Session]) -> list[Overview]:
     """Two queries, however many sessions."""
-    undos = Session.objects.filter(~Q(plan__outcome=StoredPlan.Outcome.NOT_APPLIED))
-    rows = (
-        sessions.select_related("plan__chat", "owner", "editor")
-        .defer("editor__assets", "editor__selection")
-        .prefetch_related("actions")
-        .annotate(undone=Exists(undos.filter(undoes=OuterRef("pk"))))
+    half_run = Session.objects.filter(
+        plan__outcome=StoredPlan.Outcome.PARTLY_APPLIED, undone=False, undoes=OuterRef("pk")
     )
-    return [Overview(session, session.undone) for session in rows]
+    rows = (
+        sessions.select_related("plan__chat", "plan__owner", "owner", "editor")
+        .defer("editor__assets", "editor__selection", "plan__request")
+        .prefetch_related("actions")
+        .annotate(partly_undone=Exists(half_run))
+    )
+    return [Overview(session, session.partly_undone) for session in rows]

@@ -8,22 +8,23 @@ from django.core.exceptions import ValidationError
 from planner import planning
 from planner.intent import TaskRequest
 from planner.providers import choose, redact
-from planner.scene.commands import COMMANDS, Restore
 from planner.scene.context import Context
+from planner.scene.level import CannotApply
 from planner.scene.plan import Action
-from planner.scene.scene import Scene
+from planner.scene.rehearsal import check_offered, rehearse
 from planner.scene.wording import one_line
-from planner.validation import Invalid
 from sessions_app.callers import Caller
-from sessions_app.gate import intake
+from sessions_app.gate import start
 from sessions_app.gate.models import CLIENT_LENGTH
+from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
 from sessions_app.gate.rights import mode_for
 from sessions_app.gate.wire import SessionAnswer
-from sessions_app.levels import store
+from sessions_app.levels import access, store
+from sessions_app.levels.models import SANDBOX
 
 PROPOSAL_ROUTE = "proposal"
-MAX_ACTIONS = 500
+MAX_ACTIONS = 20_000
 
 
 def consider(
@@ -32,22 +33,23 @@ def consider(
     by: Caller,
     client: str,
     title: str,
-    editor_id: str = store.SANDBOX,
-) -> intake.Proposal:
+    editor_id: str = SANDBOX,
+    over_limit: OverLimit = OverLimit.CUT,
+) -> start.Request:
     """What the policy makes of a client's actions, layout commands included. Stores nothing."""
     if len(actions) > MAX_ACTIONS:
-        raise ValidationError(f"A proposal holds at most {MAX_ACTIONS} actions.")
+        raise ValidationError(f"A proposal holds at most {MAX_ACTIONS:,} actions.")
     client = one_line(redact(client), CLIENT_LENGTH)
-    editor = store.find(editor_id, by)
-    commands = frozenset(editor.commands).intersection(COMMANDS) - {Restore.name}
-    scene = Scene(store.level_of(editor), tuple(store.selected(editor)), commands)
+    editor = access.find(editor_id, by)
+    scene = store.scene_of(editor)
     try:
-        planned = planning.propose(actions, scene, planned_by=client)
-    except Invalid as reason:
+        check_offered(actions)
+        proposal = planning.propose(rehearse(actions, scene), planned_by=client)
+    except CannotApply as reason:
         raise ValidationError(str(reason)) from None
     task = TaskRequest.model_construct(prompt=one_line(redact(title)), mode=mode_for(client, by))
-    reviewed = review(planned, scene, can_wait=True)
-    return intake.Proposal(task, scene, reviewed, by, editor=editor, client=client)
+    proposal = review(proposal, scene, over_limit)
+    return start.Request(task, scene, proposal, by, over_limit, editor=editor, client=client)
 
 
 def consider_words(
@@ -57,8 +59,9 @@ def consider_words(
     by: Caller,
     client: str,
     editor_id: str,
+    over_limit: OverLimit = OverLimit.CUT,
     dry_run: bool = False,
-) -> intake.Proposal:
+) -> start.Request:
     """As `consider`, for a request in plain words. The server's own provider may be called."""
     client = one_line(redact(client), CLIENT_LENGTH)
     task = TaskRequest(
@@ -67,8 +70,8 @@ def consider_words(
         editor_id=editor_id,
         context=Context(selection_names=tuple(selection) or None),
     )
-    proposal = intake.consider(task, choose(None, None), by, can_wait=True, dry_run=dry_run)
-    return replace(proposal, client=client)
+    request = start.consider(task, choose(None, None), by, over_limit=over_limit, dry_run=dry_run)
+    return replace(request, client=client)
 
 
 def propose(
@@ -77,8 +80,11 @@ def propose(
     by: Caller,
     client: str,
     title: str,
-    editor_id: str = store.SANDBOX,
+    editor_id: str = SANDBOX,
+    over_limit: OverLimit = OverLimit.CUT,
 ) -> SessionAnswer:
     """Open a session for a client's actions. `title` stands in the record for a prompt."""
-    proposal = consider(actions, by=by, client=client, title=title, editor_id=editor_id)
-    return intake.open_session(proposal, PROPOSAL_ROUTE)
+    request = consider(
+        actions, by=by, client=client, title=title, editor_id=editor_id, over_limit=over_limit
+    )
+    return start.open_session(request, PROPOSAL_ROUTE)

@@ -1,72 +1,83 @@
 """Puts a plan before the policy, and rewords it to say what the policy did."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import replace
 
 from django.conf import settings
 
 from planner import planning
-from planner.planning import Planned
+from planner.planning import Proposal
 from planner.scene import wording
-from planner.scene.plan import Action, Plan
+from planner.scene.plan import Step
 from planner.scene.scene import Scene
 from sessions_app.gate import policy
+from sessions_app.gate.policy import OverLimit
 
-
-@dataclass(frozen=True)
-class Reviewed:
-    plan: Plan
-    judged: tuple[policy.Judged, ...] = ()
-    reply: str | None = None
-    """The answer in words, when there are no actions."""
-    asked: bool = False
-    denial: str = ""
-    denied: tuple[Action, ...] = ()
-    """The actions that the policy would not let through."""
-
-    @property
-    def text(self) -> str:
-        """The whole answer, as a chat shows it."""
-        steps = self.plan.steps[: len(self.plan.actions)]
-        listing = "\n".join(f"- {step}" for step in steps) if len(steps) > 1 else ""
-        parts = (self.reply or self.plan.summary, listing, *self.plan.notes)
-        return "\n\n".join(filter(None, parts))
-
-    @property
-    def assistant_text(self) -> str | None:
-        return None if self.plan.actions else self.text
+LIMIT_NAMES = (
+    "max_create_count",
+    "max_duplicate_count",
+    "max_target_names",
+    "max_delete_by_name_count",
+    "selection_target_estimate",
+    "max_session_change_units",
+    "max_approved_actors",
+)
 
 
 def limits() -> policy.Limits:
-    names = (field.name for field in fields(policy.Limits))
-    return policy.Limits(*(getattr(settings, policy.setting_for(name)) for name in names))
+    named = {name: policy.setting_for(name) for name in LIMIT_NAMES}
+    return policy.Limits(
+        **{name: getattr(settings, setting) for name, setting in named.items()},
+        hard=frozenset(name for name in named if named[name] in settings.EXPLICIT_SETTINGS),
+        level_size=settings.AGENT_MAX_LEVEL_ACTORS,
+    )
 
 
-def review(planned: Planned, scene: Scene, *, can_wait: bool) -> Reviewed:
+def review(
+    proposal: Proposal,
+    scene: Scene,
+    over_limit: OverLimit = OverLimit.CUT,
+    *,
+    can_wait: bool = True,
+    done: Sequence[Step] = (),
+) -> Proposal:
     """`can_wait` is false on the plan route, where nobody could approve a plan that was cut."""
-    plan = planned.plan
-    if not plan.actions:
-        denial = planned.reply or "" if planned.refused else ""
-        return Reviewed(_noting(plan), reply=planned.reply, asked=planned.asked, denial=denial)
-    ruling = policy.judge(plan.actions, scene, limits())
-    if ruling.denial or not ruling.actions or (ruling.caps and not can_wait):
-        return withheld(plan, ruling.denial or " ".join(ruling.caps))
+    if not proposal.steps:
+        return _noting(proposal)
+    ruling = policy.judge([*done, *proposal.steps], scene, limits(), over_limit, len(done))
+    if ruling.denial or not ruling.steps or (ruling.caps and not can_wait):
+        return withheld(proposal, ruling.denial or " ".join(ruling.caps))
     if ruling.caps:
-        plan = planning.with_actions(plan, ruling.actions, scene.level)
+        proposal = proposal.with_steps(_refitted(ruling.steps, scene))
         caps = f" Cut down: {' '.join(ruling.caps)}"
         room = max(wording.MAX_SUMMARY - len(caps), wording.MAX_SUMMARY // 2)
-        summary = wording.one_line(wording.one_line(plan.summary, room) + caps)
-        plan = plan.model_copy(update={"summary": summary})
-    plan = plan.model_copy(update={"actions": ruling.actions})
-    return Reviewed(_noting(plan, *wording.warnings(plan.actions, scene.level)), ruling.judged)
+        summary = wording.one_line(wording.one_line(proposal.plan.summary, room) + caps)
+        proposal = proposal.having(summary=summary)
+    else:
+        proposal = replace(proposal, steps=ruling.steps).having(actions=ruling.actions)
+    return _noting(proposal, *wording.warnings(proposal.plan.actions, scene.level))
 
 
-def withheld(plan: Plan, reason: str) -> Reviewed:
-    refusal = planning.answer(f"I changed nothing. {reason}", planned_by=plan.planned_by)
-    empty = refusal.plan.model_copy(update={"goal": plan.goal})
-    return Reviewed(empty, reply=refusal.reply, denial=reason, denied=plan.actions)
+def withheld(proposal: Proposal, reason: str) -> Proposal:
+    """Its rehearsal stays, to show what was refused."""
+    refusal = planning.answer(f"I changed nothing. {reason}", planned_by=proposal.plan.planned_by)
+    refusal = replace(refusal, denial=reason, rehearsal=proposal.rehearsal)
+    return refusal.having(goal=proposal.plan.goal)
 
 
-def _noting(plan: Plan, *more: str) -> Plan:
+def _refitted(steps: Sequence[Step], scene: Scene) -> list[Step]:
+    """What was worked out for the whole plan, such as free labels, may not suit a part of it."""
+    if not scene.knows_new_actors:
+        return list(steps)
+    level, refitted = scene.level.copy(), []
+    for step in steps:
+        refitted.append(step.becoming(step.command.fitted(level)))
+        refitted[-1].command.apply(level)
+    return refitted
+
+
+def _noting(proposal: Proposal, *more: str) -> Proposal:
     """Notes also end the steps, since a client of the original server reads only those."""
+    plan = proposal.plan
     notes = tuple(dict.fromkeys((*plan.notes, *more)))
-    return plan.model_copy(update={"notes": notes, "steps": plan.steps + notes})
+    return replace(proposal, own_notes=plan.notes).having(notes=notes, steps=plan.steps + notes)

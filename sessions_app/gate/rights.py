@@ -4,21 +4,24 @@ Each check looks at what a call would change, so repeating an approval needs no 
 """
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 
 from planner.modes import Mode
 from planner.scene.commands import Risk
 from sessions_app import callers
 from sessions_app.callers import Caller
-from sessions_app.gate.machine import Run, Step
-from sessions_app.gate.models import Session, TrustedClient
+from sessions_app.gate.machine import Progress, Run
+from sessions_app.gate.models import RunningTotal, Session, StoredPlan, TrustedClient
 
 SECOND_PERSON = (
     "A high-risk action needs an approver other than the person who asked for it"
     " (AGENT_REQUIRE_SECOND_PERSON)."
 )
+_TOTAL_SPAN = timedelta(hours=1)
 
 
 def mode_for(client: str, by: Caller) -> Mode:
@@ -27,17 +30,40 @@ def mode_for(client: str, by: Caller) -> Mode:
     return Mode.AGENT if trusted else Mode.CHAT
 
 
+def spend(by: Caller, client: str, actors: int) -> str:
+    """Count an edit that is about to run unasked, or else say why it must wait."""
+    totals, now = RunningTotal.objects.select_for_update(), timezone.now()
+    total, _ = totals.get_or_create(user_id=by.pk, client=client)
+    if total.since < now - _TOTAL_SPAN:
+        total.actors, total.since = 0, now
+    limit = settings.AGENT_POLICY_MAX_UNASKED_ACTORS
+    if total.actors + actors > limit:
+        return (
+            f"With it, this client would have added or changed {total.actors + actors} actors"
+            f" unasked within an hour, and the limit is {limit} (AGENT_POLICY_MAX_UNASKED_ACTORS)."
+        )
+    total.actors += actors
+    total.save(update_fields=["actors", "since"])
+    return ""
+
+
+def reset_total(plan: StoredPlan) -> None:
+    """A person has looked at this client's work."""
+    if plan.mode == Mode.AGENT:
+        RunningTotal.objects.filter(user=plan.owner_id, client=plan.client).delete()
+
+
 def takes_two(risk: Risk) -> bool:
     return settings.AGENT_REQUIRE_SECOND_PERSON and risk is Risk.HIGH
 
 
-def awaits_second_person(step: Step) -> bool:
+def awaits_second_person(step: Progress) -> bool:
     return takes_two(step.risk) and not step.approved
 
 
-def needs_another(session: Session, steps: Iterable[Step], by: Caller) -> bool:
+def needs_another(session: Session, steps: Iterable[Progress], by: Caller) -> bool:
     """Whether any of these steps is for someone other than the caller to approve."""
-    return by.pk == session.owner_id and any(map(awaits_second_person, steps))
+    return by.pk == session.plan.owner_id and any(map(awaits_second_person, steps))
 
 
 def check_approval(session: Session, before: Run, after: Run, by: Caller) -> None:

@@ -1,32 +1,70 @@
 """The steps of a session. Routes, pages, the admin and editors all call these."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import Http404
+from django.utils import timezone
 from rest_framework.exceptions import APIException
 
-from planner.providers import redact
+from planner.scene import compare
+from planner.scene.actors import stored_actors
+from planner.scene.commands import Risk
+from planner.scene.level import Level
 from sessions_app import callers
 from sessions_app.callers import Caller
 from sessions_app.chats.models import Chat
-from sessions_app.gate import freshness, machine, outcomes, rights
+from sessions_app.gate import freshness, machine, results, rights
 from sessions_app.gate.locking import Kind, LockedSession, lock_session
+from sessions_app.gate.machine import Run, Status
+from sessions_app.gate.models import Session
+from sessions_app.gate.results import Outcome, Report
 from sessions_app.gate.wire import Decision, Finding, Result
+from sessions_app.levels import store
 
 APPROVE_ROUTE = "/v1/session/approve"
 NEXT_ROUTE = "/v1/session/next"
 RESUME_ROUTE = "/v1/session/resume"
 SETTLE_ROUTE = "/v1/session/settle"
-_MAX_EDITOR_MESSAGE = 4000
+NEW_PREVIEW = (
+    "Not approved: the level changed after that preview. Look at the fresh one and decide again."
+)
+_MOVED_ON = "Not approved: the session moved on meanwhile. Look at where it is now."
+_OPEN = (Status.WAITING, Status.READY)
+_MOST_AT_ONCE = 100
 
 
 class Conflict(APIException):
     status_code = 409
 
 
-def resume(session_id: UUID, *, by: Caller, chat_id: UUID | None = None) -> Decision:
+@dataclass(frozen=True)
+class Shown:
+    """What a page offered to approve."""
+
+    session_id: UUID
+    revision: int
+    iteration: int
+    indexes: tuple[int, ...]
+
+
+def resume(
+    session_id: UUID, *, by: Caller, chat_id: UUID | None = None, as_reader: bool = True
+) -> Decision:
+    """`as_reader` is false for a caller that will not approve, such as an MCP client."""
     with lock_session(session_id, by=by, route=RESUME_ROUTE) as locked:
         _adopt(locked, chat_id)
-        return freshness.refresh(locked)
+        freshness.refresh(locked)
+        session = locked.session
+        if as_reader and not _has_read(session, by):
+            session.read_by = [*session.read_by, by.pk]
+        return locked.decision()
 
 
 def approve(
@@ -40,83 +78,182 @@ def approve(
 ) -> Decision:
     with lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked:
         _adopt(locked, chat_id)
-        if not approved:
+        if approved:
+            _approve(locked, lambda run: machine.approve(run, [index]), revision, by)
+        else:
             rights.check_rejection(locked.session, by)
-            return locked.advance(machine.reject(locked.run, index))
-        return _approve(locked, machine.approve(locked.run, index), revision, by)
+            locked.advance(machine.reject(locked.run, index))
+        return locked.decision()
 
 
 def approve_all(session_id: UUID, *, by: Caller, revision: int | None = None) -> Decision:
     """Approve every action up to the next checkpoint."""
     with lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked:
-        return _approve(locked, machine.approve_all(locked.run), revision, by)
+        _approve(locked, machine.approve_all, revision, by)
+        return locked.decision()
+
+
+def approve_as_shown(shown: Shown, *, by: Caller, whole: bool) -> Decision:
+    """Approve the action in question, or with `whole` all that can be, and nothing unseen."""
+    with lock_session(shown.session_id, by=by, route=APPROVE_ROUTE) as locked:
+        _approve_as_shown(locked, shown, by, whole=whole)
+        return locked.decision()
+
+
+def approve_together(offers: Iterable[Shown], *, by: Caller) -> list[Decision]:
+    """Approve several sessions, to run oldest first. Gives those that were approved.
+
+    High-risk ones are left out. So is one whose result the older ones would change.
+    """
+    callers.require_person(by, "approve")
+    shown = {offer.session_id: offer for offer in offers}
+    oldest_first = Session.objects.filter(pk__in=shown).order_by("created_at")
+    queues: dict[str | None, tuple[Level, Level]] = {}
+    approved = []
+    for session_id in oldest_first.values_list("id", flat=True):
+        with (
+            suppress(Conflict, Http404, PermissionDenied),
+            lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked,
+        ):
+            if any(locked.run.steps[i].risk is Risk.HIGH for i in machine.approvable(locked.run)):
+                continue
+            queue = _join(locked, queues.get(locked.session.editor_id))
+            _approve_as_shown(locked, shown[session_id], by, whole=True)
+            if (decision := locked.decision()).status in (Status.READY, Status.COMPLETED):
+                approved.append(decision)
+                queues |= {locked.session.editor_id: queue} if queue else {}
+    return approved
 
 
 def reject(session_id: UUID, *, by: Caller) -> Decision:
     """Reject whichever action the session has reached."""
     with lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked:
         rights.check_rejection(locked.session, by)
-        index = machine.verdict(locked.run).index
-        return locked.advance(locked.run if index is None else machine.reject(locked.run, index))
+        if (index := machine.verdict(locked.run).index) is not None:
+            locked.advance(machine.reject(locked.run, index))
+        return locked.decision()
 
 
-def settle(session_id: UUID, answer: Finding, *, by: Caller) -> Decision:
+def settle(
+    session_id: UUID, answer: Finding, *, by: Caller, shown: Shown | None = None
+) -> Decision:
     """Say what became of a batch whose outcome is unknown. With no such batch, nothing changes."""
     with lock_session(session_id, by=by, route=SETTLE_ROUTE) as locked:
         callers.require_person(by, "say what became of an action")
-        if not (indexes := machine.in_doubt(locked.run)):
-            return locked.decision()
-        if answer == "stop":
-            return locked.advance(machine.reject(locked.run, indexes[0]))
-        if answer == "did_not_run":
+        indexes = machine.in_doubt(locked.run)
+        if shown and tuple(indexes[:1]) != shown.indexes:
+            raise Conflict(f"That has been settled already. {locked.decision().message}")
+        if indexes and answer == "stop":
+            locked.advance(machine.reject(locked.run, indexes[0]))
+        elif indexes and answer == "did_not_run":
             locked.advance(machine.release(locked.run))
-        else:
-            found = outcomes.take_on_trust(locked, indexes) if locked.session.editor_id else []
-            locked.advance(machine.confirm(locked.run), kind=Kind.CONFIRMED)
-            outcomes.flag(locked, found)
-        return freshness.refresh(locked)
+        elif indexes:
+            results.take(locked, results.on_trust(locked, indexes), kind=Kind.CONFIRMED)
+        freshness.refresh(locked)
+        return locked.decision()
 
 
 def report(
     session_id: UUID, result: Result | None, *, by: Caller, chat_id: UUID | None = None
 ) -> Decision:
+    if result is None:
+        return resume(session_id, by=by, chat_id=chat_id)
     with lock_session(session_id, by=by, route=NEXT_ROUTE) as locked:
         _adopt(locked, chat_id)
-        if result is None:
-            return freshness.refresh(locked)
         rights.check_report(locked.session, by)
-        run = reported(locked.run, result)
-        if locked.session.editor_id and result.ok and run != locked.run:
-            outcomes.assume(locked, [result.action_index])
-        return _advance(locked, run)
+        outcome = Outcome.APPLIED if result.ok else Outcome.FAILED
+        results.take(locked, Report([result.action_index], outcome, result.message, result.attempt))
+        freshness.refresh(locked)
+        return locked.decision()
 
 
-def reported(run: machine.Run, result: Result) -> machine.Run:
-    return machine.report(
-        run, result.action_index, ok=result.ok, message=said(result.message), attempt=result.attempt
-    )
+def refresh_all(editor_id: str) -> None:
+    """After actors were deleted, before the editor can give their names to others."""
+    waiting = Session.objects.filter(editor=editor_id, status__in=_OPEN, claimed_until=None)
+    for session_id in waiting.order_by("-created_at").values_list("id", flat=True)[:_MOST_AT_ONCE]:
+        with lock_session(session_id, by=None, route=RESUME_ROUTE) as locked:
+            freshness.refresh(locked)
 
 
-def said(message: str | None) -> str:
-    """An editor's words, as they are kept."""
-    return redact(message or "")[:_MAX_EDITOR_MESSAGE]
+def withdraw_for(chat: Chat, **_: object) -> None:
+    """A chat is being erased, so nobody is waiting for its plans any more."""
+    waiting = Session.objects.filter(plan__chat=chat, status=Status.WAITING)
+    for session_id in waiting.values_list("id", flat=True):
+        with lock_session(session_id, by=None, route=APPROVE_ROUTE) as locked:
+            asking = machine.verdict(locked.run).status is Status.WAITING
+            if asking and not machine.in_doubt(locked.run):
+                freshness.fail(locked, "It was withdrawn, because its chat was erased.")
 
 
-def _approve(locked: LockedSession, run: machine.Run, revision: int | None, by: Caller) -> Decision:
-    rights.check_approval(locked.session, locked.run, run, by)
-    stale = revision not in (None, locked.session.revision)
-    if stale and not machine.verdict(locked.run).ended:
+def expire_abandoned() -> None:
+    """The stock plugin forgets a session when its editor closes, and never says so."""
+    hours, now = settings.AGENT_SESSION_EXPIRY_HOURS, timezone.now()
+    cutoff = now - timedelta(hours=hours)
+    idle = Session.objects.filter(status__in=_OPEN, editor=None, updated_at__lt=cutoff)
+    idle = idle.filter(Q(kept_until=None) | Q(kept_until__lt=now))
+    for session_id in idle.values_list("id", flat=True)[:_MOST_AT_ONCE]:
+        with lock_session(session_id, by=None, route=RESUME_ROUTE) as locked:
+            if locked.session.updated_at < cutoff and not machine.verdict(locked.run).ended:
+                reason = f"It expired after {hours} idle hours (AGENT_SESSION_EXPIRY_HOURS)."
+                freshness.fail(locked, reason)
+
+
+def _approve(
+    locked: LockedSession, change: Callable[[Run], Run], revision: int | None, by: Caller
+) -> None:
+    session = locked.session
+    if machine.verdict(locked.run).ended:
+        return
+    if revision not in (None, session.revision):
         raise Conflict(
             f"The preview has changed since revision {revision}."
-            f" Look at revision {locked.session.revision} and decide again."
+            f" Look at revision {session.revision} and decide again."
         )
-    return _advance(locked, run)
+    if revision is None and not _has_read(session, by):
+        callers.require_person(by, "approve")
+        return  # it may be a repeat of the approval that found the old preview stale
+    run = change(locked.run)
+    rights.check_approval(session, locked.run, run, by)
+    if run != locked.run:
+        rights.reset_total(session.plan)
+    locked.advance(run)
+    freshness.refresh(locked)
 
 
-def _advance(locked: LockedSession, run: machine.Run) -> Decision:
-    """Only a registered editor has a level in which the next action could have gone stale."""
-    decision = locked.advance(run)
-    return freshness.refresh(locked) if locked.session.editor_id else decision
+def _approve_as_shown(locked: LockedSession, shown: Shown, by: Caller, *, whole: bool) -> None:
+    run, verdict = locked.run, machine.verdict(locked.run)
+    if verdict.status is Status.FAILED or (verdict.ended and not run.steps):
+        raise Conflict(f"That session has already ended. {locked.decision().message}")
+    if shown.revision != locked.session.revision:
+        raise Conflict(NEW_PREVIEW)
+    if verdict.status is not Status.WAITING:
+        return  # a second click, or a colleague was quicker
+    indexes = machine.approvable(run) if whole else machine.asked(run)
+    if shown.iteration != run.iteration or not indexes or set(indexes) - set(shown.indexes):
+        raise Conflict(_MOVED_ON)
+    _approve(locked, lambda run: machine.approve(run, indexes), shown.revision, by)
+
+
+def _join(locked: LockedSession, queue: tuple[Level, Level] | None) -> tuple[Level, Level] | None:
+    """`queue` is the level before the sessions that were just approved, and after them.
+
+    The approver saw those too, so what they do to this one's actors is no news.
+    """
+    if locked.session.editor_id is None or not machine.approvable(locked.run):
+        return queue
+    start, level = queue or (store.level_of(locked.editor),) * 2
+    seen = locked.baseline.seen
+    if not all(compare.alike(actor, start.get(actor.name)) for actor in seen):
+        return queue  # somebody else changed them, and approving will find that
+    if (after := freshness.foresee(locked, level)) is None:
+        raise Conflict(NEW_PREVIEW)
+    edited = (now for a in seen if (now := level.get(a.name)) and now is not start.get(a.name))
+    locked.session.accepted = stored_actors(edited)
+    return start, after
+
+
+def _has_read(session: Session, by: Caller) -> bool:
+    return session.revision == 1 or by.pk in session.read_by
 
 
 def _adopt(locked: LockedSession, chat_id: UUID | None) -> None:
@@ -124,4 +261,3 @@ def _adopt(locked: LockedSession, chat_id: UUID | None) -> None:
     plan = locked.session.plan
     if chat_id and plan.chat_id is None:
         plan.chat = Chat.objects.filter(pk=chat_id, owner=plan.owner_id).first()
-        plan.save(update_fields=["chat"])

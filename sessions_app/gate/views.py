@@ -5,7 +5,8 @@ from rest_framework.response import Response
 
 from planner.intent import TaskRequest
 from planner.providers import choose
-from sessions_app.gate import intake, steps
+from sessions_app.gate import start, steps
+from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.undo import undo as undo_session
 from sessions_app.gate.wire import (
     Approval,
@@ -17,6 +18,7 @@ from sessions_app.gate.wire import (
     Settlement,
     StartRequest,
     UndoRequest,
+    brief_task,
 )
 from sessions_app.logs import logged, note
 
@@ -24,12 +26,12 @@ from sessions_app.logs import logged, note
 @logged("task")
 @extend_schema(request=TaskRequest, responses=PlanAnswer)
 @api_view(["POST"])
-def plan(request: Request) -> Response:
+def plan_task(request: Request) -> Response:
     """Plan a request. The editor asks its user and runs the actions by itself."""
     task = TaskRequest.model_validate(request.data)
     choice = choose(task.provider, task.model)
-    note(request, request=task, provider=choice)
-    answer = intake.plan(task, choice, by=request.user)
+    note(request, request=brief_task(task), provider=choice)
+    answer = start.plan(task, choice, by=request.user)
     note(request, plan=answer.plan)
     return Response(answer)
 
@@ -37,12 +39,12 @@ def plan(request: Request) -> Response:
 @logged("session")
 @extend_schema(request=StartRequest, responses=SessionAnswer)
 @api_view(["POST"])
-def start(request: Request) -> Response:
+def begin(request: Request) -> Response:
     """Plan a request and begin a session for it."""
     task = StartRequest.model_validate(request.data)
     choice = choose(task.provider, task.model)
-    answer = intake.start(task, choice, by=request.user)
-    note(request, request=task, provider=choice, decision=answer.decision)
+    answer = start.start(task, choice, by=request.user)
+    note(request, request=brief_task(task), provider=choice, decision=answer.decision.brief())
     return Response(answer)
 
 
@@ -98,11 +100,13 @@ def settle(request: Request) -> Response:
 def undo(request: Request) -> Response:
     """Begin a session that reverts a whole earlier one."""
     body = UndoRequest.model_validate(request.data)
-    answer = undo_session(body.session_id, by=request.user, mode=body.mode)
-    note(request, request=body, decision=answer.decision)
+    answer = undo_session(
+        body.session_id, by=request.user, mode=body.mode, over_limit=OverLimit(body.over_limit)
+    )
+    note(request, request=body, decision=answer.decision.brief())
     return Response(answer)
 
 
 def _answer(request: Request, body: SessionRequest | Settlement, decision: Decision) -> Response:
-    note(request, request=body, decision=decision)
+    note(request, request=body, decision=decision.brief())
     return Response(SessionAnswer(decision=decision))

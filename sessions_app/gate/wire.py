@@ -7,17 +7,34 @@ from pydantic import Field
 
 from planner.intent import TaskRequest
 from planner.modes import Mode
+from planner.scene.commands import Effects
 from planner.scene.compare import Mismatch
 from planner.scene.plan import Action, Check, Plan, StopCondition
 from planner.wire.shapes import Flag, Integer, Wire
 from sessions_app.gate.machine import State, Status
 
+_MOST_RECORDED = 50
+_MOST_ACTORS_SHOWN = 200
+
 Finding = Literal["ran", "did_not_run", "stop"]
+OverLimitChoice = Literal["cut", "ask"]
 Index = Annotated[Integer, Field(ge=0)]
 
 
 class StartRequest(TaskRequest):
     max_retries: Annotated[Integer, Field(ge=0, le=10)] = 2
+    over_limit: OverLimitChoice = "cut"
+    """With ask, a plan that passes a limit is kept whole, and waits for a person."""
+
+
+def brief_task(task: TaskRequest) -> TaskRequest:
+    """For the record. A registered editor's level already says what its actors are."""
+    context = task.context
+    lists = {"selection": context.selection, "selection_names": context.selection_names}
+    cut = {key: v[:_MOST_RECORDED] for key, v in lists.items() if v and len(v) > _MOST_RECORDED}
+    if not cut or not task.editor_id:
+        return task
+    return task.model_copy(update={"context": context.model_copy(update=cut)})
 
 
 class SessionRequest(Wire):
@@ -55,6 +72,8 @@ class UndoRequest(Wire):
     session_id: UUID
     mode: Mode | None = None
     """The default is the mode of the session to undo."""
+    over_limit: OverLimitChoice = "ask"
+    """With cut, an undo that passes a limit is denied."""
 
 
 class Iteration(Wire):
@@ -83,6 +102,12 @@ class Decision(Wire):
     next_action_attempts: int | None = None
     next_action_approved: bool | None = None
     """Older plugins execute on this alone, so it is true only with ready_to_execute."""
+
+    def brief(self) -> "Decision":
+        """Without an action that lists a great many actors. The stored plan has it."""
+        effects = self.next_action.params.effects() if self.next_action else Effects()
+        size = effects.added + len((*effects.writes, *effects.deletes, *effects.restores))
+        return self.model_copy(update={"next_action": None}) if size > _MOST_ACTORS_SHOWN else self
 
 
 class _Answer(Wire):

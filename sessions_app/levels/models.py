@@ -4,7 +4,11 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from planner.scene.commands import COMMANDS
+
 SANDBOX = "sandbox"
+BULKY = ("assets", "selection")
+"""The columns that grow with a project, and that most requests do not need."""
 
 
 class Editor(models.Model):
@@ -26,8 +30,17 @@ class Editor(models.Model):
     assets = models.JSONField(default=dict)
     # Random rather than counted, so that a change that is rolled back leaves no number to reuse.
     revision = models.UUIDField(default=uuid4, help_text="New with each change to the level.")
+    version = models.PositiveBigIntegerField(default=0, help_text="Counts those changes.")
+    trail = models.TextField(
+        blank=True, help_text="Its recent revisions. A copy at one of them can catch up."
+    )
+    assets_version = models.PositiveBigIntegerField(default=0)
+    next_number = models.PositiveBigIntegerField(
+        default=0, help_text="For the sandbox's next new actor, so that no name is used twice."
+    )
     updated_at = models.DateTimeField(default=timezone.now)
     selection = models.JSONField(default=list, blank=True, help_text="Unique names.")
+    selection_stamp = models.UUIDField(default=uuid4)
     last_seen_at = models.DateTimeField(null=True, blank=True)
     connected_until = models.DateTimeField(null=True, blank=True)
     poll = models.UUIDField(null=True, blank=True, help_text="Its newest request for work.")
@@ -44,6 +57,11 @@ class Editor(models.Model):
         return self.id == SANDBOX
 
     @property
+    def runnable(self) -> list[str]:
+        """The sandbox runs every command of this release, whichever release stored it."""
+        return list(COMMANDS if self.is_sandbox else self.commands)
+
+    @property
     def connected(self) -> bool:
         """Whether it is asking for work."""
         until = self.connected_until
@@ -58,12 +76,14 @@ class EditorActor(models.Model):
     data = models.JSONField(
         null=True, help_text="Empty once deleted. The row keeps its place for an undo."
     )
+    version = models.PositiveBigIntegerField(default=0, help_text="Its editor's, when written.")
 
     class Meta:
         db_table = "editor_actors"
         verbose_name = "actor"
         ordering = ["id"]
         constraints = [models.UniqueConstraint("editor", "key", name="one_actor_a_name")]
+        indexes = [models.Index(fields=["editor", "version"], name="actors_by_version")]
 
     def __str__(self) -> str:
         return self.key

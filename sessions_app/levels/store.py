@@ -1,100 +1,98 @@
-"""Which editors there are, and what is in their levels."""
+"""Keeps each editor's level: a row for each actor, and a copy in memory that catches up."""
 
 import re
 import threading
-from collections.abc import Iterable
-from dataclasses import asdict, replace
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 from uuid import UUID, uuid4
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.http import Http404
 from django.utils import timezone
 
 from planner.scene.actors import Actor, loaded_actors, stored_actors
-from planner.scene.commands import COMMANDS
+from planner.scene.context import Context
 from planner.scene.level import Assets, Level
 from planner.scene.level_file import LevelFile
+from planner.scene.scene import Scene, Selection
 from sessions_app import callers, live
 from sessions_app.callers import Caller
-from sessions_app.levels.models import SANDBOX, Editor, EditorActor
+from sessions_app.levels.models import BULKY, SANDBOX, Editor, EditorActor
 from sessions_app.levels.wire import EditorAssets, LevelUpload, Registration
 
-__all__ = [
-    "SANDBOX",
-    "change_assets",
-    "change_level",
-    "export_level",
-    "find",
-    "import_level",
-    "level_of",
-    "locked",
-    "owned",
-    "previewed",
-    "register",
-    "replaceable",
-    "reset_sandbox",
-    "select",
-    "selected",
-    "visible_to",
-]
-
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
-_LEVELS_KEPT = 8
+_NUMBERED = re.compile(r"_(\d{1,9})$")
 _LONGEST_KEY = 500
+_NAMES_A_QUERY = 900
+_ACTORS_KEPT = 300_000
+_LEVELS_KEPT = 64
+_TRAIL_LENGTH = 256
 
-_levels: dict[str, tuple[UUID, Level]] = {}
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    revision: UUID
+    version: int
+    level: Level
+
+
+_levels: dict[str, _Kept] = {}
+_selections: dict[str, tuple[UUID, dict[str, None]]] = {}
 _levels_lock = threading.Lock()
 
 
-def visible_to(caller: Caller) -> QuerySet[Editor]:
-    if not Editor.objects.filter(pk=SANDBOX).exists():
-        reset_sandbox(only_if_missing=True)
-    return _within_reach(caller)
+# Reading
 
 
-def find(editor_id: str, by: Caller) -> Editor:
-    editor = _within_reach(by).filter(pk=editor_id).first()
-    if editor is None and editor_id == SANDBOX:
-        return reset_sandbox(only_if_missing=True)
-    if editor is None:
-        raise Http404(f"There is no editor {editor_id[:100]}; GET /v1/editors lists yours.")
-    return _current(editor)
+def level_of(editor: Editor) -> Level:
+    """Shared between requests, so copy it before applying anything."""
+    kept = _levels.get(editor.id)
+    if kept and kept.revision == editor.revision:
+        return kept.level
+    if kept and _mark(kept.revision) in editor.trail.split():
+        return _keep(editor, _caught_up(kept, editor))
+    rows = list(editor.actors.values_list("key", "data"))
+    level = _level(editor, loaded_actors([data for _, data in rows if data]))
+    for key in (key for key, data in rows if not data):
+        level.remove(key)
+    return _keep(editor, level)
 
 
-def owned(editor_id: str, by: Caller) -> Editor:
-    """The editor that the caller may speak for. Seeing one is not enough."""
-    editor = find(editor_id, by)
-    callers.require_person(by, "speak for an editor")
-    if editor.owner_id != by.pk:
-        raise PermissionDenied(f"Only the account that registered {editor} may speak for it.")
-    return editor
+def selected(editor: Editor) -> Selection:
+    stamp, names = _selections.get(editor.id, (None, {}))
+    if stamp != editor.selection_stamp:
+        names = dict.fromkeys(editor.selection)
+        _selections[editor.id] = editor.selection_stamp, names
+    return Selection(level_of(editor), names)
 
 
-def replaceable(editor_id: str, by: Caller) -> Editor:
-    """The editor whose whole level the caller may replace, which passes no gate."""
-    if editor_id != SANDBOX:
-        return owned(editor_id, by)
-    callers.require_person(by, "replace the sandbox's level")
-    return find(SANDBOX, by)
+def scene_of(
+    editor: Editor, context: Context | None = None, commands: Collection[str] | None = None
+) -> Scene:
+    """A request that selects nothing itself means whatever is selected in its editor."""
+    runnable = frozenset(editor.runnable).intersection(commands or editor.runnable)
+    if context and (context.selection or context.selection_names):
+        return Scene.of(context, runnable, level_of(editor))
+    return Scene(level_of(editor), selected(editor), runnable, context or Context())
 
 
-def previewed(editor_id: str, by: Caller) -> Editor:
-    """As `find`, but an approver also sees the level behind any session."""
-    shown = Editor.objects.filter(pk=editor_id, sessions__isnull=False)
-    editor = shown.first() if callers.decides(by) else None
-    return _current(editor) if editor else find(editor_id, by)
+def export_level(editor: Editor) -> dict[str, Any]:
+    actors = list(filter(None, editor.actors.values_list("data", flat=True)))
+    return LevelFile.of(_level(editor, ())).dump() | {"actors": actors}
+
+
+# Writing. Each of these takes an editor that is `locked`, or locks it.
 
 
 def locked(editor_id: str) -> Editor:
-    """The editor, held until the transaction ends. Lock a session, its editor, then its chat."""
+    """The editor, held until the transaction ends. `gate.locking` gives the order of locks."""
     # no_key: a new plan that names the editor must not wait for it, since it holds its chat.
-    return _current(Editor.objects.select_for_update(no_key=True).get(pk=editor_id))
+    return Editor.objects.select_for_update(no_key=True).defer(*BULKY).get(pk=editor_id)
 
 
 def register(editor_id: str, registration: Registration, *, by: Caller) -> Editor:
@@ -130,11 +128,6 @@ def import_level(editor: Editor, data: object) -> Editor:
     return editor
 
 
-def export_level(editor: Editor) -> dict[str, Any]:
-    header = LevelFile.of(_level(editor, ())).dump()
-    return header | {"actors": _stored(editor)}
-
-
 def reset_sandbox(*, only_if_missing: bool = False) -> Editor:
     sample = files(__package__).joinpath("sandbox_level.json").read_bytes()
     with transaction.atomic():
@@ -145,99 +138,125 @@ def reset_sandbox(*, only_if_missing: bool = False) -> Editor:
     return editor
 
 
-def level_of(editor: Editor) -> Level:
-    """Shared between requests, so copy it before applying anything."""
-    revision, level = _levels.get(editor.id, (None, None))
-    if level is None or revision != editor.revision:
-        level = _level(editor, loaded_actors(_stored(editor)))
+def change_level(editor: Editor, actors: Collection[Actor], removed: Collection[str] = ()) -> None:
+    """Add or replace some actors and remove others. The rest of the level is not read."""
+    kept, was = _levels.get(editor.id), editor.revision
+    _revise(editor, "next_number")
+    _write_rows(editor, dict.fromkeys(map(_key, removed)) | _rows(actors))
+    if kept and kept.revision == was:
+        level = kept.level.copy()
+        for name in removed:
+            level.remove(name)
+        for actor in actors:
+            level.put(actor)
         _keep(editor, level)
-    return level
 
 
-def change_level(editor: Editor, actors: Iterable[Actor], removed: Iterable[str] = ()) -> Level:
-    """Add or replace some actors and remove others, in the level of an editor that is `locked`."""
-    level, actors = level_of(editor).copy(), list(actors)
-    gone = list(filter(None, map(level.get, removed)))
-    for actor in gone:
-        level.remove(actor)
-    for actor in actors:
-        level.put(actor)
-    rows = {_key(actor.name): None for actor in gone} | _rows(actors)
-    EditorActor.objects.bulk_create(
-        (EditorActor(editor=editor, key=key, data=data) for key, data in rows.items()),
-        update_conflicts=True,
-        unique_fields=["editor", "key"],
-        update_fields=["data"],
-    )
-    _revise(editor, level)
-    return level
+def check_the_size(editor: Editor, arriving: Collection[Actor], leaving: Collection[str]) -> None:
+    """Counts the level only when an actor is new to it."""
+    present, limit = editor.actors.filter(data__isnull=False), settings.AGENT_MAX_LEVEL_ACTORS
+
+    def held(keys: list[str]) -> int:
+        starts = range(0, len(keys), _NAMES_A_QUERY)
+        return sum(present.filter(key__in=keys[n : n + _NAMES_A_QUERY]).count() for n in starts)
+
+    keys = {_key(actor.name) for actor in arriving}
+    if new := len(keys) - held([*keys]):
+        size = present.count() + new - held([*{*map(_key, leaving)} - keys])
+        if size > limit:
+            raise ValidationError(
+                f"The level would have {size:,} actors, and the limit is {limit:,}"
+                " (AGENT_MAX_LEVEL_ACTORS)."
+            )
 
 
 def change_assets(editor: Editor, lists: EditorAssets) -> None:
-    """Replace the lists that are given, for an editor that is `locked`."""
-    level = level_of(editor).copy()
-    level.assets = _merged(level.assets, lists)
-    editor.assets = asdict(level.assets)
-    editor.save(update_fields=["assets"])
-    _revise(editor, level)
+    """Replace the lists that are given."""
+    editor.assets = asdict(_merged(_assets(editor), lists))
+    editor.assets_version = editor.version + 1
+    _revise(editor, "assets", "assets_version")
 
 
 def select(editor: Editor, names: Iterable[str]) -> None:
-    editor.selection = list(dict.fromkeys(names))
-    editor.save(update_fields=["selection"])
+    editor.selection, editor.selection_stamp = list(dict.fromkeys(names)), uuid4()
+    editor.save(update_fields=["selection", "selection_stamp"])
     transaction.on_commit(partial(live.publish, "selection"))
 
 
-def selected(editor: Editor) -> list[Actor]:
-    """A selection may name actors that have since gone, or have not been sent yet."""
-    if not editor.selection:
-        return []
-    return list(filter(None, map(level_of(editor).get, editor.selection)))
-
-
-def _merged(assets: Assets, lists: EditorAssets) -> Assets:
-    return replace(assets, **lists.model_dump(by_alias=False, exclude_unset=True))
-
-
-def _within_reach(caller: Caller) -> QuerySet[Editor]:
-    editors = Editor.objects.all()
-    return editors if caller.is_superuser else editors.filter(Q(owner=caller.pk) | Q(pk=SANDBOX))
-
-
-def _current(editor: Editor) -> Editor:
-    """The sandbox runs every command of this release, whichever release stored it."""
-    if editor.is_sandbox:
-        editor.commands = list(COMMANDS)
-    return editor
-
-
 def _replace_level(editor: Editor, level: Level) -> None:
-    editor.actors.all().delete()
-    EditorActor.objects.bulk_create(
-        EditorActor(editor=editor, key=key, data=data) for key, data in _rows(level).items()
-    )
     editor.map_name, editor.level_name = level.map_name or "", level.level_name or ""
-    editor.assets = asdict(level.assets)
-    editor.save()
-    _revise(editor, level)
-
-
-def _revise(editor: Editor, level: Level) -> None:
-    editor.revision, editor.updated_at = uuid4(), timezone.now()
-    editor.save(update_fields=["revision", "updated_at"])
+    editor.assets, editor.trail = asdict(level.assets), ""
+    if editor.is_sandbox:
+        numbers = (int(found[1]) for actor in level if (found := _NUMBERED.search(actor.name)))
+        editor.next_number = max(editor.next_number, len(level), max(numbers, default=0) + 1)
+    described = ("project", "commands", "last_seen_at", "map_name", "level_name", "assets")
+    _revise(editor, *described, "next_number")
+    editor.actors.all().delete()
+    _write_rows(editor, _rows(level))
     _keep(editor, level)
+
+
+def _revise(editor: Editor, *also: str) -> None:
+    editor.revision, editor.updated_at = uuid4(), timezone.now()
+    editor.version += 1
+    editor.trail = " ".join([*editor.trail.split()[1 - _TRAIL_LENGTH :], _mark(editor.revision)])
+    editor.save(update_fields=["revision", "version", "trail", "updated_at", *also])
     transaction.on_commit(partial(live.publish, "editors"))
 
 
-def _keep(editor: Editor, level: Level) -> None:
+def _write_rows(editor: Editor, rows: dict[str, Any]) -> None:
+    EditorActor.objects.bulk_create(
+        (
+            EditorActor(editor=editor, key=k, data=v, version=editor.version)
+            for k, v in rows.items()
+        ),
+        update_conflicts=True,
+        unique_fields=["editor", "key"],
+        update_fields=["data", "version"],
+    )
+
+
+# The copy in memory
+
+
+def _mark(revision: UUID) -> str:
+    return revision.hex[:8]
+
+
+def _caught_up(kept: _Kept, editor: Editor) -> Level:
+    """Reads only the rows that changed since, which another process may have written."""
+    level = kept.level.copy()
+    # Sorted here: asked for in order, the database would walk the whole level's rows.
+    changed = editor.actors.filter(version__gt=kept.version).order_by()
+    rows = sorted(changed.values_list("id", "key", "data"))
+    for _, key, data in rows:
+        if not data:
+            is_hashed = level.get(key) is None and len(key) == sha256().digest_size * 2
+            names = (a.name for a in level if _key(a.name) == key) if is_hashed else iter([key])
+            level.remove(next(names, key))
+    for actor in loaded_actors([data for _, _, data in rows if data]):
+        level.put(actor)
+    if editor.assets_version > kept.version:
+        level.assets = _assets(editor)
+    return level
+
+
+def _keep(editor: Editor, level: Level) -> Level:
+    level.next_number = editor.next_number
+    level.compact()
     with _levels_lock:
         _levels.pop(editor.id, None)
-        _levels[editor.id] = editor.revision, level
-        if len(_levels) > _LEVELS_KEPT:
-            del _levels[next(iter(_levels))]
+        _levels[editor.id] = _Kept(editor.revision, editor.version, level)
+        while len(_levels) > 1 and (
+            len(_levels) > _LEVELS_KEPT
+            or sum(len(k.level) for k in _levels.values()) > _ACTORS_KEPT
+        ):
+            del _levels[oldest := next(iter(_levels))]
+            _selections.pop(oldest, None)
+    return level
 
 
-def _rows(actors: Iterable[Actor]) -> dict[str, dict[str, Any] | None]:
+def _rows(actors: Iterable[Actor]) -> dict[str, Any]:
     return {_key(data["name"]): data for data in stored_actors(actors)}
 
 
@@ -247,15 +266,19 @@ def _key(name: str) -> str:
     return key if len(key) <= _LONGEST_KEY else sha256(key.encode()).hexdigest()
 
 
-def _stored(editor: Editor) -> list[dict[str, Any]]:
-    return list(filter(None, editor.actors.values_list("data", flat=True)))
+def _assets(editor: Editor) -> Assets:
+    return Assets(**{kind: tuple(paths) for kind, paths in editor.assets.items()})
+
+
+def _merged(assets: Assets, lists: EditorAssets) -> Assets:
+    return replace(assets, **lists.model_dump(by_alias=False, exclude_unset=True))
 
 
 def _level(editor: Editor, actors: Iterable[Actor]) -> Level:
     return Level(
         actors,
         complete=True,
-        assets=Assets(**{kind: tuple(paths) for kind, paths in editor.assets.items()}),
+        assets=_assets(editor),
         map_name=editor.map_name or None,
         level_name=editor.level_name or None,
     )

@@ -92,7 +92,7 @@ class EditorInfo(Wire):
         return cls(
             id=editor.id,
             project=editor.project,
-            commands=editor.commands,
+            commands=editor.runnable,
             map_name=editor.map_name or None,
             revision=editor.revision,
             updated_at=editor.updated_at,

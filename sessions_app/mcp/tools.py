@@ -11,13 +11,14 @@ from planner.scene.actors import Actor, stored_actors
 from planner.scene.commands import Risk
 from planner.scene.preview import preview as changes_of
 from sessions_app.callers import Caller
-from sessions_app.gate import intake, policy, proposals, rights, steps
+from sessions_app.gate import policy, proposals, rights, start, steps
 from sessions_app.gate.locking import visible_to
 from sessions_app.gate.machine import Status
 from sessions_app.gate.overview import overviews
+from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.undo import undo
 from sessions_app.gate.wire import SessionAnswer
-from sessions_app.levels import store
+from sessions_app.levels import access, store
 from sessions_app.levels.models import Editor
 from sessions_app.levels.wire import EditorInfo, EditorList
 from sessions_app.mcp import wire
@@ -36,7 +37,7 @@ _ADVICE = {
 def list_editors(arguments: wire.Page, *, by: Caller) -> EditorList:
     """List the editors that you can work in: each one's id, project, open map and commands, and
     whether it is connected. Call this first."""
-    editors = store.visible_to(by).defer("assets")
+    editors = access.visible_to(by)
     page = tuple(map(EditorInfo.of, editors[_window(arguments)]))
     more = editors.count() > arguments.offset + len(page)
     return EditorList(count=len(page), editors=page, has_more=more)
@@ -45,7 +46,7 @@ def list_editors(arguments: wire.Page, *, by: Caller) -> EditorList:
 def find_actors(arguments: wire.ActorQuery, *, by: Caller) -> wire.FoundActors:
     """Find actors in an editor's level, a page at a time, with their transforms, tags and
     folders. Filters combine and ignore case. Aim edits at name, which is unique; labels are not."""
-    editor = store.find(arguments.editor_id, by)
+    editor = access.find(arguments.editor_id, by)
     actors = store.selected(editor) if arguments.selected else store.level_of(editor)
     page, place = _paged([each for each in actors if _fits(each, arguments)], arguments, editor)
     described = stored_actors(page)
@@ -58,7 +59,7 @@ def find_actors(arguments: wire.ActorQuery, *, by: Caller) -> wire.FoundActors:
 def find_assets(arguments: wire.AssetQuery, *, by: Caller) -> wire.FoundAssets:
     """Find the meshes, materials and actor classes of an editor's project, a page at a time. Use
     these exact paths in actions."""
-    editor = store.find(arguments.editor_id, by)
+    editor = access.find(arguments.editor_id, by)
     assets = store.level_of(editor).assets
     kinds: dict[wire.AssetKind, tuple[str, ...]] = {
         "mesh": assets.mesh_paths,
@@ -84,22 +85,23 @@ def preview(
     if arguments.session_id:
         return _present(arguments.session_id, by, link)
     asker: dict[str, Any] = {"by": by, "client": client, "editor_id": arguments.editor_id}
+    asker["over_limit"] = OverLimit(arguments.over_limit)
     if arguments.actions:
-        proposal = proposals.consider(arguments.actions, title="Preview", **asker)
+        request = proposals.consider(arguments.actions, title="Preview", **asker)
     else:
         prompt = arguments.prompt or ""
-        proposal = proposals.consider_words(prompt, arguments.selection, dry_run=True, **asker)
-    reviewed, plan = proposal.reviewed, proposal.reviewed.plan
+        request = proposals.consider_words(prompt, arguments.selection, dry_run=True, **asker)
+    proposal, plan = request.proposal, request.proposal.plan
     return wire.Forecast(
         editor_id=arguments.editor_id,
         summary=plan.summary,
         steps=plan.steps,
         actions=plan.actions,
         risk=max((each.risk for each in plan.actions), key=lambda r: r.rank, default=Risk.LOW),
-        needs_approval=any(policy.needs_approval(a, proposal.task.mode) for a in plan.actions),
-        denial=reviewed.denial or None,
-        assistant_text=reviewed.assistant_text,
-        preview=wire.Preview.of(changes_of(plan.actions, proposal.scene.level)),
+        needs_approval=any(policy.needs_approval(a, request.task.mode) for a in plan.actions),
+        denial=proposal.denial or None,
+        assistant_text=proposal.assistant_text,
+        preview=wire.Preview.of(changes_of(plan.actions, request.scene.level)),
     )
 
 
@@ -122,10 +124,15 @@ def plan_request(
 ) -> wire.SessionReport:
     """Plan an edit from plain words and submit it as a session. Answers at once, with a preview
     and the url where a person decides. If nothing is planned, assistantText says why."""
-    proposal = proposals.consider_words(
-        arguments.prompt, arguments.selection, by=by, client=client, editor_id=arguments.editor_id
+    request = proposals.consider_words(
+        arguments.prompt,
+        arguments.selection,
+        by=by,
+        client=client,
+        editor_id=arguments.editor_id,
+        over_limit=OverLimit(arguments.over_limit),
     )
-    return _report(intake.open_session(proposal, intake.START_ROUTE), by, link)
+    return _report(start.open_session(request, start.START_ROUTE), by, link)
 
 
 def propose_actions(
@@ -140,21 +147,26 @@ def propose_actions(
         client=client,
         title=arguments.title,
         editor_id=arguments.editor_id,
+        over_limit=OverLimit(arguments.over_limit),
     )
     return _report(answer, by, link)
 
 
 def undo_session(
-    arguments: wire.OneSession, *, by: Caller, client: str, link: _Link
+    arguments: wire.Undo, *, by: Caller, client: str, link: _Link
 ) -> wire.SessionReport:
     """Revert all that an ended session changed. The undo is a new session, which a person decides
     on as on any other. It is refused if a later edit changed the same values."""
     mode = rights.mode_for(client, by)
-    return _report(undo(arguments.session_id, by=by, mode=mode, client=client), by, link)
+    over_limit = OverLimit(arguments.over_limit)
+    answer = undo(arguments.session_id, by=by, mode=mode, client=client, over_limit=over_limit)
+    return _report(answer, by, link)
 
 
 def _present(session_id: UUID, by: Caller, link: _Link) -> wire.SessionReport:
-    return _report(SessionAnswer(decision=steps.resume(session_id, by=by)), by, link)
+    return _report(
+        SessionAnswer(decision=steps.resume(session_id, by=by, as_reader=False)), by, link
+    )
 
 
 def _report(answer: SessionAnswer, by: Caller, link: _Link) -> wire.SessionReport:
@@ -162,7 +174,8 @@ def _report(answer: SessionAnswer, by: Caller, link: _Link) -> wire.SessionRepor
     (overview,) = overviews(visible_to(by).filter(pk=decision.session_id))
     session = overview.session
     return wire.SessionReport(
-        **dict(answer),
+        decision=decision.brief(),
+        assistant_text=answer.assistant_text,
         editor_id=session.editor_id,
         risk=overview.risk,
         preview=wire.Preview.of(overview.changes, session.plan.created_actors),

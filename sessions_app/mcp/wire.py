@@ -6,13 +6,12 @@ from uuid import UUID
 
 from pydantic import Field, WithJsonSchema, model_validator
 
+from planner.scene.changes import Change, Difference
 from planner.scene.commands import Risk
 from planner.scene.plan import Action
-from planner.scene.preview import Change, Difference
 from planner.scene.reference import proposal_schema
 from planner.wire.shapes import Flag, Integer, Number, Strict, Text, Wire
-from sessions_app.gate.proposals import MAX_ACTIONS
-from sessions_app.gate.wire import SessionAnswer
+from sessions_app.gate.wire import OverLimitChoice, SessionAnswer
 from sessions_app.levels.models import SANDBOX
 
 MAX_PAGE = 200
@@ -21,7 +20,7 @@ _CHANGES_SHOWN = 100
 
 AssetKind = Literal["mesh", "material", "class"]
 _Filter = Annotated[str, Field(max_length=500)]
-_SOME = Field(min_length=1, max_length=MAX_ACTIONS)
+_SOME = Field(min_length=1)
 
 
 class Page(Strict):
@@ -55,21 +54,26 @@ class AssetQuery(Page, InEditor):
     kind: AssetKind | None = None
 
 
-class Request(InEditor):
+class Limited(Strict):
+    over_limit: OverLimitChoice = "ask"
+    """With ask, an edit that passes a limit is kept whole and waits for a person."""
+
+
+class Request(InEditor, Limited):
     prompt: Text
     """Such as "move the crates up 50". It stands alone: there is no earlier conversation."""
     selection: tuple[Text, ...] = ()
     """Names of the actors that "it" and "these" mean. The default is the editor's selection."""
 
 
-class Actions(InEditor):
+class Actions(InEditor, Limited):
     actions: Annotated[list[Annotated[Action, WithJsonSchema(proposal_schema())]], _SOME]
-    """Run in order. Name targets in actorNames; new actors cannot be named in the same call."""
+    """Run in order. Name targets in actorNames. "new:1" is the first actor that they create."""
     title: Annotated[Text, Field(max_length=2000)] = "Proposed actions"
     """Why, in one line, for the person who approves."""
 
 
-class Rehearsal(InEditor):
+class Rehearsal(InEditor, Limited):
     prompt: Text | None = None
     selection: tuple[Text, ...] = ()
     """With a prompt, as in plan_request."""
@@ -88,6 +92,10 @@ class Rehearsal(InEditor):
 
 class OneSession(Strict):
     session_id: UUID
+
+
+class Undo(OneSession, Limited):
+    pass
 
 
 class Wait(OneSession):

@@ -36,6 +36,7 @@ _LIMITS = {
     "max_target_names": ("Actors that a plan may name", "Cut down"),
     "max_delete_by_name_count": ("Actors that a plan may delete", "Denied"),
     "max_session_change_units": ("Change units in a plan", "Denied"),
+    "max_approved_actors": ("Actors in a large edit that a person approves", "Denied"),
     "selection_target_estimate": ("Assumed size of an unknown selection", ""),
 }
 
@@ -54,6 +55,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "limits": [
             (*_LIMITS[name], value, policy.setting_for(name))
             for name, value in asdict(review.limits()).items()
+            if name in _LIMITS
         ],
     }
     return render(request, "settings/page.html", context)

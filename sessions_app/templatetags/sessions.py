@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from django import template
 
+from planner.scene.commands import Risk
 from sessions_app.callers import Caller
 from sessions_app.gate import machine, rights
 from sessions_app.gate.machine import Run, State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.overview import Overview
+from sessions_app.gate.steps import Shown
 from sessions_app.pages.approvals import buttons
-from sessions_app.pages.approvals.buttons import Shown
 
 register = template.Library()
 
@@ -48,19 +49,35 @@ class Offer:
     @property
     def needs_another(self) -> bool:
         """Some of what waits is not for this person to approve."""
-        return self._barred(buttons.approvable(self.run))
+        return self._barred(machine.approvable(self.run))
 
     @property
-    def next(self) -> Shown | None:
-        return self._shown(buttons.asked(self.run))
+    def next(self) -> str | None:
+        return self._shown(machine.asked(self.run))
 
     @property
-    def all(self) -> Shown | None:
-        return self._shown(buttons.approvable(self.run))
+    def all(self) -> str | None:
+        return self._shown(machine.approvable(self.run))
 
     @property
-    def again(self) -> Shown | None:
-        return self._shown(buttons.unanswered(self.run))
+    def number(self) -> int:
+        """Of the step in question, from 1."""
+        return (machine.verdict(self.run).index or 0) + 1
+
+    @property
+    def count(self) -> int:
+        """How many steps approving all would approve."""
+        return len(machine.approvable(self.run))
+
+    @property
+    def in_bulk(self) -> bool:
+        """A checkpoint, like a high risk, is there to make someone look at this one session."""
+        risks = (self.run.steps[index].risk for index in machine.approvable(self.run))
+        return bool(self.all) and not self.at_checkpoint and Risk.HIGH not in risks
+
+    @property
+    def again(self) -> str | None:
+        return self._shown(machine.asked(self.run, State.UNKNOWN))
 
     @property
     def doubted(self) -> list[int]:
@@ -74,7 +91,7 @@ class Offer:
 
     @property
     def at_checkpoint(self) -> bool:
-        current, waits = self.run.current, buttons.approvable(self.run)
+        current, waits = self.run.current, machine.approvable(self.run)
         return bool(waits and current is not None and self.run.steps[current].checkpoint)
 
     @property
@@ -90,11 +107,11 @@ class Offer:
         session = self.session
         return session.status == Status.READY and not (session.editor_id or session.undoes_id)
 
-    def _shown(self, indexes: tuple[int, ...]) -> Shown | None:
+    def _shown(self, indexes: tuple[int, ...]) -> str | None:
         session = self.session
         if not indexes or self._barred(indexes):
             return None
-        return Shown(session.id, session.revision, self.run.iteration, indexes)
+        return buttons.written(Shown(session.id, session.revision, self.run.iteration, indexes))
 
     def _barred(self, indexes: tuple[int, ...]) -> bool:
         steps = (self.run.steps[index] for index in indexes)
@@ -125,7 +142,7 @@ def session_controls(context: template.RequestContext, overview: Overview) -> di
     return {"overview": overview, "session": overview.session, "offer": offer}
 
 
-def _mark(step: machine.Step, verdict: machine.Verdict, index: int) -> Mark:
+def _mark(step: machine.Progress, verdict: machine.Verdict, index: int) -> Mark:
     if step.rejected:
         return Mark("Rejected", "muted", "close")
     if step.state is not State.PENDING:

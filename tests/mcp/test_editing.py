@@ -118,7 +118,7 @@ def test_pages_of_actors_and_assets_hold_each_match_once(assistant, sandbox):
         ("preview", {}, "exactly one of prompt, actions and sessionId"),
         ("propose_actions", {"actions": [edit("deleteActor", names=["Ghost"])]}, "called Ghost"),
         ("propose_actions", {"actions": []}, "actions must not be empty"),
-        ("propose_actions", {"actions": [DELETE] * 501}, "at most 500"),
+        ("propose_actions", {"actions": [DELETE] * 20_001}, "at most 20,000"),
         ("wait_for_session", {"sessionId": str(uuid4())}, "There is no session"),
         ("undo_session", {"sessionId": "last"}, "sessionId must be a valid UUID"),
     ],

@@ -4,6 +4,7 @@ from planner.grammar import NotUnderstood
 from planner.intent import Intent
 from planner.providers import Choice, ProviderName
 from planner.scene.plan import Action
+from planner.scene.rehearsal import rehearse
 from tests.level import plugin_scene
 
 LOCAL = Choice(ProviderName("local"), "m", configured=True)
@@ -18,7 +19,7 @@ def intent(prompt="lift this by fifty", scene=None, reading=UNREAD, history=()):
 def raw(command, *names, risk="low", **params):
     """An action as JSON, aimed at the names or else at the selection."""
     target = {"target": "byName", "actorNames": names} if names else {"target": "selection"}
-    if command in ("createActor", "spawnActor", "restoreActors"):
+    if command in ("createActor", "spawnActor", "restoreActors", "setActors", "spawnActors"):
         target = {}
     name = command if "." in command else f"scene.{command}"
     return {"command": name, "params": target | params, "risk": risk}
@@ -30,3 +31,8 @@ def action(command, *names, **params):
 
 def lift(*names, by=UP):
     return {"actions": [raw("modifyActor", *names, deltaLocation=by)]}
+
+
+def rehearsed(actions, scene):
+    """The actions that the editor would get."""
+    return [step.action for step in rehearse(actions, scene).steps]

@@ -4,18 +4,22 @@ from dataclasses import replace
 import pytest
 
 from planner.drafting.budget import tokens
-from planner.grammar import Edit, NoEdit, Question
+from planner.grammar import Edit, NoEdit, Question, understand
 from planner.planning import make_plan
 from planner.providers import Choice, ProviderName
 from planner.scene import wording
 from planner.scene.commands import Risk
 from planner.scene.context import Context
+from planner.scene.rehearsal import rehearse
 from planner.scene.scene import Scene
 from tests.level import plugin_scene
 from tests.planner.asking import LOCAL, UNREAD, UP, action, intent, lift, raw
 from tests.provider_stub import ProviderStub, completion
 
-UNDERSTOOD = Edit((action("modifyActor", deltaLocation={"x": 7, "y": 0, "z": 0}).params,))
+
+def understood():
+    move = action("modifyActor", deltaLocation={"x": 7, "y": 0, "z": 0})
+    return Edit(rehearse([move], plugin_scene("Crate_01")))
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +42,7 @@ def crowd(count):
     return Scene.of(Context(selection_names=tuple(f"Crate_{n}" for n in range(count))))
 
 
-@pytest.mark.parametrize("reading", [UNDERSTOOD, Question("How far?"), NoEdit("Left alone.")])
+@pytest.mark.parametrize("reading", [understood(), Question("How far?"), NoEdit("Left alone.")])
 def test_what_the_rules_understand_never_reaches_a_model(stub, reading):
     assert plan(reading=reading).planned_by == "rules"
     assert not stub.requests
@@ -55,8 +59,8 @@ def test_model_first_asks_the_model_and_falls_back_to_the_rules(stub, settings):
     settings.AGENT_PLANNING_ORDER = "model-first"
     stub.say(lift())
     stub.fail(400, "model not loaded")
-    assert shift(plan(reading=UNDERSTOOD)) == (0, 0, 50)
-    fallback = plan(reading=UNDERSTOOD)
+    assert shift(plan(reading=understood())) == (0, 0, 50)
+    fallback = plan(reading=understood())
     assert (shift(fallback), fallback.planned_by) == ((7, 0, 0), "rules")
     assert "model not loaded" in fallback.notes[0]
 
@@ -143,7 +147,7 @@ def test_a_request_too_long_for_the_budget_is_not_cut(stub):
 def test_a_deletion_that_nobody_asked_for_is_refused_with_no_second_try(stub, prompt):
     stub.say({"actions": [raw("deleteActor")]})
     planned = make_plan(intent(prompt), LOCAL)
-    assert (planned.refused, planned.plan.actions, len(stub.requests)) == (True, (), 1)
+    assert (bool(planned.denial), planned.plan.actions, len(stub.requests)) == (True, (), 1)
 
 
 def test_a_requested_deletion_is_high_risk_and_asked_about_first(stub):
@@ -171,11 +175,13 @@ def test_a_layout_that_changes_nothing_says_so(stub):
 
 
 def test_a_suggestion_is_medium_risk_and_says_so():
-    made = plan(reading=replace(UNDERSTOOD, suggestion=True))
+    made = plan(reading=replace(understood(), suggestion=True))
     assert made.actions[0].risk is Risk.MEDIUM
     assert "suggestion" in made.notes[0]
 
 
 def test_a_rule_plan_that_the_editor_cannot_run_changes_nothing():
-    made = plan(scene=plugin_scene("Bench", commands=()), reading=UNDERSTOOD)
-    assert (made.actions, made.summary[:18]) == ((), "I changed nothing.")
+    scene = plugin_scene("Bench", commands=())
+    made = plan(scene=scene, reading=understand("move it up 50", scene))
+    assert made.actions == ()
+    assert "does not run scene.modifyActor" in made.summary

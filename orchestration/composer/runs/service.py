@@ -21,7 +21,7 @@ from orchestration.composer.wire import NAME_LENGTH, Composition, fields_of
 from planner.scene.wording import one_line
 from sessions_app.callers import Caller, decides
 from sessions_app.gate import steps
-from sessions_app.levels import store as editors
+from sessions_app.levels import access as editors
 
 PATIENCE_SECONDS = 2.0  # for agents' tools, once there is a plan
 _GRACE_SECONDS = 15.0  # for Callboard's own work on a busy machine

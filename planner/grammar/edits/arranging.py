@@ -38,12 +38,11 @@ class Arrange(Wish):
         values = dict(self.parameters)
         anchor = site.one(self.anchor, actors) if self.anchor else None
         if anchor and self.pinned and self.command is layouts.Space:
-            yield from _spaced_around(anchor, actors, values["axis"], abs(values["gap"]))
-            return
+            values |= {"gap": abs(values["gap"]), "both_sides": True}
         if anchor and self.command is layouts.Ring:
-            values["center"], actors = location_of(anchor), without(actors, [anchor])
+            values["around"], actors = anchor.name, without(actors, [anchor])
         elif anchor and self.command is layouts.Grid:
-            values["origin"], actors = location_of(anchor), [anchor, *without(actors, [anchor])]
+            actors = [anchor, *without(actors, [anchor])]
         elif anchor:
             values["anchor"], actors = anchor.name, [anchor, *without(actors, [anchor])]
             if len(actors) == 1:
@@ -54,8 +53,8 @@ class Arrange(Wish):
             _refuse_ties(actors, values["axes"], values["step"])
         if self.command is layouts.Grid:
             values["columns"] = _columns(values.pop("shape"), len(actors))
-        command = self.command.model_validate({"actor_names": names(actors), **values})
-        yield from _flattened(command, site) if self.flat else [command]
+        values |= {"actor_names": names(actors), "keep_heights": self.flat}
+        yield self.command.model_validate(values)
 
     def sparing(self, axes: frozenset[str]) -> Wish:
         if self.command is layouts.Snap:
@@ -63,20 +62,6 @@ class Arrange(Wish):
             return replace(self, parameters=self.parameters | {"axes": kept})
         flattens = self.command in (layouts.Ring, layouts.Grid, layouts.Swap) and "z" in axes
         return replace(self, flat=True) if flattens else self
-
-
-def _flattened(command: layouts.Layout, site: Site) -> Iterable[Command]:
-    for step in command.expand(site.level):
-        by = getattr(step, "delta_location", None)
-        if by and by.having(z=0):
-            yield step.model_copy(update={"delta_location": by.having(z=0)})
-
-
-def _spaced_around(anchor: Actor, actors: list[Actor], axis: Axis, gap: float) -> Iterable[Command]:
-    row = sorted([anchor, *without(actors, [anchor])], key=lambda actor: location_of(actor)[axis])
-    for n, actor in enumerate(row, -row.index(anchor)):
-        place = location_of(anchor)[axis] + gap * n
-        yield layouts.PlaceAt.model_validate({"actor_names": (actor.name,), axis: place})
 
 
 def _between(ends: list[Actor], actors: list[Actor], axis: Axis) -> list[Actor]:

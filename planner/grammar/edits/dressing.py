@@ -14,10 +14,10 @@ from planner.grammar.readings import ask, decline, give_up
 from planner.grammar.roster import assets_like, describes, matching, parts
 from planner.grammar.targets import Site
 from planner.grammar.terms import at
-from planner.scene.actors import Actor
+from planner.scene.actors import Actor, asset_name
 from planner.scene.commands import Command, ModifyComponent, SetMaterial, SetMesh
 from planner.scene.commands.base import merged
-from planner.scene.level import asset_name, find_asset
+from planner.scene.level import Assets
 from planner.scene.vectors import ANGLES, Rot
 from planner.scene.wording import listed
 
@@ -128,11 +128,10 @@ class Dress(OnComponent):
         if self.aspect == "material" and (materials := site.scene.context.materials):
             paths = tuple(dict.fromkeys((*paths, *(materials.target_material_paths or ()))))
         if text.startswith("/"):
-            if paths and not find_asset(paths, text) and not text.startswith("/Engine/"):
+            listed_path = Assets(paths).find(text, "mesh")
+            if paths and not listed_path and not text.startswith("/Engine/"):
                 raise decline(f"The project lists no {self.aspect} {text}.")
-            return find_asset(paths, text) or (
-                text if "." in text else f"{text}.{asset_name(text)}"
-            )
+            return listed_path or (text if "." in text else f"{text}.{asset_name(text)}")
         wanted = asset_name(text).casefold()
         found = [path for path in paths if asset_name(path).casefold() == wanted]
         in_part = self.called_so or (self.aspect == "material" and text.lower() in FINISHES)

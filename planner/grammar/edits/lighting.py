@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from planner.grammar.clause import Clause, Mismatch
-from planner.grammar.edits.base import Plain, Wish
+from planner.grammar.edits.base import Plain, Wish, names
 from planner.grammar.edits.changes import factor, take_wording
 from planner.grammar.lexicon import COLOURS
 from planner.grammar.mentions import Mention
@@ -21,6 +21,7 @@ from planner.scene.commands import (
     SetLight,
     SetSunIntensity,
     Setting,
+    internal,
 )
 from planner.scene.commands.base import merged
 from planner.scene.vectors import tidy
@@ -70,9 +71,9 @@ class Adjust(Wish):
     needs_actors = False
 
     def _actors(self, setting: type[Setting], site: Site) -> list[Actor]:
-        names = self.target.names if self.target and not self.target.tag else ()
-        head = names[0].head if len(names) == 1 and names[0].words != ("light",) else None
-        generic = head is not None and describes(names[0].words, parts(setting.actor_class))
+        said = self.target.names if self.target and not self.target.tag else ()
+        head = said[0].head if len(said) == 1 and said[0].words != ("light",) else None
+        generic = head is not None and describes(said[0].words, parts(setting.actor_class))
         unspoken = self.target is None and site.subject is None
         known = bearers(setting, site) if generic or unspoken else []
         lights = [a for a in site.scene.selection if a.actor_class in LIGHT_CLASSES]
@@ -86,7 +87,11 @@ class Adjust(Wish):
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         setting = SETTINGS[self.aspect]
         site.subject = self._actors(setting, site)
-        return merged(self._command(setting, actor, site) for actor in site.subject)
+        commands = merged(self._command(setting, actor, site) for actor in site.subject)
+        if self.mode == "to" or not site.scene.level.complete:
+            return commands
+        values = {"actor_names": names(site.subject), "key": setting.key, self.mode: self.amount}
+        return [internal.Adjust.model_validate(values)]
 
     def _command(self, setting: type[Setting], actor: Actor, site: Site) -> Setting | SetLight:
         named_so = actor.name if actor.name in LIGHT_CLASSES else None  # an unseen "SkyLight"

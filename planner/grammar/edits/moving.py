@@ -80,16 +80,17 @@ class Place(Wish):
     def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
         if self.dial:
             _refuse_settings(actors)
-        at = self.at
+        at: dict[str, object] = dict(self.at)
         heights = (place.z for actor in actors if (place := site.now(actor).location) is not None)
-        if "z" in at and any((at["z"] - z) * self.way < 0 for z in heights):
+        if "z" in at and any((self.at["z"] - z) * self.way < 0 for z in heights):
             raise ask('That height lies the other way. Say "by" for a distance, or "set Z to".')
         if self.anchor:
             anchor = site.one(self.anchor)
             actors = without(actors, [anchor])
             if not actors:
                 raise ask(f"Which actor should go next to {anchor.title}?")
-            at = {axis: getattr(location_of(anchor), axis) + at[axis] for axis in at}
+            location_of(anchor)  # asks, if it cannot be seen
+            at["anchor"] = anchor.name
         yield PlaceAt.model_validate({"actor_names": names(actors), **at})
 
     def sparing(self, axes: frozenset[str]) -> Wish:

@@ -13,6 +13,7 @@ from planner.grammar.targets import Site
 from planner.grammar.terms import Term
 from planner.scene.actors import Actor
 from planner.scene.commands import Command, Delete, Duplicate
+from planner.scene.commands.internal import CopyTo
 
 MOST_COPIES = 20
 _SELECTION = frozenset({"selection", "sel", "selected", "these", "highlighted"})
@@ -34,8 +35,10 @@ class Copy(Wish):
         if self.at is not None:
             if len(actors) > 1 or self.count > 1:
                 raise ask("They would all land on one spot. How far apart should the copies be?")
-            here = location_of(site.now(actors[0]))
-            offset = here.having(*map(self.at.get, "xyz")) - here
+            location_of(site.now(actors[0]))  # asks, if it cannot be seen
+            site.subject = []
+            yield CopyTo.model_validate({"actor_names": names(actors), **self.at})
+            return
         site.subject = []
         yield Duplicate(actor_names=names(actors), count=self.count, offset=offset)
 

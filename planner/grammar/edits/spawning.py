@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from planner.grammar.clause import LENGTH, Clause, Mismatch
-from planner.grammar.edits.base import Wish, location_of, sign_of, vector
+from planner.grammar.edits.base import Wish, location_of, names, sign_of, vector
 from planner.grammar.edits.moving import take_beside, take_spot
 from planner.grammar.edits.offsets import Values, take_offset, take_point
 from planner.grammar.edits.turning import HEADINGS, name_angles, pair_angles
@@ -16,8 +16,10 @@ from planner.grammar.roster import assets_like, parts
 from planner.grammar.targets import Site
 from planner.grammar.terms import Term
 from planner.scene.actors import LIGHT_CLASSES, Actor
-from planner.scene.commands import Command, CreateActor, SpawnActor
-from planner.scene.vectors import ANGLES, ZERO, Rot, Vec
+from planner.scene.commands import Command, SpawnActor
+from planner.scene.commands.bulk import MAX_ACTORS
+from planner.scene.commands.internal import SpawnRow
+from planner.scene.vectors import ANGLES, Rot
 
 MOST_SPAWNS = 200
 _OVERHEAD = 200.0  # cm, for "above" with no distance
@@ -83,17 +85,21 @@ class Spawn(Wish):
         if values.keys() & {"color", "intensity"} and actor_class not in LIGHT_CLASSES:
             raise ask("Only a light has a colour or an intensity. Which material should it have?")
         self._note_defaults(site)
-        command = CreateActor if values.keys() <= CreateActor.model_fields.keys() else SpawnActor
-        bases = (
-            [location_of(site.now(a)) for a in site.find(self.anchor)] if self.anchor else [ZERO]
-        )
-        if len(bases) > 1 and self.anchor and "all" not in self.anchor.refs:
+        near = site.find(self.anchor) if self.anchor else []
+        for actor in near:
+            location_of(site.now(actor))  # asks, if it cannot be seen
+        if len(near) > 1 and self.anchor and "all" not in self.anchor.refs:
             raise ask('One for each of them, or one in all? Say "each", or name one actor.')
-        if len(bases) * self.count > MOST_SPAWNS:
-            raise decline(f"The editor makes at most {MOST_SPAWNS} actors at a time.")
+        most = MAX_ACTORS if site.scene.knows_new_actors else MOST_SPAWNS
+        if (total := (len(near) or 1) * self.count) > most:
+            raise decline(f"The editor makes at most {most} actors at a time, not {total}.")
         site.subject = []
-        for base in bases:
-            yield from (command.model_validate(values | spot) for spot in self._spots(base))
+        yield SpawnRow(
+            actor=SpawnActor.model_validate(values | {"location": vector(self.at or {})}),
+            count=self.count,
+            step=None if self.step is None else vector(self.step),
+            near=names(near),
+        )
 
     def _note_defaults(self, site: Site) -> None:
         if self.at is None:
@@ -102,12 +108,6 @@ class Spawn(Wish):
             site.note(f"No distance was given, so it is {_OVERHEAD:.0f} cm above the pivot.")
         elif self.overhead:  # without the level, the user cannot preview a guess
             raise ask("How far above?")
-
-    def _spots(self, base: Vec) -> list[dict[str, Any]]:
-        start = base + vector(self.at or {})
-        if self.step is None:
-            return [{"count": self.count, "location": start}]
-        return [{"location": start + vector(self.step) * n} for n in range(self.count)]
 
 
 def _take_facing(clause: Clause) -> Values:
@@ -245,7 +245,7 @@ def read_spawn(clause: Clause) -> Sequence[Wish]:
         raise ask("How many do you want?")
     if spaced and not step:
         raise ask("How far apart, and along which axis?")
-    number = whole_count(count, MOST_SPAWNS, "actors") if count else 1
+    number = whole_count(count, MAX_ACTORS, "actors") if count else 1
     spawn = Spawn(
         None, kind, number, at, anchor, step, extras | colour, bool(above), aspect="create"
     )

@@ -1,6 +1,5 @@
 """Turning by an angle, to an angle, or to face something."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,7 +11,7 @@ from planner.grammar.readings import ask
 from planner.grammar.targets import Site, without
 from planner.grammar.terms import Term, at
 from planner.scene.actors import Actor
-from planner.scene.commands import Command, ModifyActor
+from planner.scene.commands import Command, ModifyActor, layouts
 from planner.scene.commands.layouts import RotateTo
 from planner.scene.vectors import ANGLES, Rot
 
@@ -58,9 +57,9 @@ class Face(Wish):
         if not (turners := without(actors, [other])):
             raise ask(f"Which actor should face {other.title}?")
         site.note("Only the yaw changes, so that each actor's X axis points at it.")
-        for actor in turners:
-            way = location_of(other) - location_of(site.now(actor))
-            yield RotateTo(actor_names=(actor.name,), yaw=math.degrees(math.atan2(way.y, way.x)))
+        for actor in (other, *turners):
+            location_of(site.now(actor))  # asks, if it cannot be seen
+        yield layouts.Face(actor_names=names(turners), toward=other.name)
 
 
 def name_angles(clause: Clause) -> None:

@@ -1,7 +1,9 @@
 """The commands that an editor can run. To add one, define its class and list it here."""
 
-from planner.scene.commands.base import Command, Irreversible, Risk, Targeted, Tier
+from planner.scene.commands.base import Command, Effects, Irreversible, Risk, Targeted, Tier
+from planner.scene.commands.bulk import SetActors, SpawnActors
 from planner.scene.commands.components import ModifyComponent, SetMaterial, SetMesh
+from planner.scene.commands.internal import Adjust, CopyTo, Revert, SpawnRow
 from planner.scene.commands.lighting import (
     SetExposure,
     SetFogDensity,
@@ -31,9 +33,12 @@ _ALL: tuple[type[Command], ...] = (
     Rename,
     RemoveTag,
     SetLight,
+    SetActors,
+    SpawnActors,
     Restore,
 )
 COMMANDS: dict[str, type[Command]] = {command.name: command for command in _ALL}
+INTERNAL: dict[str, type[Command]] = {c.name: c for c in (Revert, Adjust, CopyTo, SpawnRow)}
 
 
 def names_in(*tiers: Tier) -> frozenset[str]:
@@ -45,19 +50,23 @@ COMMON = names_in(Tier.COMMON)
 __all__ = [
     "COMMANDS",
     "COMMON",
+    "INTERNAL",
     "AddLabelPrefix",
     "AddTag",
     "Command",
     "CreateActor",
     "Delete",
     "Duplicate",
+    "Effects",
     "Irreversible",
     "ModifyActor",
     "ModifyComponent",
     "RemoveTag",
     "Rename",
     "Restore",
+    "Revert",
     "Risk",
+    "SetActors",
     "SetExposure",
     "SetFogDensity",
     "SetFolder",
@@ -67,6 +76,7 @@ __all__ = [
     "SetSunIntensity",
     "Setting",
     "SpawnActor",
+    "SpawnActors",
     "Targeted",
     "Tier",
     "names_in",

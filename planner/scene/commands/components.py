@@ -1,14 +1,16 @@
 """Edits to one component of each target."""
 
+import math
 from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from planner.scene.actors import Actor, Component, Placement
+from planner.scene.actors import Actor, Component, Placement, asset_name
+from planner.scene.catalogue import Catalogue
 from planner.scene.commands.base import ActorCommand, earlier, loaded
 from planner.scene.commands.transforms import Transform, joined
-from planner.scene.level import CannotApply, Level, asset_name
+from planner.scene.level import CannotApply, Level
 from planner.wire.shapes import Flag, Integer, Text
 
 
@@ -62,7 +64,7 @@ class ModifyComponent(Transform, ComponentCommand):
         relative = None if placement == Placement() else placement
         return _having(actor, replace(component, relative=relative))
 
-    def undo(self, actor: Actor) -> list[Self]:
+    def opposite(self, actor: Actor) -> Self:
         component, back = self.component_of(actor), self.reversed_for(actor)
         if self.visibility is not None:
             # The stock plugin does not send visibility, but whoever hides a thing was seeing it.
@@ -72,12 +74,15 @@ class ModifyComponent(Transform, ComponentCommand):
             placement = actor if self._is_root(actor) else component.relative or Placement()
             scale = earlier(placement.scale if actor.whole else None, actor, "component scale")
             back = back.changed_for(actor, scale=scale)
-        return [back]
+        return back
 
     def _is_root(self, actor: Actor) -> bool:
         """The first component carries the actor's own transform."""
         root = actor.components[0] if actor.components else None
         return root is not None and root is actor.component(self.component_name)
+
+    def distances(self, level: Level) -> dict[str, float]:
+        return dict.fromkeys(self.names(), math.hypot(*self.delta_location or ()))
 
     def sentence(self, subject: str) -> str:
         part = f"{self.component_name} of {subject}"
@@ -92,13 +97,17 @@ class SetMaterial(ComponentCommand):
 
     name = "scene.setComponentMaterial"
     verb = "Change the material of"
+    noun = "material"
 
     material_path: Text
     """Such as /Game/Materials/M_Mud.M_Mud."""
     material_slot: Annotated[Integer, Field(ge=0, le=32)] = 0
 
-    def asset_paths(self) -> tuple[str, ...]:
+    def assets(self) -> tuple[str, ...]:
         return (self.material_path,)
+
+    def spelt(self, catalogue: Catalogue) -> Self:
+        return self.model_copy(update={"material_path": catalogue.material(self.material_path)})
 
     def edit(self, actor: Actor, level: Level) -> Actor:
         component, slot = self.component_of(actor), self.material_slot
@@ -106,13 +115,8 @@ class SetMaterial(ComponentCommand):
         if actor.whole and slot >= len(materials):
             raise CannotApply(f"{component.name} of {actor.title} has no material slot {slot}.")
         materials += [""] * (slot + 1 - len(materials))
-        materials[slot] = loaded(self.material_path, level.assets.material_paths, level)
+        materials[slot] = loaded(self.material_path, "material", level)
         return _having(actor, replace(component, materials=tuple(materials)))
-
-    def undo(self, actor: Actor) -> list[Self]:
-        materials = dict(enumerate(self.component_of(actor).materials or ()))
-        path = earlier(materials.get(self.material_slot) or None, actor, "material")
-        return [self.changed_for(actor, material_path=path)]
 
     def sentence(self, subject: str) -> str:
         place = f"{self.component_name}, slot {self.material_slot}"
@@ -124,23 +128,23 @@ class SetMesh(ComponentCommand):
 
     name = "scene.setComponentStaticMesh"
     verb = "Change the mesh of"
+    noun = "mesh"
 
     mesh_path: Text
     """Such as /Game/Props/SM_Crate.SM_Crate."""
 
-    def asset_paths(self) -> tuple[str, ...]:
+    def assets(self) -> tuple[str, ...]:
         return (self.mesh_path,)
+
+    def spelt(self, catalogue: Catalogue) -> Self:
+        return self.model_copy(update={"mesh_path": catalogue.mesh(self.mesh_path)})
 
     def edit(self, actor: Actor, level: Level) -> Actor:
         component = self.component_of(actor)
         if actor.whole and not component.is_mesh:
             raise CannotApply(f"{component.name} of {actor.title} is not a static mesh component.")
-        path = loaded(self.mesh_path, level.assets.mesh_paths, level)
+        path = loaded(self.mesh_path, "mesh", level)
         return _having(actor, replace(component, mesh=path))
-
-    def undo(self, actor: Actor) -> list[Self]:
-        path = earlier(self.component_of(actor).mesh or None, actor, "mesh")
-        return [self.changed_for(actor, mesh_path=path)]
 
     def sentence(self, subject: str) -> str:
         return f"Give {subject} the mesh {asset_name(self.mesh_path)} ({self.component_name})"

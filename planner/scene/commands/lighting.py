@@ -18,7 +18,6 @@ class Setting(ActorCommand):
     tier = Tier.LIGHTING
     verb = "Adjust"
     key: ClassVar[str]
-    noun: ClassVar[str]
     actor_class: ClassVar[str]
     bounds: ClassVar[tuple[float, float]]
     """What the editor accepts. The policy clamps a value outside it."""
@@ -38,9 +37,18 @@ class Setting(ActorCommand):
             raise CannotApply(f"{actor.title} has no {self.noun}.")
         return replace(actor, **{self.key: self.value})  # type: ignore[arg-type]
 
-    def undo(self, actor: Actor) -> list[Self]:
+    def opposite(self, actor: Actor) -> Self:
         value = earlier(getattr(actor, self.key), actor, self.noun)
-        return [self.set_to(value).aimed_at([actor.name])]
+        return self.set_to(value).aimed_at([actor.name])
+
+    def clamped(self) -> tuple[Self, str]:
+        low, high = self.bounds
+        if low <= self.value <= high:
+            return self, ""
+        return self.set_to(float(min(max(self.value, low), high))), (
+            f"The {self.noun} {show(self.value)} is outside the editor's range"
+            f" of {show(low)} to {show(high)}."
+        )
 
     def sentence(self, subject: str) -> str:
         return f"Set the {self.noun} of {subject} to {show(self.value)}"
@@ -113,10 +121,10 @@ class SetLight(ActorCommand):
             )
         return actor if self.intensity is None else replace(actor, intensity=self.intensity)
 
-    def undo(self, actor: Actor) -> list[Self]:
-        old = {"color": actor.color or WHITE if actor.whole else None, "intensity": actor.intensity}
+    def opposite(self, actor: Actor) -> Self:
+        old = {"color": actor.color, "intensity": actor.intensity}
         update = {k: earlier(v, actor, k) for k, v in old.items() if getattr(self, k) is not None}
-        return [self.model_copy(update=update).aimed_at([actor.name])]
+        return self.model_copy(update=update).aimed_at([actor.name])
 
     def sentence(self, subject: str) -> str:
         values = [f"colour {self.color}"] if self.color else []

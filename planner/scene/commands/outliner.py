@@ -5,13 +5,13 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from planner.scene.actors import Actor
+from planner.scene.actors import MAX_NAME_LENGTH, Actor
 from planner.scene.commands.base import ActorCommand, Targeted, Tier, earlier
 from planner.scene.level import Level
 from planner.wire.shapes import Text
 
-# The engine's names hold 1,023 characters; a longer one stops the editor.
-Name = Annotated[Text, Field(max_length=1023)]
+Name = Annotated[Text, Field(max_length=MAX_NAME_LENGTH)]
+Folder = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)]
 
 
 class AddTag(ActorCommand):
@@ -19,6 +19,7 @@ class AddTag(ActorCommand):
 
     name = "scene.addActorTag"
     verb = "Tag"
+    noun = "list of tags"
 
     tag: Name
 
@@ -26,11 +27,6 @@ class AddTag(ActorCommand):
         if actor.tags is None or actor.has_tag(self.tag):
             return actor
         return replace(actor, tags=(*actor.tags, self.tag))
-
-    def undo(self, actor: Actor) -> list[Targeted]:
-        earlier(actor.tags, actor, "list of tags")
-        had_it = actor.has_tag(self.tag)
-        return [] if had_it else [RemoveTag(actor_names=(actor.name,), tag=self.tag)]
 
     def sentence(self, subject: str) -> str:
         return f'Tag {subject} "{self.tag}"'
@@ -42,6 +38,7 @@ class RemoveTag(ActorCommand):
     name = "scene.removeActorTag"
     tier = Tier.EXTENDED
     verb = "Untag"
+    noun = "list of tags"
 
     tag: Name
 
@@ -49,10 +46,6 @@ class RemoveTag(ActorCommand):
         if actor.tags is None:
             return actor
         return replace(actor, tags=tuple(tag for tag in actor.tags if not self._matches(tag)))
-
-    def undo(self, actor: Actor) -> list[Targeted]:
-        tags = earlier(actor.tags, actor, "list of tags")
-        return [AddTag(actor_names=(actor.name,), tag=tag) for tag in tags if self._matches(tag)]
 
     def _matches(self, tag: str) -> bool:
         return tag.casefold() == self.tag.casefold()
@@ -66,16 +59,13 @@ class SetFolder(ActorCommand):
 
     name = "scene.setActorFolder"
     verb = "Refile"
+    noun = "folder"
 
-    folder_path: Annotated[str, StringConstraints(strip_whitespace=True, max_length=1023)]
+    folder_path: Folder
     """Such as Props/Barrels. Empty means the root."""
 
     def edit(self, actor: Actor, level: Level) -> Actor:
         return replace(actor, folder=self.folder_path)
-
-    def undo(self, actor: Actor) -> list[Targeted]:
-        folder = earlier(actor.folder, actor, "folder")
-        return [SetFolder(actor_names=(actor.name,), folder_path=folder)]
 
     def sentence(self, subject: str) -> str:
         place = f'the folder "{self.folder_path}"' if self.folder_path else "the Outliner's root"
@@ -94,8 +84,8 @@ class Rename(ActorCommand):
     def edit(self, actor: Actor, level: Level) -> Actor:
         return replace(actor, label=self.label)
 
-    def undo(self, actor: Actor) -> list[Targeted]:
-        return [_old_label(actor)]
+    def opposite(self, actor: Actor) -> Targeted:
+        return _old_label(actor)
 
     def sentence(self, subject: str) -> str:
         return f'Rename {subject} to "{self.label}"'
@@ -114,8 +104,8 @@ class AddLabelPrefix(ActorCommand):
             return actor
         return replace(actor, label=self.prefix + actor.title)
 
-    def undo(self, actor: Actor) -> list[Targeted]:
-        return [_old_label(actor)]
+    def opposite(self, actor: Actor) -> Targeted:
+        return _old_label(actor)
 
     def sentence(self, subject: str) -> str:
         return f'Prefix the label of {subject} with "{self.prefix}"'

@@ -1,22 +1,27 @@
 """Commands that add actors to a level or take them away."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from itertools import count, islice
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from planner.scene.actors import LIGHT_CLASSES, Actor, Color, Component
-from planner.scene.commands.base import Command, Irreversible, Risk, Targeted, Tier, loaded
+from planner.scene.actors import LIGHT_CLASSES, Actor, Color, Component, asset_name, class_name
+from planner.scene.catalogue import Catalogue
+from planner.scene.commands.base import Command, Effects, Irreversible, Risk, Targeted, Tier, loaded
 from planner.scene.commands.lighting import SetLight
 from planner.scene.commands.outliner import Name
 from planner.scene.commands.transforms import distance
-from planner.scene.level import CannotApply, Level, asset_name
+from planner.scene.level import CannotApply, Level
 from planner.scene.vectors import ONE, UNROTATED, ZERO, Rot, Vec, show
 from planner.wire.shapes import Integer, Number, Text
 
 MANY_SPAWNS = 10
 MANY_COPIES = 5
+ADDS_MANY = "It adds many actors at once."
+ROOT_MESH = "StaticMeshComponent0"
 
 _DEFAULT_MATERIAL = "/Engine/EngineMaterials/WorldGridMaterial.WorldGridMaterial"
 # The values that the engine gives a new actor.
@@ -27,6 +32,28 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "ExponentialHeightFog": {"density": 0.02},
     "PostProcessVolume": {"exposure_compensation": 1.0},
 }
+
+
+def spawned(
+    level: Level, actor_class: str, mesh_path: str | None = None, material_path: str | None = None
+) -> Actor:
+    """An actor as the engine makes it, at the origin. It is not in the level yet."""
+    listed = level.assets.find(class_name(actor_class), "class")
+    if level.assets.actor_classes and not listed:
+        raise CannotApply(f"The project has no actor class {actor_class}.")
+    kind = listed or class_name(actor_class)
+    components: tuple[Component, ...] = ()
+    if kind == "StaticMeshActor":
+        mesh = loaded(mesh_path, "mesh", level) if mesh_path else ""
+        material = loaded(material_path, "material", level) if material_path else ""
+        materials = (material or (_DEFAULT_MATERIAL if mesh else ""),)
+        components = (Component(ROOT_MESH, "StaticMeshComponent", mesh, materials, True),)
+    elif mesh_path or material_path:
+        raise CannotApply(f"A {kind} cannot have a mesh; use a StaticMeshActor.")
+    name = level.unused_name(kind)
+    return Actor(
+        name, name, kind, ZERO, UNROTATED, ONE, (), "", components, **_DEFAULTS.get(kind, {})
+    )
 
 
 class CreateActor(Command):
@@ -41,53 +68,40 @@ class CreateActor(Command):
     location: Vec | None = None
     rotation: Rot | None = None
 
-    @property
-    def class_name(self) -> str:
-        """The class without its path: /Script/Engine.PointLight is PointLight."""
-        return self.actor_class.rpartition("/")[2].rpartition(".")[2] or self.actor_class
+    def effects(self) -> Effects:
+        return Effects(creates=(self.actor_class,) * self.count)
 
-    def risk(self) -> Risk:
-        return Risk.MEDIUM if self.count > MANY_SPAWNS else Risk.LOW
+    def spelt(self, catalogue: Catalogue) -> Self:
+        return self.model_copy(update={"actor_class": catalogue.actor_class(self.actor_class)})
 
-    def units(self, targets: int) -> int:
-        return self.count
-
-    def spawned(self) -> int:
-        return self.count
+    def risks(self) -> Iterator[tuple[Risk, str]]:
+        if self.count > MANY_SPAWNS:
+            yield Risk.MEDIUM, ADDS_MANY
 
     def apply(self, level: Level) -> None:
-        listed = {name.casefold(): name for name in level.assets.actor_classes}
-        if listed and self.class_name.casefold() not in listed:
-            raise CannotApply(f"The project has no actor class {self.actor_class}.")
-        actor_class = listed.get(self.class_name.casefold(), self.class_name)
+        place = {"location": self.location or ZERO, "rotation": self.rotation or UNROTATED}
         for number in range(1, self.count + 1):
-            level.put(self.new_actor(level, actor_class, number))
+            actor = self.new_actor(level)
+            level.create(replace(actor, label=self.label_of(number) or actor.label, **place))  # type: ignore[arg-type]
 
-    def new_actor(self, level: Level, actor_class: str, number: int) -> Actor:
-        name = level.unused_name(actor_class)
-        empty_mesh = Component("StaticMeshComponent0", "StaticMeshComponent", "", ("",), True)
-        return Actor(
-            name=name,
-            label=name,
-            actor_class=actor_class,
-            location=self.location or ZERO,
-            rotation=self.rotation or UNROTATED,
-            scale=ONE,
-            tags=(),
-            folder="",
-            components=(empty_mesh,) if actor_class == "StaticMeshActor" else (),
-            **_DEFAULTS.get(actor_class, {}),
-        )
+    def new_actor(self, level: Level) -> Actor:
+        return spawned(level, self.actor_class)
 
-    def inverse(self, before: Level) -> list[Command]:
-        return []
+    def label_of(self, number: int) -> str | None:
+        return None
 
     def sentence(self, subject: str) -> str:
         turned = f", with {self.rotation}" if self.rotation else ""
         return f"Create {self.count} {self.kind()} at world {self.location or ZERO}{turned}"
 
     def kind(self) -> str:
-        return self.class_name
+        return class_name(self.actor_class)
+
+    def warnings(self) -> Iterator[str]:
+        if self.kind().casefold() == "staticmeshactor":
+            yield "A new StaticMeshActor is empty: nothing shows until you give it a mesh."
+        if self.count > 1:
+            yield f"The {self.count} new actors will be stacked on one spot."
 
 
 class SpawnActor(CreateActor):
@@ -106,25 +120,25 @@ class SpawnActor(CreateActor):
     intensity: Annotated[Number, Field(ge=0)] | None = None
     """For a light, in its own units."""
 
-    def asset_paths(self) -> tuple[str, ...]:
-        return (self.mesh_path,) if self.mesh_path else ()
+    def effects(self) -> Effects:
+        return replace(super().effects(), assets=(self.mesh_path,) if self.mesh_path else ())
 
-    def new_actor(self, level: Level, actor_class: str, number: int) -> Actor:
-        actor = super().new_actor(level, actor_class, number)
-        if self.mesh_path:
-            if not actor.components:
-                raise CannotApply(f"A {actor_class} cannot have a mesh; use a StaticMeshActor.")
-            mesh = loaded(self.mesh_path, level.assets.mesh_paths, level)
-            component = replace(actor.components[0], mesh=mesh, materials=(_DEFAULT_MATERIAL,))
-            actor = replace(actor, components=(component,))
+    def spelt(self, catalogue: Catalogue) -> Self:
+        command = super().spelt(catalogue)
+        if not self.mesh_path:
+            return command
+        return command.model_copy(update={"mesh_path": catalogue.mesh(self.mesh_path)})
+
+    def label_of(self, number: int) -> str | None:
+        return f"{self.label}_{number:02}" if self.label and self.count > 1 else self.label
+
+    def new_actor(self, level: Level) -> Actor:
+        actor = spawned(level, self.actor_class, self.mesh_path)
         if self.color is not None or self.intensity is not None:
             if actor.intensity is None:
-                raise CannotApply(f"A {actor_class} is not a light: it has no colour or intensity.")
+                raise CannotApply(f"A {self.kind()} is not a light: it has no colour or intensity.")
             light = SetLight(actor_names=(actor.name,), color=self.color, intensity=self.intensity)
             actor = light.edit(actor, level)
-        if self.label:
-            label = f"{self.label}_{number:02}" if self.count > 1 else self.label
-            actor = replace(actor, label=label)
         return actor if self.scale is None else replace(actor, scale=self.scale)
 
     def sentence(self, subject: str) -> str:
@@ -135,7 +149,13 @@ class SpawnActor(CreateActor):
         return super().sentence(subject) + scaled + coloured + lit + labelled
 
     def kind(self) -> str:
-        return asset_name(self.mesh_path) if self.mesh_path else self.class_name
+        return asset_name(self.mesh_path) if self.mesh_path else super().kind()
+
+
+def plainest(command: SpawnActor) -> CreateActor:
+    """As the common command, which every editor runs, if that can say all of it."""
+    values = {name: value for name, value in command if value is not None}
+    return CreateActor(**values) if values.keys() <= CreateActor.model_fields.keys() else command
 
 
 class Duplicate(Targeted):
@@ -147,32 +167,59 @@ class Duplicate(Targeted):
     count: Annotated[Integer, Field(ge=1, le=20)] = 1
     """Copies of each target."""
     offset: Vec | None = None
+    labels: Annotated[tuple[Name, ...] | None, Field(json_schema_extra={"readOnly": True})] = None
+    """Callboard fills this in for its own editors: a free label for each copy."""
 
-    def risk(self) -> Risk:
-        return Risk.MEDIUM if self.count > MANY_COPIES else Risk.LOW
+    def effects(self) -> Effects:
+        return Effects(reads=self.names(), copies=self.count, on_selection=not self.names())
 
-    def units(self, targets: int) -> int:
-        return targets * self.count
+    def spelt(self, catalogue: Catalogue) -> Self:
+        return self.model_copy(update={"labels": None})
 
-    def spawned(self) -> int:
-        return self.units(len(self.names()) or 1)
+    def fitted(self, level: Level) -> Self:
+        free: dict[str, Iterator[str]] = {}
+        labels: list[str] = []
+        for stem in map(_stem, level.resolve(self.names())):
+            unused = free.setdefault(stem.casefold(), free_labels(stem, level))
+            labels += islice(unused, self.count)
+        return self.model_copy(update={"labels": tuple(labels)})
+
+    def risks(self) -> Iterator[tuple[Risk, str]]:
+        if self.count > MANY_COPIES:
+            yield Risk.MEDIUM, ADDS_MANY
 
     def apply(self, level: Level) -> None:
+        labels = iter(self.labels or ())
         for actor in level.resolve(self.names()):
-            stem = re.sub(r"_\d+$", "", actor.title)
             for number in range(1, self.count + 1):
                 shift = (self.offset or ZERO) * number
-                location = None if actor.location is None else actor.location + shift
-                name = level.unused_name(actor.actor_class or "Actor")
-                level.put(replace(actor, name=name, label=f"{stem}_{number:02}", location=location))
+                copy = replace(
+                    actor,
+                    name=level.unused_name(actor.actor_class or "Actor"),
+                    label=next(labels, f"{_stem(actor)}_{number:02}"),
+                    location=None if actor.location is None else actor.location + shift,
+                    guid=None,
+                )
+                level.create(copy)
 
-    def inverse(self, before: Level) -> list[Command]:
-        return []
+    def warnings(self) -> Iterator[str]:
+        if not self.offset:
+            yield "With no offset, the copies will be stacked on the original."
 
     def sentence(self, subject: str) -> str:
         times = "once" if self.count == 1 else f"{self.count} times"
         where = f", each copy a further {distance(self.offset)}" if self.offset else " in place"
         return f"Duplicate {subject} {times}{where}"
+
+
+def _stem(actor: Actor) -> str:
+    return re.sub(r"_\d+$", "", actor.title)
+
+
+def free_labels(stem: str, level: Level) -> Iterator[str]:
+    """Stem_01, Stem_02 and so on, without those that the level has."""
+    labels = (f"{stem}_{number:02}" for number in count(1))
+    return (label for label in labels if not level.labelled(label))
 
 
 class Delete(Targeted):
@@ -181,18 +228,18 @@ class Delete(Targeted):
     name = "scene.deleteActor"
     verb = "Delete"
 
-    def risk(self) -> Risk:
-        return Risk.HIGH
+    def effects(self) -> Effects:
+        return Effects(deletes=self.names(), destroys=True, on_selection=not self.names())
+
+    def risks(self) -> Iterator[tuple[Risk, str]]:
+        yield Risk.HIGH, "It deletes actors."
 
     def apply(self, level: Level) -> None:
         for actor in level.resolve(self.names()):
-            level.remove(actor)
+            level.remove(actor.name)
 
     def inverse(self, before: Level) -> list[Command]:
-        actors = tuple(before.resolve(self.names()))
-        if not actors or not all(actor.whole for actor in actors):
-            raise Irreversible("only the editor can bring a deleted actor back")
-        return [Restore(actors=actors)]
+        raise Irreversible("only the editor can bring a deleted actor back")
 
     def sentence(self, subject: str) -> str:
         return f"Delete {subject}"
@@ -204,14 +251,12 @@ class Restore(Command):
     name = "scene.restoreActors"
     tier = Tier.SANDBOX
     verb = "Restore"
+    in_prompt = False
 
     actors: Annotated[tuple[Actor, ...], Field(min_length=1)]
 
-    def units(self, targets: int) -> int:
-        return len(self.actors)
-
-    def restored(self) -> tuple[str, ...]:
-        return tuple(actor.name for actor in self.actors)
+    def effects(self) -> Effects:
+        return Effects(restores=tuple(actor.name for actor in self.actors))
 
     def apply(self, level: Level) -> None:
         if taken := next((actor for actor in self.actors if level.get(actor.name)), None):
@@ -219,9 +264,6 @@ class Restore(Command):
         for actor in self.actors:
             level.put(actor)
 
-    def inverse(self, before: Level) -> list[Command]:
-        return [Delete(actor_names=self.restored())]
-
     def sentence(self, subject: str) -> str:
-        count = len(self.actors)
-        return f"Restore {self.actors[0].title if count == 1 else f'{count} actors'}"
+        first, *others = self.actors
+        return f"Restore {len(self.actors):,} actors" if others else f"Restore {first.title}"

@@ -1,5 +1,6 @@
 """Moving, turning and resizing."""
 
+import math
 from dataclasses import replace
 from typing import Self, TypeVar
 
@@ -72,6 +73,7 @@ class ModifyActor(Transform):
 
     name = "scene.modifyActor"
     verb = "Transform"
+    strays = True
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
@@ -89,11 +91,15 @@ class ModifyActor(Transform):
     def edit(self, actor: Actor, level: Level) -> Actor:
         return self.transformed(actor)
 
-    def undo(self, actor: Actor) -> list[Self]:
+    def opposite(self, actor: Actor) -> Self:
         back = self.reversed_for(actor)
         if self.scale is None:
-            return [back]
-        return [back.model_copy(update={"scale": earlier(actor.scale, actor, "scale")})]
+            return back
+        return back.model_copy(update={"scale": earlier(actor.scale, actor, "scale")})
+
+    def distances(self, level: Level) -> dict[str, float]:
+        length = math.hypot(*self.delta_location or ())
+        return dict.fromkeys(self.names() or ["the selection"], length)
 
     def sentence(self, subject: str) -> str:
         return joined(self.phrases(subject, in_world=True))

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from uuid import UUID
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import path
 from django.views.decorators.http import require_POST
@@ -13,93 +12,37 @@ from django_htmx.http import trigger_client_event
 
 from planner.scene.wording import counted
 from sessions_app import callers
-from sessions_app.callers import Caller
-from sessions_app.gate import machine, steps
-from sessions_app.gate.locking import lock_session
-from sessions_app.gate.machine import Run, State, Status
-from sessions_app.gate.steps import APPROVE_ROUTE, Conflict
+from sessions_app.gate import steps
+from sessions_app.gate.machine import Status
+from sessions_app.gate.steps import Conflict, Shown
 from sessions_app.gate.undo import undo as undo_session
-from sessions_app.gate.wire import Decision
+from sessions_app.gate.wire import Decision, Finding
 from sessions_app.logs import logged_call, note
 from sessions_app.pages.toasts import toast
 
 MAX_AT_ONCE = 20
 
-_Offer = Callable[[Run], tuple[int, ...]]
-
 _UNREADABLE = "That button did not say what it showed. Reload the page and try again."
-_NEW_PREVIEW = (
-    "Not approved: the level changed after that preview. Look at the fresh one and decide again."
-)
-_MOVED_ON = "Not approved: the session moved on meanwhile. Look at where it is now."
 
 
-@dataclass(frozen=True)
-class Shown:
-    """What a button offers to approve. It travels as `SESSION:REVISION:ITERATION:INDEX,INDEX`."""
-
-    session_id: UUID
-    revision: int
-    iteration: int
-    indexes: tuple[int, ...]
-
-    def __str__(self) -> str:
-        indexes = ",".join(map(str, self.indexes))
-        return f"{self.session_id}:{self.revision}:{self.iteration}:{indexes}"
-
-    @classmethod
-    def read(cls, text: str) -> "Shown":
-        try:
-            session_id, revision, iteration, indexes = text.split(":")
-            numbers = tuple(map(int, indexes.split(",")))
-            return cls(UUID(session_id), int(revision), int(iteration), numbers)
-        except ValueError:
-            raise ValidationError(_UNREADABLE) from None
+def written(shown: Shown) -> str:
+    """As a button carries it: `SESSION:REVISION:ITERATION:INDEX,INDEX`."""
+    indexes = ",".join(map(str, shown.indexes))
+    return f"{shown.session_id}:{shown.revision}:{shown.iteration}:{indexes}"
 
 
-def asked(run: Run, state: State = State.PENDING) -> tuple[int, ...]:
-    """The one action that waits for a person, if it is in `state`."""
-    verdict = machine.verdict(run)
-    if verdict.status is not Status.WAITING or verdict.index is None:
-        return ()
-    return (verdict.index,) if run.steps[verdict.index].state is state else ()
+def _read(text: str) -> Shown:
+    try:
+        session_id, revision, iteration, indexes = text.split(":")
+        numbers = tuple(map(int, indexes.split(",")))
+        return Shown(UUID(session_id), int(revision), int(iteration), numbers)
+    except ValueError:
+        raise ValidationError(_UNREADABLE) from None
 
 
-def unanswered(run: Run) -> tuple[int, ...]:
-    return asked(run, State.UNKNOWN)
-
-
-def approvable(run: Run) -> tuple[int, ...]:
-    """The actions that approving all would approve now."""
-    after = machine.approve_all(run).steps if asked(run) else run.steps
-    return tuple(index for index, step in enumerate(run.steps) if step != after[index])
-
-
-def _approve_as_shown(shown: Shown, offer: _Offer, by: Caller) -> Decision:
-    """The session stays locked between comparing it with what was shown and approving."""
-    with lock_session(shown.session_id, by=by, route=APPROVE_ROUTE) as locked:
-        run, indexes = locked.run, offer(locked.run)
-        if machine.verdict(run).ended:
-            raise Conflict(f"That session has already ended. {locked.decision().message}")
-        if shown.revision != locked.session.revision:
-            raise Conflict(_NEW_PREVIEW)
-        if machine.verdict(run).status is Status.READY:
-            return locked.decision()  # a second click, or a colleague was quicker
-        if shown.iteration != run.iteration or not indexes or set(indexes) - set(shown.indexes):
-            raise Conflict(_MOVED_ON)
-        if len(indexes) > 1:
-            return steps.approve_all(shown.session_id, by=by, revision=shown.revision)
-        return steps.approve(shown.session_id, indexes[0], True, by=by, revision=shown.revision)
-
-
-def _approve(request: HttpRequest, shown: Shown, offer: _Offer) -> Decision:
-    with logged_call("session", request):
-        decision = _approve_as_shown(shown, offer, request.user)
-        body = {"sessionId": shown.session_id, "actionIndexes": shown.indexes, "approved": True}
-        note(request, request=body | {"revision": shown.revision}, decision=decision)
-    if decision.revision != shown.revision:  # The gate found the change only now.
-        raise Conflict(_NEW_PREVIEW)
-    return decision
+def _log_approval(request: HttpRequest, shown: Shown, decision: Decision) -> None:
+    body = {"sessionId": shown.session_id, "actionIndexes": shown.indexes, "approved": True}
+    note(request, request=body | {"revision": shown.revision}, decision=decision.brief())
 
 
 def _reject(request: HttpRequest, session_id: UUID) -> Decision:
@@ -109,47 +52,53 @@ def _reject(request: HttpRequest, session_id: UUID) -> Decision:
     return decision
 
 
-def _one(request: HttpRequest, offer: _Offer) -> HttpResponse:
-    decision = _approve(request, Shown.read(request.POST.get("shown", "")), offer)
+def _approve(request: HttpRequest, *, whole: bool) -> HttpResponse:
+    shown = _read(request.POST.get("shown", ""))
+    with logged_call("session", request):
+        decision = steps.approve_as_shown(shown, by=request.user, whole=whole)
+        _log_approval(request, shown, decision)
     if decision.status is Status.FAILED:
         raise Conflict(decision.message)
+    if decision.revision != shown.revision:  # The gate found the change only now.
+        raise Conflict(steps.NEW_PREVIEW if decision.status is Status.WAITING else decision.summary)
     return toast(HttpResponse(), f"Approved. {decision.message}")
 
 
 def approve(request: HttpRequest) -> HttpResponse:
-    return _one(request, asked)
+    return _approve(request, whole=False)
 
 
 def approve_all(request: HttpRequest) -> HttpResponse:
-    return _one(request, approvable)
+    return _approve(request, whole=True)
+
+
+def _settle(request: HttpRequest, answer: Finding) -> HttpResponse:
+    shown = _read(request.POST.get("shown", ""))
+    with logged_call("session", request):
+        decision = steps.settle(shown.session_id, answer, by=request.user, shown=shown)
+        body = {"sessionId": shown.session_id, "answer": answer}
+        note(request, request=body, decision=decision.brief())
+    return toast(HttpResponse(), f"Noted. {decision.message}")
 
 
 def run_again(request: HttpRequest) -> HttpResponse:
-    """Apart from `approve`, so that an old Approve button cannot make an action run twice."""
-    return _one(request, unanswered)
+    return _settle(request, "did_not_run")
 
 
 def it_ran(request: HttpRequest) -> HttpResponse:
-    shown, by = Shown.read(request.POST.get("shown", "")), request.user
-    with logged_call("session", request):
-        with lock_session(shown.session_id, by=by, route=steps.SETTLE_ROUTE) as locked:
-            if unanswered(locked.run) != shown.indexes:
-                raise Conflict(f"That has been settled already. {locked.decision().message}")
-            decision = steps.settle(shown.session_id, "ran", by=by)
-        note(request, request={"sessionId": shown.session_id, "answer": "ran"}, decision=decision)
-    return toast(HttpResponse(), f"Noted. {decision.message}")
+    return _settle(request, "ran")
 
 
 def approve_shown(request: HttpRequest) -> HttpResponse:
     callers.require_person(request.user, "approve")
-    offers = [Shown.read(text) for text in _listed(request, "shown")]
-    decisions = []
-    for shown in offers:
-        with suppress(Conflict, Http404, PermissionDenied):
-            decisions.append(_approve(request, shown, approvable))
+    offers = {shown.session_id: shown for shown in map(_read, _listed(request, "shown"))}
+    decisions = steps.approve_together(offers.values(), by=request.user)
+    for decision in decisions:
+        with logged_call("session", request):
+            _log_approval(request, offers[decision.session_id], decision)
     text = f"Approved {counted(len(decisions), 'session')}."
     if left := len(offers) - len(decisions):
-        text += f" Left out {left} that changed or ended meanwhile."
+        text += f" Left out {left} that changed, ended or must be approved apart."
     return toast(HttpResponse(), text, "warn" if left else "info")
 
 
@@ -179,7 +128,7 @@ def reject_shown(request: HttpRequest) -> HttpResponse:
 def undo(request: HttpRequest, session_id: UUID) -> HttpResponse:
     with logged_call("session", request):
         decision = undo_session(session_id, by=request.user).decision
-        note(request, request={"sessionId": session_id}, decision=decision)
+        note(request, request={"sessionId": session_id}, decision=decision.brief())
     return toast(HttpResponse(), f"Undo requested. {decision.message}")
 
 

@@ -28,7 +28,7 @@ _WORDING = {
     Event.Kind.SUCCEEDED: ("The editor ran {steps}", "cube", "ok"),
     Event.Kind.FAILED: ("The editor could not run {steps}", "alert", "danger"),
     Event.Kind.EXPIRED: ("The editor did not say whether {steps} ran", "clock", "warn"),
-    Event.Kind.STALE: ("The level changed, so {steps} went back for approval", "reset", "warn"),
+    Event.Kind.STALE: ("The level changed, so Callboard worked {steps} out again", "reset", "warn"),
     Event.Kind.RETURNED: ("The editor handed back {steps}, untouched", "undo", "warn"),
     Event.Kind.DIFFERED: ("The level differs from the preview", "alert", "warn"),
     Event.Kind.CONFIRMED: ("{who} found that {steps} had run", "check", "ok"),
@@ -68,9 +68,9 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
 def _opening(overview: Overview) -> list[Moment]:
     session, plan = overview.session, overview.session.plan
     at = session.created_at
-    asked = f"{plan.client or session.owner.get_username()} asked, in {plan.mode} mode"
+    asked = f"{plan.client or plan.owner.get_username()} asked, in {plan.mode} mode"
     planner = "The rules" if plan.planned_by == RULES else plan.planned_by
-    if session.undoes_id:
+    if plan.planned_by == "undo":
         planner = "Callboard"
     planned = f"{planner} planned {counted(len(overview.steps), 'step')}"
     return [
@@ -92,11 +92,11 @@ def _ruling(session: Session) -> Iterator[Moment]:
 
 
 def _record(events: list[Event]) -> Iterator[Moment]:
-    """One click or one batch of the editor's writes an event per step, and reads as one line."""
+    """The events of one click or one batch read as one line."""
     for (kind, by, _), batch in groupby(events, _occasion):
         together = list(batch)
         title, icon, tone = _WORDING[Event.Kind(kind)]
-        steps = _steps([event.action_index for event in together])
+        steps = _steps([index for event in together for index in event.indexes])
         said = tuple(dict.fromkeys(event.text for event in together if event.text))
         yield Moment(together[0].created_at, title.format(who=by, steps=steps), icon, tone, said)
 

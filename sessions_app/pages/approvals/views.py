@@ -48,8 +48,7 @@ def approvals(request: HttpRequest) -> HttpResponse:
         "waiting": waiting,
         "approved": approved,
         "ended": overviews(ended.order_by("-updated_at")[:MAX_ENDED]),
-        # A checkpoint, like an unknown outcome, is there to make someone look at the level.
-        "offered": [offer.all for offer in offers if offer.all and not offer.at_checkpoint],
+        "offered": [offer.all for offer in offers if offer.in_bulk],
     }
     name = "queue" if request.headers.get("HX-Request") else "approvals"
     return render(request, f"sessions/{name}.html", context)

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from planner.scene.actors import Actor
-from planner.scene.level import asset_name
+from planner.scene.actors import Actor, asset_name
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from planner.scene.actors import Actor
-from planner.scene.preview import Change
+from planner.scene.changes import Change
 from sessions_app.pages.map.glyphs import GLYPHS, glyph_of
 
 Kind = Literal["new", "deleted", "moved", "turned", "changed"]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from planner.scene.preview import Change
+from planner.scene.changes import Change
 from sessions_app.pages.map.glyphs import GLYPHS
 from sessions_app.pages.map.marks import Kind, Mark, kind_of, mark_of
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.core.paginator import Page, Paginator
 
-from planner.scene.preview import Change, Difference
+from planner.scene.changes import Change, Difference
 from planner.scene.vectors import ONE, UNROTATED
 from sessions_app.pages.map.marks import Kind, kind_of
 from sessions_app.pages.map.sketch import SIGNS

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET
 
 from sessions_app.gate import locking
 from sessions_app.gate.overview import overviews
-from sessions_app.levels import store
+from sessions_app.levels import access, store
 from sessions_app.pages.map.glyphs import GLYPHS
 from sessions_app.pages.map.marks import kind_of, mark_of
 from sessions_app.pages.map.sketch import SIGNS
@@ -22,7 +22,7 @@ from sessions_app.pages.map.table import table_of
 @gzip_page
 def level(request: HttpRequest, editor_id: str) -> HttpResponse:
     """Every actor, unless `?have=` already names the current revision."""
-    editor = store.previewed(editor_id, by=request.user)
+    editor = access.previewed(editor_id, by=request.user)
     if request.GET.get("have") == str(editor.revision):
         return _compact(revision=editor.revision)
     return _compact(
@@ -38,7 +38,7 @@ def level(request: HttpRequest, editor_id: str) -> HttpResponse:
 @gzip_page
 def plan(request: HttpRequest, editor_id: str, session_id: UUID) -> HttpResponse:
     """Kind, before and after for each change. A session of another editor has none here."""
-    editor = store.previewed(editor_id, by=request.user)
+    editor = access.previewed(editor_id, by=request.user)
     found = overviews(locking.visible_to(request.user).filter(pk=session_id, editor=editor))
     changes = (change for overview in found for change in overview.changes)
     return _compact(changes=[(kind_of(c), mark_of(c.before), mark_of(c.after)) for c in changes])

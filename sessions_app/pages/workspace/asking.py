@@ -11,9 +11,9 @@ from planner.providers import choose
 from planner.wire.json import BadJson, parse_json
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
-from sessions_app.gate import intake
-from sessions_app.gate.wire import StartRequest
-from sessions_app.levels.store import SANDBOX
+from sessions_app.gate import start
+from sessions_app.gate.wire import StartRequest, brief_task
+from sessions_app.levels.models import SANDBOX
 from sessions_app.logs import logged_call, note
 
 # Far longer than a provider may take, so that a flag outlives the request that it stops.
@@ -29,14 +29,14 @@ def ask(request: HttpRequest) -> Chat:
         user, is_first = request.user, task.chat_id is None
         chat = chats.find(task.chat_id, user) if task.chat_id else chats.create(by=user)
         task = task.model_copy(update={"chat_id": chat.pk})
-        note(request, request=task, provider=choice)
+        note(request, request=brief_task(task), provider=choice)
         try:
-            answer = intake.start(task, choice, by=user, cancelled=partial(is_cancelled, request))
+            answer = start.start(task, choice, by=user, cancelled=partial(is_cancelled, request))
         except Exception:
             if is_first:
                 chats.erase(chat)
             raise
-        note(request, decision=answer.decision)
+        note(request, decision=answer.decision.brief())
     return chats.update(chat, archived=False) if chat.archived else chat
 
 
@@ -67,6 +67,7 @@ def _fields(form: QueryDict) -> dict[str, Any]:
     }
     return {
         "prompt": form.get("prompt", ""),
+        "overLimit": "ask",
         "editorId": form.get("editor") or SANDBOX,
         "context": {"selectionNames": _selection(form)},
         **{name: value for name, value in optional.items() if value},

@@ -10,7 +10,7 @@ from planner.scene.wording import listed
 from sessions_app.callers import Caller
 from sessions_app.gate.locking import visible_to
 from sessions_app.gate.machine import Status
-from sessions_app.levels import store
+from sessions_app.levels import access, store
 from sessions_app.levels.models import Editor
 
 _LISTED = 50
@@ -24,7 +24,7 @@ class Option:
 
 
 def picker(editor: Editor, by: Caller) -> dict[str, Any]:
-    recent = store.visible_to(by).defer("assets", "selection", "commands")
+    recent = access.visible_to(by).defer("assets", "selection", "commands")
     editors = list(recent.order_by(F("last_seen_at").desc(nulls_first=True))[:_LISTED])
     editors.sort(key=lambda other: (not other.is_sandbox, other.project.casefold(), other.id))
     away = [other.id for other in (editor, *editors) if not other.connected]

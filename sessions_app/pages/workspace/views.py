@@ -20,8 +20,8 @@ from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.chats.wire import ChatChange
 from sessions_app.gate.overview import Overview
-from sessions_app.levels import store
-from sessions_app.levels.models import Editor
+from sessions_app.levels import access, store
+from sessions_app.levels.models import SANDBOX, Editor
 from sessions_app.pages.workspace import asking, editors, thread
 
 PAGE_CHATS = 40
@@ -49,7 +49,7 @@ EXAMPLES = (
 class _Place(Wire):
     """What a tab is looking at. The page sends it along with each of its requests."""
 
-    editor: str = store.SANDBOX
+    editor: str = SANDBOX
     chat: UUID | None = None
     session: UUID | None = None
     before: UUID | None = None
@@ -64,7 +64,7 @@ class _Place(Wire):
     @property
     def url(self) -> str:
         query = {"chat": str(self.chat)} if self.chat else {}
-        if self.editor != store.SANDBOX:
+        if self.editor != SANDBOX:
             query["editor"] = self.editor
         return reverse("workspace", query=query)
 
@@ -83,7 +83,7 @@ def refresh(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def picker(request: HttpRequest) -> HttpResponse:
-    editor = store.find(_Place.of(request.GET).editor, request.user)
+    editor = access.find(_Place.of(request.GET).editor, request.user)
     context = {"editor": editor, "no_query": QueryDict()}
     return render(request, "workspace/picker.html", context | editors.picker(editor, request.user))
 
@@ -123,7 +123,7 @@ def erase(request: HttpRequest, chat_id: UUID) -> HttpResponse:
 
 
 def _context(request: HttpRequest, place: _Place) -> dict[str, Any]:
-    editor = store.find(place.editor, request.user)
+    editor = access.find(place.editor, request.user)
     chat = chats.find(place.chat, request.user) if place.chat else None
     said = thread.read(chat, before=place.before) if chat else thread.Thread()
     found = chats.search(place.q, by=request.user, include_archived=True)

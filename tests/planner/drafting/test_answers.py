@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from planner.drafting.answers import read_answer
-from planner.validation import Invalid
+from planner.drafting.validation import Invalid
 from tests.planner.asking import UP, lift, raw
 
 LIFT = json.dumps(lift())

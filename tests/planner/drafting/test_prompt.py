@@ -46,5 +46,7 @@ def test_only_what_the_editor_can_run_is_offered():
     assert "scene.setFogDensity" not in offered(plugin_scene())
     assert "layout." not in offered(plugin_scene(commands=["scene.addActorTag"]))
     assert [name for name in COMMANDS if name not in offered(whole_scene())] == [
-        "scene.restoreActors"
+        "scene.setActors",
+        "scene.spawnActors",
+        "scene.restoreActors",
     ]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from planner.scene.preview import compare
 from planner.scene.vectors import wrap
 from tests.planner.grammar.designer import Designer
 
@@ -32,7 +31,7 @@ def test_a_request_does_what_its_label_says(case):
     for turn in case.get("turns", [case]):
         designer.selection, before, expect = turn["selection"], designer.level, turn["expect"]
         designer.says(turn["prompt"])
-        changes = compare(before, designer.level)
+        changes = designer.level.changes_from(before)
         arranged = expect.get("arrange", {"actors": [], "slots": []})
         touched = {*expect.get("change", ()), *expect.get("delete", ()), *arranged["actors"]}
         assert {change.before.label for change in changes if change.before} == touched

@@ -1,8 +1,10 @@
 import pytest
 
 from planner.scene.actors import Actor
-from planner.scene.commands.layouts import LAYOUTS, expand
+from planner.scene.commands.layouts import LAYOUTS
 from planner.scene.level import CannotApply, Level
+from planner.scene.rehearsal import rehearse
+from planner.scene.scene import Scene
 from planner.scene.vectors import Rot, Vec
 from tests.planner.asking import action
 
@@ -20,6 +22,8 @@ def vec(x, y, z):
 
 
 CASES = [
+    ("placeAt", "A", {"z": 5, "anchor": "B"}, "location", [(0, 0, 65)]),
+    ("face", "A", {"toward": "C"}, "rotation", [(0, -78.690068, 0)]),
     ("placeAt", "BC", {"z": 5}, "location", [(90, 30, 5), (15, -75, 5)]),
     ("moveLocal", "AB", {"offset": vec(100, 0, 0)}, "location", [(0, 100, 0), (90, 30, 160)]),
     ("moveLocal", "A", {"offset": vec(0, 10, 0)}, "location", [(-10, 0, 0)]),
@@ -49,9 +53,7 @@ CASES = [
 
 @pytest.mark.parametrize(("layout", "names", "params", "field", "expected"), CASES)
 def test_a_layout_puts_each_actor_where_it_belongs(layout, names, params, field, expected):
-    level = LEVEL.copy()
-    for command in expand([action(f"layout.{layout}", *names, **params).params], LEVEL):
-        command.apply(level)
+    level = rehearse([action(f"layout.{layout}", *names, **params)], Scene(LEVEL)).level
     assert [tuple(getattr(level.get(name), field)) for name in names] == expected
 
 
@@ -69,4 +71,4 @@ def test_every_layout_has_a_case():
 )
 def test_a_layout_says_what_it_lacks(layout, cause):
     with pytest.raises(CannotApply, match=cause):
-        expand([layout.params], LEVEL)
+        rehearse([layout], Scene(LEVEL))

@@ -1,14 +1,19 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from planner.scene.commands import COMMANDS, COMMON, Irreversible
+from planner.scene.changes import Difference
+from planner.scene.commands import COMMANDS
 from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.level import CannotApply
 from planner.scene.plan import Action
-from planner.scene.preview import Difference, addressed, applied, invert, preview
-from planner.validation import Invalid, validate_actions
+from planner.scene.preview import applied, preview
+from planner.scene.scene import Scene, Turn
+from planner.scene.undo import undoing
 from tests.level import LEVEL_JSON, plugin_scene, whole_scene
-from tests.planner.asking import UP, action
+from tests.planner.asking import UP, action, rehearsed
 
 SCENE = whole_scene()
 
@@ -30,6 +35,11 @@ def edits(command, among=PROPS, fewest=1, most=4, optional=None, **required):
     params = st.fixed_dictionaries(required, optional=optional)
     name = command if "." in command else f"scene.{command}"
     return name, st.builds(lambda names, params: action(command, *names, **params), names, params)
+
+
+def bulk(command, **values):
+    actors = st.lists(st.fixed_dictionaries(values), min_size=1, max_size=3)
+    return f"scene.{command}", actors.map(lambda actors: action(command, actors=actors))
 
 
 EDITS = dict(
@@ -61,9 +71,18 @@ EDITS = dict(
         edits("setFogDensity", ["HeightFog"], density=size),
         edits("setPostProcessExposureCompensation", ["GlobalPPV"], exposureCompensation=size),
         edits("setLight", ["Sun", "Torch_01"], color=st.sampled_from(["#ffffff", "#FF8800"])),
+        bulk(
+            "setActors",
+            name=st.sampled_from(PROPS),
+            location=vec,
+            tags=st.lists(word, max_size=1),
+            label=word,
+        ),
+        bulk("spawnActors", **{"class": st.just("StaticMeshActor")}, meshPath=mesh, folder=word),
         edits("layout.placeAt", x=number),
         edits("layout.moveLocal", offset=vec),
         edits("layout.rotateTo", yaw=number),
+        edits("layout.face", toward=st.just("Table")),
         edits("layout.scaleBy", factor=factor),
         edits("layout.scaleTo", z=size),
         edits("layout.align", axis=axis),
@@ -78,13 +97,14 @@ EDITS = dict(
 )
 
 
-def undone(actions):
+def undone(actions, commands=COMMANDS):
+    """Through JSON, as a stored undo goes."""
     after = applied(actions, SCENE.level)
-    lost = {name for a in actions if a.command == "scene.deleteActor" for name in a.params.names()}
-    created = [a.name for a in after if a.name in lost or not SCENE.level.get(a.name)]
-    inverse = invert(actions, SCENE.level.excerpt(addressed(actions)), COMMANDS, created)
-    stored = [Action.model_validate(Action.of(command).dump()) for command in inverse]
-    return applied(stored, after)
+    turn = Turn("", tuple(actions), created=tuple(after.created), changes=after.take_changes())
+    after.created = []
+    scene = Scene(after, commands=frozenset(commands))
+    undo = [Action.model_validate(Action.of(c).dump()) for c in undoing(turn, scene)]
+    return applied([Action.model_validate(a.dump()) for a in rehearsed(undo, scene)], after)
 
 
 def test_every_command_is_tried():
@@ -95,15 +115,25 @@ def test_every_command_is_tried():
 @settings(max_examples=8)
 @given(data=st.data())
 def test_an_action_and_its_inverse_restore_the_level(name, data):
-    assert undone(validate_actions([data.draw(EDITS[name])], SCENE)) == SCENE.level
+    assert undone(rehearsed([data.draw(EDITS[name])], SCENE)) == SCENE.level
+
+
+@pytest.mark.parametrize("name", sorted(EDITS.keys() - {"scene.removeActorTag", "scene.setActors"}))
+@settings(max_examples=4)
+@given(data=st.data())
+def test_an_editor_without_the_bulk_commands_gets_the_same_edit_and_undo(name, data):
+    edit, older = [data.draw(EDITS[name])], COMMANDS.keys() - {"scene.setActors"}
+    actions = rehearsed(edit, replace(SCENE, commands=older))
+    assert applied(actions, SCENE.level) == applied(rehearsed(edit, SCENE), SCENE.level)
+    assert undone(actions, older) == SCENE.level
 
 
 @settings(max_examples=100)
 @given(st.lists(st.one_of(*EDITS.values()), min_size=2, max_size=6))
 def test_a_plan_and_its_inverse_restore_the_level(actions):
     try:
-        valid = validate_actions(actions, SCENE)
-    except Invalid:  # it edits what it has deleted
+        valid = rehearsed(actions, SCENE)
+    except CannotApply:  # it edits what it has deleted
         reject()
     assert undone(valid) == SCENE.level
 
@@ -119,9 +149,9 @@ def test_a_plan_and_its_inverse_restore_the_level(actions):
 )
 def test_an_undo_is_whole_or_refused(edit, cause):
     scene = plugin_scene("Bench")
-    actions = validate_actions([action("modifyActor", deltaLocation=UP), edit], scene)
-    with pytest.raises(Irreversible, match=cause):
-        invert(actions, scene.level, COMMON)
+    actions = rehearsed([action("modifyActor", deltaLocation=UP), edit], scene)
+    with pytest.raises(CannotApply, match=cause):
+        rehearsed(map(Action.of, undoing(Turn("", tuple(actions), scene.level), scene)), scene)
 
 
 def test_a_preview_gives_what_differs_and_leaves_the_level_alone():

@@ -1,6 +1,7 @@
 import pytest
 
 from planner.scene import wording
+from planner.scene.plan import Step
 from tests.level import plugin_scene, sample_level
 from tests.planner.asking import UP, action
 
@@ -25,7 +26,7 @@ TURN = {"pitch": 0, "yaw": 90, "roll": 0}
     ],
 )
 def test_a_summary_says_what_the_actions_do(actions, summary):
-    assert wording.summary(actions, LEVEL) == summary
+    assert wording.summary([*map(Step, actions)], LEVEL) == summary
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_a_summary_says_what_the_actions_do(actions, summary):
 )
 def test_a_deletion_is_never_left_out_of_a_summary_that_is_cut(deletions, start):
     busy = [action("addActorTag", "Bench", tag="A\n" * 40), action("duplicateActors", "Bench")] * 9
-    summary = wording.summary([*busy, *deletions], LEVEL)
+    summary = wording.summary([*map(Step, busy + deletions)], LEVEL)
     assert summary.startswith(start)
     assert len(summary) <= 500
     assert "\n" not in summary

@@ -98,7 +98,7 @@ def test_a_batch_that_the_editor_finds_stale_goes_back_for_approval(desk, height
     now = desk.bench(location=[500, -400, height])
     decision = desk.finish(desk.claim(), "stale", actors=[now])
     assert (decision["status"], decision["revision"], desk.claim()) == (WAITING, 2, None)
-    desk.approve(session)
+    desk.approve(session, revision=2)
     assert desk.claim()["expected"] == [now]
 
 

@@ -39,9 +39,11 @@ def test_previewing_a_denied_request_does_not_count_as_asking_for_it(owner, sett
     settings.AGENT_POLICY_MAX_DELETE_BY_NAME_COUNT = 1
     asker = {"by": owner, "client": "a client", "link": str}
     prompt = "delete all the barrels"
-    first, second = (tools.preview(Rehearsal(prompt=prompt), **asker) for _ in range(2))
-    asked = tools.plan_request(Request(prompt=prompt), **asker)
+    first, second = (
+        tools.preview(Rehearsal(prompt=prompt, over_limit="cut"), **asker) for _ in range(2)
+    )
+    asked = tools.plan_request(Request(prompt=prompt, over_limit="cut"), **asker)
     assert "over the limit" in first.assistant_text
     assert first.assistant_text == second.assistant_text == asked.assistant_text
-    again = tools.plan_request(Request(prompt=prompt), **asker)
+    again = tools.plan_request(Request(prompt=prompt, over_limit="cut"), **asker)
     assert again.assistant_text != asked.assistant_text

@@ -6,7 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 
-from sessions_app.levels import store
+from sessions_app.levels import access, store
 from sessions_app.levels.wire import Registration
 from tests.level import LEVEL_JSON
 
@@ -96,7 +96,7 @@ def test_a_request_that_does_not_fit_its_editor_is_refused(api, extra, status, w
 def test_an_editor_belongs_to_whoever_registered_it(api):
     api.put("/v1/editors/desk", {"project": "Harbour"})
     stranger = User.objects.create(username="stranger")
-    assert [editor.id for editor in store.visible_to(stranger)] == ["sandbox"]
+    assert [editor.id for editor in access.visible_to(stranger)] == ["sandbox"]
     with pytest.raises(PermissionDenied):
         store.register("desk", Registration(project="Mine"), by=stranger)
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import time_machine
 from django.utils import timezone
 
-from sessions_app.delivery import work
+from sessions_app.delivery import claims
 from sessions_app.gate.locking import lock_session
 from sessions_app.tasks import sweep
 from tests.level import LEVEL_JSON
@@ -56,7 +56,11 @@ def test_an_action_whose_actor_changed_goes_back_for_approval(sandbox):
 
 def test_a_change_between_approval_and_execution_is_caught_too(api, sandbox):
     session = Plugin(api.post).start("move Bench up 50", (), editorId="sandbox")
-    sandbox.ask("move Bench up 7")
+    moved = [
+        a | {"location": [500, -400, 7]} if a["label"] == "Bench" else a
+        for a in LEVEL_JSON["actors"]
+    ]
+    api.put("/v1/editors/sandbox/level", LEVEL_JSON | {"actors": moved})
     sweep()
     assert (sandbox.resume(session)["status"], sandbox.actor("Bench")["location"][2]) == (
         WAITING,
@@ -87,7 +91,7 @@ def test_a_claim_that_expires_asks_a_person(api, sandbox):
     api.put("/v1/editors/desk", {"project": "Harbour", "level": LEVEL_JSON})
     session = sandbox.ask("move Bench up 50", editorId="desk")
     with lock_session(session["sessionId"], by=None, route="test") as locked:
-        assert list(work.claim(locked).actions) == [0]
+        assert claims.take(locked) == [0]
     sweep()
     assert sandbox.resume(session)["nextActionState"] == "claimed"
     with time_machine.travel(timezone.now() + timedelta(minutes=3)):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from planner.scene.commands import Risk
 from planner.scene.plan import MaxIterations, NoProgress, RiskThreshold, UserDenied
 from sessions_app.gate import machine
-from sessions_app.gate.machine import Refused, Run, State, Status, Step
+from sessions_app.gate.machine import Progress, Refused, Run, State, Status
 
 STOPS = st.one_of(
     st.builds(MaxIterations, value=st.integers(1, 4)),
@@ -16,18 +16,20 @@ STOPS = st.one_of(
 )
 RUNS = st.builds(
     Run,
-    steps=st.lists(st.builds(Step, st.sampled_from(Risk), st.booleans()), max_size=4).map(tuple),
+    steps=st.lists(st.builds(Progress, st.sampled_from(Risk), st.booleans()), max_size=4).map(
+        tuple
+    ),
     stops=st.lists(STOPS, max_size=3).map(tuple),
     max_retries=st.integers(0, 2),
     denial=st.sampled_from(["", "", "", "too big"]),
 ).map(machine.begin)
 CALLS = {
-    "approve": machine.approve,
+    "approve": lambda run, index: machine.approve(run, [index]),
     "reject": machine.reject,
-    "succeed": lambda run, index: machine.report(run, index, ok=True),
-    "fail 1": lambda run, index: machine.report(run, index, ok=False, attempt=1),
-    "fail 2": lambda run, index: machine.report(run, index, ok=False, attempt=2),
-    "fail 3": lambda run, index: machine.report(run, index, ok=False, attempt=3),
+    "succeed": lambda run, index: machine.succeed(run, [index]),
+    "fail 1": lambda run, index: machine.fail(run, index, attempt=1),
+    "fail 2": lambda run, index: machine.fail(run, index, attempt=2),
+    "fail 3": lambda run, index: machine.fail(run, index, attempt=3),
     "claim": lambda run, _: machine.claim(run),
     "expire": lambda run, _: machine.expire_claim(run),
 }
@@ -71,7 +73,12 @@ def test_a_repeated_call_changes_nothing_and_an_ended_session_stays_ended(run, o
 
 
 def claimed_run():
-    steps = (Step(Risk.LOW, True), Step(Risk.LOW, True), Step(Risk.HIGH), Step(Risk.LOW, True))
+    steps = (
+        Progress(Risk.LOW, True),
+        Progress(Risk.LOW, True),
+        Progress(Risk.HIGH),
+        Progress(Risk.LOW, True),
+    )
     return machine.claim(Run(steps))
 
 
@@ -84,5 +91,6 @@ def test_a_claim_takes_the_consecutive_ready_actions_once():
 def test_an_expired_claim_waits_for_a_person_or_a_late_result():
     run = machine.expire_claim(claimed_run())
     assert (machine.verdict(run).status, machine.claimable(run)) == (Status.WAITING, [])
-    assert machine.report(run, 0, ok=True).steps[0].state is State.SUCCEEDED
-    assert machine.claimable(machine.approve(run, 0)) == [0, 1]  # the batch, whole
+    assert machine.succeed(run, [0]).steps[0].state is State.SUCCEEDED
+    assert machine.approve(run, [0]) == run
+    assert machine.claimable(machine.release(run)) == [0, 1]  # the batch, whole

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from planner.modes import Mode
 from planner.scene.commands import CreateActor, Delete, Duplicate, Risk
-from planner.scene.plan import Action
+from planner.scene.plan import Action, Step
 from sessions_app.gate.policy import Limits, change_units, judge, needs_approval
 from tests.level import plugin_scene
 from tests.plugin import edit, rocks
@@ -13,7 +13,7 @@ LIMITS = Limits(50, 10, 50, 20, 5, 120)
 
 
 def ruling(*actions):
-    return judge([Action.model_validate(action) for action in actions], plugin_scene(), LIMITS)
+    return judge([Step(Action.model_validate(a)) for a in actions], plugin_scene(), LIMITS)
 
 
 def spawn(count, actor_class="PointLight"):
@@ -81,7 +81,7 @@ ACTIONS = st.one_of(
 def test_no_plan_that_passes_exceeds_a_limit(actions):
     result = ruling(*actions)
     passed = [] if result.denial else [action.params for action in result.actions]
-    assert sum(change_units(command, LIMITS) for command in passed) <= 120
+    assert sum(change_units(command.effects(), LIMITS) for command in passed) <= 120
     assert sum(c.count for c in passed if isinstance(c, CreateActor)) <= 50
     assert all(c.count <= 10 for c in passed if isinstance(c, Duplicate))
     assert len({name for c in passed for name in c.names()}) <= 50

@@ -64,7 +64,7 @@ def register(api):
 
 def approved_steps(session):
     actions = Session.objects.get(pk=session["sessionId"]).actions
-    return [action.index for action in actions.all() if action.step.cleared]
+    return [action.index for action in actions.all() if action.progress.cleared]
 
 
 def lose_the_editor(session):

@@ -7,7 +7,7 @@ import pytest
 from django.template import Context, Template
 
 from planner.scene.actors import Actor, Component
-from planner.scene.preview import Change
+from planner.scene.changes import Change
 from planner.scene.vectors import Rot, Vec
 from sessions_app.pages.map.glyphs import glyph_of
 from sessions_app.pages.map.marks import mark_of

@@ -10,7 +10,7 @@ from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.gate import steps
 from sessions_app.gate.models import Session
-from sessions_app.levels import store
+from sessions_app.levels import access, store
 from sessions_app.logs import log_store
 from sessions_app.pages.workspace import thread
 from sessions_app.pages.workspace.views import EXAMPLES, PAGE_CHATS
@@ -39,7 +39,7 @@ def test_each_example_gives_a_plan_that_waits_and_changes_something(tab, example
 
 def test_an_example_is_not_offered_once_its_actors_are_gone(tab, owner):
     assert tab.get("/").context["examples"] == list(EXAMPLES)
-    store.change_level(store.find("sandbox", owner), [], removed=[name_of("Tree_Oak")])
+    store.change_level(access.find("sandbox", owner), [], removed=[name_of("Tree_Oak")])
     assert set(EXAMPLES) - set(tab.get("/").context["examples"]) == {EXAMPLES[2]}
 
 

@@ -2,12 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from planner.grammar import Edit, NoEdit
 from planner.scene.commands import Risk
-from planner.scene.scene import Turn
-from planner.validation import Invalid, Unrequested, validate_actions, validate_draft
+from planner.scene.level import CannotApply
 from tests.level import name_of, plugin_scene, whole_scene
-from tests.planner.asking import UP, action, intent
+from tests.planner.asking import UP, action, rehearsed
 
 HUGE = {"x": 1e12, "y": 1, "z": 1}
 MUD = "/Game/M_Mud.M_Mud"
@@ -15,7 +13,7 @@ DELETE = action("deleteActor")
 
 
 def valid(scene, *actions):
-    return [each.params for each in validate_actions(actions, scene)]
+    return [each.params for each in rehearsed(actions, scene)]
 
 
 def paint(path, component="StaticMeshComponent0"):
@@ -44,12 +42,12 @@ def test_a_shared_label_means_the_selected_actor_or_else_all(selected, meant):
 
 def test_a_layout_is_expanded_from_where_earlier_actions_leave_the_actor():
     actions = action("modifyActor", deltaLocation=UP), action("layout.placeAt", z=80, risk="high")
-    _, placed = validate_actions(actions, plugin_scene("Crate_01"))
+    _, placed = rehearsed(actions, plugin_scene("Crate_01"))
     assert (tuple(placed.params.delta_location), placed.risk) == ((0, 0, 30), Risk.HIGH)
 
 
 def test_risk_is_never_below_the_commands_own():
-    assert validate_actions([DELETE], plugin_scene("Bench"))[0].risk is Risk.HIGH
+    assert rehearsed([DELETE], plugin_scene("Bench"))[0].risk is Risk.HIGH
 
 
 @pytest.mark.parametrize(
@@ -60,24 +58,24 @@ def test_risk_is_never_below_the_commands_own():
         ([paint("/Game/M_Glas")], r"no asset /Game/M_Glas; did you mean .*M_Glass"),
         ([action("createActor", actorClass="BP_Boss")], "no actor class BP_Boss"),
         ([DELETE, action("modifyActor", deltaLocation=UP)], "after deleting it"),
-        ([action("duplicateActors"), action("layout.placeAt", "Bench_01", z=1)], "a new actor"),
-        ([action("layout.scaleBy", factor=HUGE)] * 40, "must be less than"),
+        ([action("duplicateActors"), action("layout.placeAt", "new:2", z=1)], "no new:2"),
+        ([action("layout.scaleBy", factor=HUGE)] * 40, "too large"),
         ([action("modifyActor", deltaLocation=HUGE)] * 2, "too large"),
         ([action("duplicateActors", offset=HUGE, count=3)], "too large"),
     ],
 )
 def test_a_plan_that_does_not_fit_a_registered_level_is_refused_with_the_cause(actions, cause):
-    with pytest.raises(Invalid, match=cause):
+    with pytest.raises(CannotApply, match=cause):
         valid(whole_scene("Bench"), *actions)
 
 
 def test_an_empty_selection_is_refused_where_it_is_known_to_be_empty():
-    with pytest.raises(Invalid, match="Nothing is selected"):
+    with pytest.raises(CannotApply, match="Nothing is selected"):
         valid(whole_scene(), DELETE)
 
 
 def test_an_editor_gets_only_what_it_can_run():
-    with pytest.raises(Invalid, match=r"scene\.renameActor, which this editor cannot run"):
+    with pytest.raises(CannotApply, match=r"scene\.renameActor, which this editor cannot run"):
         valid(plugin_scene("Bench"), action("renameActor", label="Seat"))
 
 
@@ -90,51 +88,10 @@ def test_without_lists_an_odd_class_path_or_component_is_left_to_the_policy():
 def test_a_supplied_asset_list_gives_the_path_and_refuses_others():
     scene = plugin_scene("Bench", assets={"materialPaths": [MUD]})
     assert valid(scene, paint("m_mud"))[0].material_path == MUD
-    with pytest.raises(Invalid, match="no asset /Game/M_Gold"):
+    with pytest.raises(CannotApply, match="no asset /Game/M_Gold"):
         valid(scene, paint("/Game/M_Gold"))
 
 
 def test_a_class_gets_its_own_capitals():
     [spawn] = valid(plugin_scene(), action("createActor", actorClass="spotlight"))
     assert spawn.actor_class == "SpotLight"
-
-
-def test_a_model_moves_only_an_actor_that_was_mentioned():
-    move = action("modifyActor", "Rock_7", deltaLocation=UP)
-    assert validate_draft([move], intent("hoist rock 7"))
-    assert validate_draft([move], intent("hoist it", history=[Turn("what is Rock_7?")]))
-    with pytest.raises(Invalid, match=r"moves Rock_7, which .* never mention"):
-        validate_draft([move], intent("hoist it"))
-
-
-@pytest.mark.parametrize(
-    ("prompt", "last"),
-    [
-        ("the left one", Turn("delete a crate", asked=True)),
-        ("and this one too", Turn("bin it", actions=(DELETE,))),
-    ],
-)
-def test_a_deletion_may_follow_from_the_chat_unless_it_is_called_off(prompt, last):
-    assert validate_draft([DELETE], intent(prompt, history=[last]))
-    for other in (intent(prompt), intent(f"no, not {prompt}", history=[last])):
-        with pytest.raises(Unrequested):
-            validate_draft([DELETE], other)
-
-
-def test_a_model_deletes_no_more_than_the_rules_understood():
-    request = intent("delete it", reading=Edit((DELETE.params,)))
-    assert validate_draft([DELETE], request)
-    with pytest.raises(Unrequested, match="deletes Bench"):
-        validate_draft([DELETE, action("deleteActor", "Bench")], request)
-
-
-def test_a_model_may_not_edit_when_no_change_is_wanted():
-    request = intent("is it too low?", reading=NoEdit("I cannot tell.", open_question=True))
-    with pytest.raises(Invalid, match="asks for no change"):
-        validate_draft([action("modifyActor", deltaLocation=UP)], request)
-
-
-def test_a_model_may_not_restore_actors():
-    restore = action("restoreActors", actors=[{"name": "Forged"}])
-    with pytest.raises(Invalid, match="own undo"):
-        validate_draft([restore], intent(scene=whole_scene()))

@@ -1,6 +1,6 @@
 import pytest
 
-from planner import mentions
+from planner.drafting import consent
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from planner import mentions
     ],
 )
 def test_a_deletion_is_asked_for(text):
-    assert mentions.asks_to_delete(text)
+    assert consent.asks_to_delete(text)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_deletion_is_asked_for(text):
     ],
 )
 def test_no_deletion_is_asked_for(text):
-    assert not mentions.asks_to_delete(text)
+    assert not consent.asks_to_delete(text)
 
 
 @pytest.mark.parametrize(
@@ -59,4 +59,4 @@ def test_no_deletion_is_asked_for(text):
     ],
 )
 def test_a_name_is_found_however_it_is_spaced(text, named):
-    assert mentions.names(text, "Crate_01") is named
+    assert consent.names(text, "Crate_01") is named

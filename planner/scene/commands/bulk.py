@@ -1,0 +1,355 @@
+"""One action with its own values for each of thousands of actors.
+
+Layouts and undo come to these two commands. An editor that cannot run them gets the same edit in
+older commands, a few actors at a time.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from planner.scene.actors import (
+    WHITE,
+    Actor,
+    Color,
+    Component,
+    Placement,
+    as_json,
+    asset_name,
+    class_name,
+)
+from planner.scene.catalogue import Catalogue
+from planner.scene.changes import FIELDS
+from planner.scene.commands.base import (
+    Command,
+    Effects,
+    Renamer,
+    Risk,
+    Targeted,
+    Tier,
+    known,
+    merged,
+)
+from planner.scene.commands.components import ModifyComponent, SetMaterial, SetMesh
+from planner.scene.commands.lighting import (
+    SetExposure,
+    SetFogDensity,
+    SetLight,
+    SetSunIntensity,
+    Setting,
+)
+from planner.scene.commands.outliner import AddTag, Folder, Name, RemoveTag, Rename, SetFolder
+from planner.scene.commands.population import (
+    ADDS_MANY,
+    MANY_SPAWNS,
+    CreateActor,
+    SpawnActor,
+    plainest,
+    spawned,
+)
+from planner.scene.commands.transforms import ModifyActor
+from planner.scene.level import CannotApply, Level
+from planner.scene.vectors import ZERO, ListedRot, ListedVec, Rot, tidy
+from planner.wire.shapes import Number, Text
+
+MAX_ACTORS = 20_000
+"""The most that one plan may add, or one action may list."""
+
+_SETTINGS: tuple[type[Setting], ...] = (SetFogDensity, SetExposure)
+_VERBS = {"location": "Move", "rotation": "Turn", "scale": "Resize", "label": "Rename"}
+
+
+@as_json
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Values:
+    """What old and new actors share. A value that is left out stays as it is."""
+
+    label: Name | None = None
+    location: ListedVec | None = None
+    rotation: ListedRot | None = None
+    scale: ListedVec | None = None
+    tags: tuple[Name, ...] | None = None
+    folder: Folder | None = None
+    intensity: Annotated[Number, Field(ge=0)] | None = None
+    color: Color | None = None
+
+    def given(self) -> dict[str, Any]:
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: value for name, value in values if value is not None and name in FIELDS}
+
+    def onto(self, actor: Actor) -> Actor:
+        values = self.given()
+        values.pop("actor_class", None)
+        for name in ("intensity", "color", "density", "exposure_compensation"):
+            has_it = getattr(actor, "intensity" if name == "color" else name) is not None
+            if name in values and actor.whole and not has_it:
+                raise CannotApply(f"{actor.title} has no {FIELDS[name]}.")
+        if self.color == WHITE:
+            values["color"] = None  # a level leaves white unsaid
+        return replace(actor, **values)
+
+
+@as_json
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ActorValues(_Values):
+    """New values for one actor, in the form of a level file."""
+
+    name: Text
+    density: Number | None = None
+    exposure_compensation: Number | None = None
+    components: tuple[Component, ...] | None = None
+
+    @classmethod
+    def between(cls, now: Actor, wanted: Actor) -> Self:
+        """The values that turn one into the other."""
+        values = {f: getattr(wanted, f) for f in FIELDS if getattr(wanted, f) != getattr(now, f)}
+        if "color" in values:
+            values["color"] = wanted.color or WHITE
+        parts = ((now.component(part.name), part) for part in wanted.components or ())
+        changed = tuple(_part_between(old, new) for old, new in parts if old and old != new)
+        return cls(name=now.name, components=changed or None, **values)
+
+    def assets(self) -> Iterator[str]:
+        for part in self.components or ():
+            yield from filter(None, (part.mesh, *(part.materials or ())))
+
+
+def _part_between(old: Component, new: Component) -> Component:
+    return Component(
+        old.name,
+        mesh=None if new.mesh == old.mesh else new.mesh or "",
+        materials=None if new.materials == old.materials else new.materials,
+        visible=None if new.visible == old.visible else new.visible,
+        relative=None if new.relative == old.relative else new.relative or Placement(),
+    )
+
+
+def _with_part(actor: Actor, values: Component) -> Actor:
+    if (part := actor.component(values.name)) is None:
+        raise CannotApply(f"{actor.title} has no component called {values.name}.")
+    if (values.mesh is not None or values.materials) and not part.is_mesh:
+        raise CannotApply(f"{part.name} of {actor.title} is not a mesh component.")
+    if values.materials is not None and len(values.materials) != len(part.materials or ()):
+        slots = len(part.materials or ())
+        raise CannotApply(f"{part.name} of {actor.title} has {slots} material slot(s).")
+    given = {key: getattr(values, key) for key in ("mesh", "materials", "visible", "relative")}
+    new = replace(part, **{key: value for key, value in given.items() if value is not None})
+    new = replace(new, relative=None) if new.relative == Placement() else new
+    return replace(actor, components=tuple(new if c is part else c for c in actor.components or ()))
+
+
+class SetActors(Command):
+    """Give each actor values of its own. They are absolute; what is left out stays as it is."""
+
+    name = "scene.setActors"
+    tier = Tier.EXTENDED
+    verb = "Change"
+    in_prompt = False
+
+    actors: Annotated[tuple[ActorValues, ...], Field(min_length=1)]
+    """Each has a name, and any of the values that a level file gives an actor."""
+
+    def effects(self) -> Effects:
+        assets = dict.fromkeys(path for values in self.actors for path in values.assets())
+        return Effects(writes=self.names(), assets=tuple(assets))
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(values.name for values in self.actors)
+
+    def renamed(self, rename: Renamer) -> Self | None:
+        actors = tuple(
+            values if name == values.name else replace(values, name=name)
+            for values in self.actors
+            for name in rename(values.name)
+        )
+        return self.model_copy(update={"actors": actors}) if actors else None
+
+    def spelt(self, catalogue: Catalogue) -> Self:
+        def part(c: Component) -> Component:
+            materials = c.materials and tuple(map(catalogue.material, c.materials))
+            return replace(c, mesh=c.mesh and catalogue.mesh(c.mesh), materials=materials)
+
+        actors = tuple(
+            replace(a, components=tuple(map(part, a.components))) if a.components else a
+            for a in self.actors
+        )
+        return self.model_copy(update={"actors": actors})
+
+    def apply(self, level: Level) -> None:
+        for values in self.actors:
+            for actor in level.resolve([values.name]):
+                changed = values.onto(actor)
+                for part in values.components or ():
+                    changed = _with_part(changed, part)
+                level.put(changed)
+
+    def simplified(self, level: Level) -> Sequence[Command]:
+        pairs = ((actor, v) for v in self.actors for actor in level.resolve([v.name]))
+        return merged(command for pair in pairs for command in _one_at_a_time(*pair))
+
+    def distances(self, level: Level) -> dict[str, float]:
+        moved = ((level.get(v.name), v) for v in self.actors if v.location is not None)
+        return {
+            v.name: math.dist(actor.location, v.location or ZERO)
+            for actor, v in moved
+            if actor and actor.location is not None
+        }
+
+    def clamped(self) -> tuple[Self, str]:
+        actors, reason = list(self.actors), ""
+        for position, values in enumerate(self.actors):
+            for kind in _SETTINGS:
+                if (value := getattr(values, kind.key)) is not None:
+                    within, cut = kind.model_construct(**{kind.key: value}).clamped()
+                    actors[position] = replace(actors[position], **{kind.key: within.value})  # type: ignore[arg-type]
+                    reason = cut or reason
+        return (self.model_copy(update={"actors": tuple(actors)}) if reason else self), reason
+
+    def _fields(self) -> list[str]:
+        names = (name for values in self.actors for name in values.given())
+        parts = ["components"] if any(values.components for values in self.actors) else []
+        return [*dict.fromkeys(names), *parts]
+
+    def gist(self) -> str:
+        names = self._fields()
+        return _VERBS.get(names[0], self.verb) if len(names) == 1 else self.verb
+
+    def sentence(self, subject: str) -> str:
+        *most, last = (FIELDS.get(name, name) for name in self._fields() or ["values"])
+        return f"Set the {', '.join(most)}{' and ' * bool(most)}{last} of {subject}"
+
+
+def _one_at_a_time(actor: Actor, values: ActorValues) -> Iterator[Targeted]:
+    aim: dict[str, Any] = {"actor_names": (actor.name,)}
+    if transform := _deltas(actor, values, actor):
+        yield ModifyActor(**aim, **transform)
+    if values.label is not None:
+        yield Rename(**aim, label=values.label)
+    if values.tags is not None:
+        old = known(actor.tags, actor, "tags")
+        yield from (RemoveTag(**aim, tag=tag) for tag in old if tag not in values.tags)
+        yield from (AddTag(**aim, tag=tag) for tag in values.tags if tag not in old)
+    if values.folder is not None:
+        yield SetFolder(**aim, folder_path=values.folder)
+    yield from _lighting(actor, values)
+    for part in values.components or ():
+        yield from _part_edits(actor, part)
+
+
+def _deltas(old: Actor | Placement, new: ActorValues | Placement, actor: Actor) -> dict[str, Any]:
+    deltas: dict[str, Any] = {}
+    if new.location is not None:
+        deltas["delta_location"] = new.location - known(old.location, actor, "location")
+    if new.rotation is not None:
+        angles = zip(new.rotation, known(old.rotation, actor, "rotation"), strict=True)
+        deltas["delta_rotation"] = Rot(*(tidy(to - start) for to, start in angles))
+    deltas = {name: delta for name, delta in deltas.items() if delta}
+    return deltas if new.scale in (None, old.scale) else {**deltas, "scale": new.scale}
+
+
+def _lighting(actor: Actor, values: ActorValues) -> Iterator[Targeted]:
+    is_sun = actor.actor_class == SetSunIntensity.actor_class
+    if values.color is not None or (values.intensity is not None and not is_sun):
+        yield SetLight(actor_names=(actor.name,), color=values.color, intensity=values.intensity)
+    elif values.intensity is not None:
+        yield SetSunIntensity(actor_names=(actor.name,), intensity=values.intensity)
+    for kind in _SETTINGS:
+        if (value := getattr(values, kind.key)) is not None:
+            yield kind.model_validate({"actor_names": (actor.name,), kind.key: value})
+
+
+def _part_edits(actor: Actor, values: Component) -> Iterator[Targeted]:
+    part = actor.component(values.name) or Component(values.name)
+    aim: dict[str, Any] = {"actor_names": (actor.name,), "component_name": part.name}
+    slots = dict(enumerate(values.materials or ())).items() - enumerate(part.materials or ())
+    if values.mesh == "" or any(not path for _, path in slots):
+        raise CannotApply(f"This editor cannot leave {actor.title} without a mesh or a material.")
+    if values.mesh:
+        yield SetMesh(**aim, mesh_path=values.mesh)
+    yield from (SetMaterial(**aim, material_path=p, material_slot=n) for n, p in sorted(slots))
+    old = part.relative or Placement()
+    deltas = _deltas(old, values.relative or old, actor)
+    if scale := deltas.pop("scale", None):  # the stock plugin takes no absolute scale alone
+        deltas["delta_scale"] = scale - old.scale
+    if deltas or values.visible is not None:
+        yield ModifyComponent(**aim, **deltas, visibility=values.visible)
+
+
+@as_json
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NewActor(_Values):
+    actor_class: Annotated[Name, Field(alias="class")]
+    mesh_path: Text | None = None
+    material_path: Text | None = None
+
+    @classmethod
+    def each_of(cls, command: CreateActor) -> Iterator[Self]:
+        names = command.model_fields_set - {"count", "label"}
+        values = {name: getattr(command, name) for name in names}
+        for number in range(1, command.count + 1):
+            yield cls(label=command.label_of(number), **values)
+
+
+class SpawnActors(Command):
+    """Spawn many actors, each with values of its own."""
+
+    name = "scene.spawnActors"
+    tier = Tier.EXTENDED
+    verb = "Create"
+    in_prompt = False
+
+    actors: Annotated[tuple[NewActor, ...], Field(min_length=1)]
+    """Each has a class, and may have a meshPath, a materialPath, a label, a location, a rotation,
+    a scale, tags, a folder, an intensity and a color."""
+
+    def effects(self) -> Effects:
+        paths = (path for a in self.actors for path in (a.mesh_path, a.material_path) if path)
+        classes = tuple(actor.actor_class for actor in self.actors)
+        return Effects(creates=classes, assets=tuple(dict.fromkeys(paths)))
+
+    def spelt(self, catalogue: Catalogue) -> Self:
+        actors = tuple(
+            replace(
+                new,
+                actor_class=catalogue.actor_class(new.actor_class),
+                mesh_path=new.mesh_path and catalogue.mesh(new.mesh_path),
+                material_path=new.material_path and catalogue.material(new.material_path),
+            )
+            for new in self.actors
+        )
+        return self.model_copy(update={"actors": actors})
+
+    def apply(self, level: Level) -> None:
+        for new in self.actors:
+            level.create(
+                new.onto(spawned(level, new.actor_class, new.mesh_path, new.material_path))
+            )
+
+    def simplified(self, level: Level) -> Sequence[Command]:
+        commands: list[Command] = []
+        for new in self.actors:
+            values = new.given() | ({"mesh_path": new.mesh_path} if new.mesh_path else {})
+            if new.material_path or not values.keys() <= SpawnActor.model_fields.keys():
+                return [self]
+            commands.append(plainest(SpawnActor(**values)))
+        return commands
+
+    def risks(self) -> Iterator[tuple[Risk, str]]:
+        if len(self.actors) > MANY_SPAWNS:
+            yield Risk.MEDIUM, ADDS_MANY
+
+    def making(self, count: int) -> Self:
+        return self.model_copy(update={"actors": self.actors[:count]})
+
+    def sentence(self, subject: str) -> str:
+        kinds = Counter(
+            asset_name(new.mesh_path) if new.mesh_path else class_name(new.actor_class)
+            for new in self.actors
+        )
+        named = [f"{count:,} {kind}" for kind, count in kinds.most_common(3)]
+        others = len(self.actors) - sum(count for _, count in kinds.most_common(3))
+        return f"Create {', '.join(named)}" + f" and {others:,} other actors" * bool(others)
