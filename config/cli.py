@@ -156,7 +156,9 @@ def move_to_postgres() -> None:
         raise CannotProceed("set DATABASE_URL, REDIS_URL and SECRET_KEY to say where to move")
     django.setup()
     from config.operations.move import move
+    from config.runtime.database import do_without_pool
 
+    do_without_pool()  # its spare connections would look like other clients
     typer.echo(move(settings.AGENT_DB_PATH, settings.AGENT_TASK_LOG_PATH))
 
 
@@ -168,7 +170,9 @@ def doctor() -> None:
     django.setup()
     from config.operations.checks import checks
     from config.operations.doctor import report
+    from config.runtime.database import do_without_pool
 
+    do_without_pool()  # it would hide why PostgreSQL cannot be reached
     os._exit(0 if report(checks()) else 1)  # a normal exit could wait for a check that hangs
 
 

@@ -1,8 +1,11 @@
-"""Brings the database up to date before a process starts its work."""
+"""Opens the database and brings it up to date, and keeps PostgreSQL's pool in order."""
 
 import gc
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -12,11 +15,13 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 _MIGRATION_LOCK = int.from_bytes(b"callbrd")
+_TEND_SECONDS = 0.5
 
 
 def migrate_if_needed() -> None:
     """Asking first spares an ordinary start the checks and signals of `migrate`."""
     try:
+        check_reachable()
         with _one_process_at_a_time() if connection.vendor == "postgresql" else nullcontext():
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
@@ -27,6 +32,37 @@ def migrate_if_needed() -> None:
                 gc.collect()
     except (DatabaseError, CommandError, OSError) as error:
         raise ImproperlyConfigured(cannot_open(error)) from None
+
+
+def check_reachable() -> None:
+    """Raises with PostgreSQL's own words. The pool reports every cause as a timeout."""
+    if connection.vendor == "postgresql":
+        backend: Any = connection
+        with backend.wrap_database_errors:
+            backend.Database.connect(**backend.get_connection_params()).close()
+
+
+def do_without_pool() -> None:
+    """Connect directly from now on. For a command, before its first statement."""
+    connection.settings_dict["OPTIONS"].pop("pool", None)
+
+
+def tend_pool() -> None:
+    """Make the pool, if there is one, recover as soon as PostgreSQL does.
+
+    Left alone, it finds dead connections one by one, with a pause that doubles after each, and
+    gives up reconnecting while requests still wait.
+    """
+    if pool := getattr(connection, "pool", None):
+        threading.Thread(target=_tend, args=[pool], name="pool", daemon=True).start()
+
+
+def _tend(pool: Any) -> None:
+    while True:
+        time.sleep(_TEND_SECONDS)
+        seen = pool.pop_stats()
+        if seen.get("connections_lost") or seen.get("returns_bad") or seen["requests_waiting"]:
+            pool.check()
 
 
 def cannot_open(error: Exception) -> str:
@@ -44,7 +80,6 @@ def cannot_open(error: Exception) -> str:
 
 @contextmanager
 def _one_process_at_a_time() -> Iterator[None]:
-    # The open cursor keeps the connection, and with it the lock.
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
         try:

@@ -9,6 +9,8 @@ from typing import NoReturn
 
 from django.db import connection
 
+from config.runtime.database import tend_pool
+
 
 def begin() -> None:
     signal.signal(signal.SIGINT, lambda *_: end(130))
@@ -18,6 +20,7 @@ def begin() -> None:
 def settle() -> None:
     """Start-up is over."""
     connection.close()
+    tend_pool()
     gc.freeze()  # full collections would otherwise pause every request to walk Django itself
     gc.set_threshold(10_000)  # at 700, each tick to many viewers brings a full collection nearer
     gc.enable()

@@ -12,6 +12,7 @@ from orchestration.agents.errors import AgentError, Code
 from orchestration.agents.handlers import Done, Processing
 from orchestration.agents.models import Agent
 from orchestration.agents.replies import read_reply
+from planner import connections
 from planner.providers import transport
 from planner.providers.errors import ProviderError
 
@@ -38,7 +39,7 @@ def call(
     deadline = time.time() + (timeout or settings.AGENT_CALL_TIMEOUT)
     answer = send(agent, {**parameters, "command_type": command_type}, task_id, deadline)
     while isinstance(answer, Processing):
-        time.sleep(min(_POLL_SECONDS, max(0, deadline - time.time())))
+        connections.sleep(min(_POLL_SECONDS, max(0, deadline - time.time())))
         answer = ask_status(agent, task_id, deadline)
     return answer.result
 

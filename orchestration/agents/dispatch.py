@@ -23,6 +23,7 @@ from orchestration.agents.models import Task
 from orchestration.agents.registry import BUILT_IN
 from orchestration.agents.wire import TaskOrder
 from orchestration.lease import Lease
+from planner import connections
 from planner.wire.errors import explain
 from sessions_app.callers import Caller
 
@@ -64,7 +65,7 @@ def execute(request: TaskOrder, *, by: Caller) -> Task:
             raise TaskIdReused(request.task_id)
         if not task.held_until or task.is_abandoned or time.monotonic() > patience:
             return _up_to_date(task)
-        time.sleep(_POLL_SECONDS)
+        connections.sleep(_POLL_SECONDS)
 
 
 def find(task_id: str, *, by: Caller) -> Task:

@@ -21,6 +21,7 @@ from orchestration.conflicts.resolver import settle
 from orchestration.conflicts.standing import CLOSE_CALL, Scales
 from orchestration.conflicts.strategies.case import Case, Negotiator
 from orchestration.conflicts.wire import Dispute
+from planner import connections
 from sessions_app.callers import Caller
 
 
@@ -37,6 +38,7 @@ def resolve(dispute: Dispute, *, by: Caller, task: Task | None = None) -> dict[s
         records.weights(agent_ids.union(ballot.voter for ballot in dispute.ballots or ())),
     )
     negotiators = _negotiators(agent_ids, task) if dispute.strategy is Strategy.NEGOTIATE else {}
+    connections.release()  # negotiators are asked on other threads, while this one waits
     resolution = settle(Case(proposals, dispute, scales, negotiators), dispute.target_element_id)
     result = resolution.to_dict() | {"strategy": str(dispute.strategy)}
     if policy:
@@ -76,7 +78,10 @@ def _negotiators(agent_ids: set[str], task: Task | None) -> dict[str, Negotiator
 def _ask_to_revise(agent: Agent, origin: str, parameters: dict[str, Any]) -> object:
     """A task that is tried again asks the same questions under the same keys."""
     digest = hashlib.sha256(json.dumps([origin, parameters], sort_keys=True).encode()).hexdigest()
-    return client.call(agent, "revise_proposal", parameters, task_id=f"revise-{digest[:32]}")
+    try:
+        return client.call(agent, "revise_proposal", parameters, task_id=f"revise-{digest[:32]}")
+    finally:
+        connections.release()  # this thread ends with the round, and would take it along
 
 
 def _options(review: Review, dispute: Dispute, by: Caller) -> list[Option]:

@@ -1,6 +1,5 @@
 """Hands a question to a Celery worker and waits for the answer. Only the worker reads the key."""
 
-import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from celery.exceptions import Ignore
 from celery.result import AsyncResult
 from kombu.exceptions import OperationalError
 
+from planner import connections
 from planner.providers import waiting
 from planner.providers.choice import Choice
 from planner.providers.client import Client, missing_key
@@ -49,6 +49,9 @@ def complete(
                 argsrepr=f"({provider.name}, ...)",  # type: ignore[call-arg]
                 queue="plans",
                 retry=False,
+                # The task stores its own answer. Otherwise Celery would subscribe to it in Redis,
+                # and the messages, which a polling caller never reads, would pile up there.
+                ignore_result=True,
             )
             outcome = _collect(result, provider, patience)
     except OutOfTime as error:
@@ -71,7 +74,7 @@ def _collect(result: "AsyncResult[Any]", provider: Provider, patience: Patience)
     try:
         while result.state not in states.READY_STATES:
             patience.check(provider)
-            time.sleep(min(pause, patience.remaining()))
+            connections.sleep(min(pause, patience.remaining()))
             pause = min(pause * 1.2, _LAST_POLL_SECONDS)
     except Cancelled:
         # The worker watches for this mark, hangs up on the provider and removes it.
@@ -84,7 +87,9 @@ def _collect(result: "AsyncResult[Any]", provider: Provider, patience: Patience)
     return outcome
 
 
-@shared_task(bind=True, name="planner.ask_model", ignore_result=False)
+@shared_task(
+    bind=True, name="planner.ask_model", ignore_result=False, store_errors_even_if_ignored=True
+)
 def ask_model(
     task: "Task[Any, Any]",
     provider: str,
@@ -101,9 +106,12 @@ def ask_model(
     patience = Patience(deadline, cancelled)
     try:
         client = Client(PROVIDERS[ProviderName(provider)], patience)
-        return {"text": client.ask(model, [Message(*turn) for turn in turns], schema)}
+        outcome = {"text": client.ask(model, [Message(*turn) for turn in turns], schema)}
     except (Cancelled, OutOfTime):
         own.forget()
         raise Ignore from None  # nobody is left to read a result
     except ProviderError as error:
-        return {"error": str(error)}
+        outcome = {"error": str(error)}
+    if not task.request.is_eager:
+        task.update_state(state=states.SUCCESS, meta=outcome)
+    return outcome

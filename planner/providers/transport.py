@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 import httpx
 
+from planner import connections
 from planner.providers.errors import Cancelled, Dropped, OutOfTime, ProviderError
 from planner.providers.formats import Json
 from planner.providers.quirks import Provider
@@ -57,7 +58,7 @@ class Patience:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             self.check(provider)
-            time.sleep(min(left, _CHECK_SECONDS))
+            connections.sleep(min(left, _CHECK_SECONDS))
 
 
 def send(
@@ -109,6 +110,7 @@ def exchange(
     future = asyncio.run_coroutine_threadsafe(_fetch(client, request, max_bytes), loop)
     try:
         while (left := deadline - time.time()) > 0:
+            connections.release()
             if concurrent.futures.wait([future], min(left, _CHECK_SECONDS)).done:
                 return future.result()
             check()

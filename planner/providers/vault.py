@@ -2,13 +2,13 @@
 
 import base64
 import time
-from contextlib import suppress
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.exceptions import SynchronousOnlyOperation
 from django.db import Error as DatabaseError
 from django.utils.crypto import salted_hmac
 
+from planner import connections
 from planner.models import SavedKey
 from planner.providers.names import ProviderName
 
@@ -38,8 +38,12 @@ class DatabaseStore:
     def recent(self) -> _Keys:
         """Never fails: where the database cannot be asked, the last copy must do."""
         if time.monotonic() - self._copy[0] >= _FRESH_SECONDS:
-            with suppress(DatabaseError, SynchronousOnlyOperation):
+            try:
                 return self._load()
+            except SynchronousOnlyOperation:
+                pass
+            except DatabaseError:  # the next text need not wait for the pool's timeout again
+                self._copy = (time.monotonic(), self._copy[1])
         return self._copy[1]
 
     def _load(self) -> _Keys:
@@ -52,7 +56,7 @@ class DatabaseStore:
 
 def _outlast_copies() -> None:
     """So that every process knows of a change by the time that it is acknowledged."""
-    time.sleep(_FRESH_SECONDS)
+    connections.sleep(_FRESH_SECONDS)
 
 
 def _unseal(sealed: str) -> str | None:

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from planner import connections
 from sessions_app import live
 from sessions_app.levels.models import Editor
 
@@ -39,6 +40,7 @@ def expire() -> None:
 
 
 def wait(seconds: float) -> None:
+    connections.release()
     with _news:
         _news.wait(seconds)
 

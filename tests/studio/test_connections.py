@@ -1,13 +1,17 @@
-"""The PostgreSQL back end, on a real server."""
+"""Django's pool as Callboard sets it up, on a real PostgreSQL."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import DatabaseError, OperationalError, transaction
+from django.db import OperationalError, transaction
 from django.db.utils import ConnectionHandler
+from django.utils.connection import ConnectionProxy
 
+from config.runtime import database as runtime
 from config.runtime.studio import configuration
+from planner import connections
 from tests.services import Postgres
 
 pytestmark = pytest.mark.proof
@@ -21,59 +25,60 @@ def postgres(tmp_path_factory):
 
 @pytest.fixture
 def database(postgres, django_db_blocker, monkeypatch):
-    """Each call gives this thread's wrapper of a new database, with two connections in all."""
-    handler = ConnectionHandler({"default": configuration.database(postgres.new_database(), 2)})
+    """A new database, with a pool of eight."""
+    settings = configuration.database(postgres.new_database(), 8)
+    handler = ConnectionHandler({"default": {}, "pooled": settings})
+    database = ConnectionProxy(handler, "pooled")
+    monkeypatch.setattr(connections, "connection", database)
+    monkeypatch.setattr(runtime, "connection", database)
     monkeypatch.setattr(transaction, "connections", handler)
     with django_db_blocker.unblock():
-        yield lambda: handler["default"]
-        handler["default"].close_pool()
+        yield database
+        database.close()
+        database.close_pool()
 
 
 def ask(database, sql):
-    with database().cursor() as cursor:
-        cursor.execute(sql)
-        return cursor.fetchone()[0] if cursor.description else None
+    try:
+        with database.cursor() as cursor:
+            cursor.execute(sql)
+            return cursor.fetchone()[0] if cursor.description else None
+    finally:
+        connections.release()
 
 
-def test_forty_threads_that_wait_share_two_connections(database):
-    together = threading.Barrier(40)
+def test_a_transaction_keeps_its_connection_through_a_wait(database):
+    with transaction.atomic("pooled"):
+        assert ask(database, "SELECT txid_current()") == ask(database, "SELECT txid_current()")
 
-    def work(_):
-        first = ask(database, "SELECT pg_backend_pid()")
+
+def test_the_first_statement_after_a_restart_succeeds_though_the_whole_pool_is_dead(
+    database, postgres
+):
+    runtime.tend_pool()
+    together = threading.Barrier(8)
+
+    def fill(_):
+        database.ensure_connection()
         together.wait(60)
-        with transaction.atomic():
-            second = ask(database, "SELECT pg_backend_pid()")
-        transaction.on_commit(lambda: None)
-        together.wait(60)
-        return {first, second}
+        connections.release()
 
-    with ThreadPoolExecutor(40) as pool:
-        assert len(set().union(*pool.map(work, range(40)))) <= 2
-
-
-def test_a_transaction_is_whole_and_a_failure_costs_no_connection(database):
-    ask(database, "CREATE TABLE marks (n int)")
-    heard = []
-    for _ in range(3):
-        with pytest.raises(DatabaseError), transaction.atomic():  # noqa: PT012
-            ask(database, "INSERT INTO marks VALUES (1)")
-            ask(database, "SELECT 1 / 0")
-        with pytest.raises(DatabaseError):
-            ask(database, "SELECT 1 / 0")
-    with transaction.atomic():
-        transaction.on_commit(lambda: heard.append(ask(database, "SELECT sum(n) FROM marks")))
-        ask(database, "INSERT INTO marks VALUES (5)")
-    assert heard == [5]
-
-
-def test_the_first_statement_after_a_restart_succeeds(database, postgres):
-    ask(database, "CREATE TABLE marks (n int)")
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(fill, range(8)))
     postgres.restart()
-    for _ in range(3):
-        with pytest.raises(OperationalError), transaction.atomic():  # noqa: PT012
-            ask(database, "INSERT INTO marks VALUES (1)")
-            postgres.kill()
-        with pytest.raises(OperationalError, match="refused"):
-            ask(database, "SELECT 1")
-        postgres.start()
-    assert ask(database, "SELECT count(*) FROM marks") == 0
+    assert ask(database, "SELECT 1") == 1
+
+
+def test_a_statement_sent_during_an_outage_is_answered_when_it_ends(database, postgres):
+    runtime.tend_pool()
+    ask(database, "SELECT 1")
+    postgres.kill()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            answer = pool.submit(ask, database, "SELECT 1")
+            with pytest.raises(OperationalError, match="refused"):
+                runtime.check_reachable()
+            time.sleep(3)  # the pool has given up by now
+        finally:
+            postgres.start()
+        assert answer.result() == 1

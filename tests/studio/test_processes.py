@@ -98,16 +98,27 @@ def test_an_artefact_is_served_by_a_process_that_did_not_make_it_and_no_file_is_
     assert files == {"console.txt"}
 
 
-def test_requests_that_wait_for_a_model_hold_no_connection(stage):
+def test_a_models_answer_leaves_nothing_in_redis(stage):
+    with stage.redis.client() as redis:
+        before = redis.info("commandstats").get("cmdstat_subscribe")
+        assert the_model_answers(stage, stage.one)
+        assert redis.info("commandstats").get("cmdstat_subscribe") == before
+        assert redis.keys("celery-task-meta-*") == []
+
+
+def test_a_plan_whose_redis_dies_while_it_waits_is_told_so(stage):
     stage.provider.hang(json.dumps(ANSWER))
-    expected = len(stage.provider.requests) + 20
-    with ThreadPoolExecutor(20) as pool:
-        plans = [pool.submit(plugin_of(stage.one).plan, "be moody", **ASK_MODEL) for _ in range(20)]
+    expected = len(stage.provider.requests) + 1
+    with ThreadPoolExecutor(1) as pool:
+        plan = pool.submit(plugin_of(stage.one).plan, "be moody", **ASK_MODEL)
         stage.provider.wait_for(expected, timeout=50)
-        assert plugin_of(stage.one).plan("move up 50")["actions"]
-        assert not any(plan.done() for plan in plans)
-        stage.provider.release()
-    assert all(plan.result() for plan in plans)
+        stage.redis.kill()
+        try:
+            assert "task queue could not be reached" in json.dumps(plan.result())
+        finally:
+            stage.redis.start()
+    for web in stage.studio.webs:
+        wait_for(lambda web=web: the_model_answers(stage, web), "the model")
 
 
 def test_work_goes_on_without_redis_and_everything_resumes_with_it(stage):

@@ -33,7 +33,7 @@ def secret_key(env: Environment) -> str:
 
 
 def database(url: str, connections: int) -> dict[str, Any]:
-    if not find_spec("psycopg"):
+    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         raise ImproperlyConfigured(
             "studio mode needs PostgreSQL's driver; install the `studio` extra, "
             "as in: uv sync --extra studio"
@@ -52,10 +52,10 @@ def database(url: str, connections: int) -> dict[str, Any]:
             f"DATABASE_URL must read postgres://USER:PASSWORD@HOST:5432/NAME; {_ESCAPES}"
         )
     return {
-        "ENGINE": "config.postgres",
+        "ENGINE": "django.db.backends.postgresql",
         "NAME": given.pop("dbname"),
         **{part.upper(): given.pop(part, "") for part in ("user", "password", "host", "port")},
-        "CONNECTIONS": connections,
+        "CONN_HEALTH_CHECKS": True,
         "DISABLE_SERVER_SIDE_CURSORS": True,
         "OPTIONS": {
             "application_name": "callboard",
@@ -63,6 +63,12 @@ def database(url: str, connections: int) -> dict[str, Any]:
             "tcp_user_timeout": 20_000,
             "keepalives_idle": 10,
             **given,
+            "pool": {
+                "min_size": 1,
+                "max_size": connections,
+                "timeout": 10,
+                "reconnect_timeout": 1,  # or it backs off for minutes; see `tend_pool`
+            },
         },
     }
 
@@ -91,7 +97,11 @@ def through_redis(url: str) -> dict[str, Any]:
         },
         "CELERY_BROKER_CONNECTION_MAX_RETRIES": None,
         "CELERY_TASK_PUBLISH_RETRY": False,
-        "CELERY_RESULT_BACKEND": "config.runtime.studio.results:RedisResults",
+        "CELERY_RESULT_BACKEND": url,
+        "CELERY_REDIS_BACKEND_USE_SSL": tls,
+        "CELERY_REDIS_SOCKET_TIMEOUT": 1,
+        "CELERY_REDIS_SOCKET_CONNECT_TIMEOUT": 1,
+        "CELERY_RESULT_BACKEND_TRANSPORT_OPTIONS": {"retry_policy": {"max_retries": 0}},
         "CELERY_WORKER_CONSUMER": "config.runtime.studio.consumer:PatientConsumer",
         "TASK_CLASS": "config.runtime.studio.sending:StudioTask",
         "BEAT_SCHEDULER": "config.runtime.studio.beat.SharedScheduler",

@@ -13,6 +13,7 @@ from orchestration.composer.models import Run, RunStep, StoredArtefact, StoredTo
 from orchestration.composer.runs import changes
 from orchestration.composer.runs.steps import ToolFailed, outputs_of
 from orchestration.conflicts.designs import ACTIONS, are_editor_actions
+from planner import connections
 
 _logger = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ def _edits(values: Values) -> list[object]:
 
 
 def _run_here(tool: Tool, inputs: Values) -> Values:
+    connections.release()
     try:
         return outputs_of(async_to_sync(tool.execute)(inputs))
     except Exception as error:

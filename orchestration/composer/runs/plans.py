@@ -11,6 +11,7 @@ from orchestration.composer.search import Found, Outcome
 from orchestration.composer.search.background import search
 from orchestration.composer.wire import fields_of
 from orchestration.lease import Lease
+from planner import connections
 
 _NAMES_SHOWN = 10
 
@@ -22,6 +23,7 @@ def plan(run: Run, lease: Lease[Run]) -> None:
     goal = Goal(tuple(run.goal), tuple(run.stages))
     tools = goal.fit(steps.usable(offered, {step.tool.tool_id for step in failed}))
     facts, wanted = frozenset(run.facts), frozenset(goal.facts)
+    connections.release()
     found = search(tools, facts, wanted, seconds=run.budget, cancelled=lease.over)
     with lease.locked() as current:
         _store(current, found, by_id(tools), failed)

@@ -18,6 +18,7 @@ from orchestration.composer.models import Run, RunStep, StoredArtefact
 from orchestration.composer.runs import changes
 from orchestration.composer.tasks import wake
 from orchestration.composer.wire import NAME_LENGTH, Composition, fields_of
+from planner import connections
 from planner.scene.wording import one_line
 from sessions_app.callers import Caller, decides
 from sessions_app.gate import steps
@@ -122,5 +123,5 @@ def _wait_while(rows: QuerySet[Run], seconds: float) -> None:
     """Polls, since the worker may be in another process."""
     deadline, pause = time.monotonic() + seconds, 0.005
     while rows.exists() and time.monotonic() < deadline:
-        time.sleep(pause)
+        connections.sleep(pause)
         pause = min(pause * 1.3, _LONGEST_PAUSE_SECONDS)

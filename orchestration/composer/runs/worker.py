@@ -15,6 +15,7 @@ from orchestration.composer.models import Run, RunStep, StoredArtefact
 from orchestration.composer.runs import calls, changes, edits, plans
 from orchestration.composer.runs.steps import ATTEMPTS, ToolFailed
 from orchestration.lease import Lease, Lost
+from planner import connections
 from planner.providers import redact
 from sessions_app.gate.machine import Status
 
@@ -118,6 +119,7 @@ def _note_failure(lease: Lease[Run], step: RunStep, cause: str) -> None:
             changes.plan_around(run, step)
             return
         step.save()
+    connections.release()
     lease.over.wait(RETRY_PAUSE_SECONDS * 2 ** (len(step.errors) - 1))
 
 

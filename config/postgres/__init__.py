@@ -1,1 +1,0 @@
-"""The database back end of studio mode."""
