@@ -1,6 +1,7 @@
-"""Times the plugin's ticks in a level of 20,000 actors, on the stand-in: python -m bench.unreal"""
+"""Times the plugin's ticks and its large batches, on the stand-in: python -m bench.unreal"""
 
 import gc
+import importlib
 import os
 import runpy
 import statistics
@@ -9,14 +10,58 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from tests.process import Callboard
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 ACTORS, FRAME_SECONDS, LIMIT = 20_000, 1 / 60, 0.01
+FEW, MANY, GROWTH_LIMIT = 500, 5_000, 12
 
 
-def measure(server: Callboard) -> bool:
+def batch_seconds(count: int) -> float:
+    """CPU to spawn actors, give each a place of its own, copy them and delete the originals."""
+    from unreal._editor import Editor
+
+    Editor("Big.uproject", {"mapName": "L_Big", "actors": []})
+    engine = importlib.import_module("callboard_editor.engine")
+    cube = {"class": "StaticMeshActor", "meshPath": "/Engine/BasicShapes/Cube.Cube"}
+    names = [f"new:{n + 1}" for n in range(count)]
+    places = [{"name": name, "location": [n, 0, 0]} for n, name in enumerate(names)]
+    steps: dict[str, dict[str, Any]] = {
+        "scene.spawnActors": {"actors": [cube] * count},
+        "scene.setActors": {"actors": places},
+        "scene.duplicateActors": {"actorNames": names},
+        "scene.deleteActor": {"actorNames": names},
+    }
+    batch: dict[str, Any] = {"project": "Big", "mapName": "L_Big", "created": []}
+    gc.collect()
+    gc.disable()  # a real editor's actors are not Python's to collect
+    start = time.thread_time()
+    for command, params in steps.items():
+        result = engine.run(
+            batch | {"actions": [{"index": 0, "command": command, "params": params}]}
+        )
+        if result["outcome"] != "applied":
+            raise RuntimeError(result["message"])
+        batch["created"] += result["created"]
+        batch["expected"] = result["actors"]
+    seconds = time.thread_time() - start
+    gc.enable()
+    return seconds
+
+
+def measure_batches() -> bool:
+    rounds = [(batch_seconds(FEW), batch_seconds(MANY)) for _ in range(3)]
+    few, many = map(statistics.median, zip(*rounds, strict=True))
+    print(
+        f"Four batches on {MANY:,} actors: {many:.2f} s, against {few:.2f} s on {FEW}; "
+        f"ratio {many / few:.1f} (limit {GROWTH_LIMIT})"
+    )
+    return many / few <= GROWTH_LIMIT
+
+
+def measure_ticks(server: Callboard) -> bool:
     from unreal._editor import Editor
 
     rock = {"class": "StaticMeshActor", "location": [0, 0, 0]}
@@ -62,6 +107,7 @@ def measure(server: Callboard) -> bool:
 if __name__ == "__main__":
     folders = ("tests/unreal_plugin/standin", "unreal_plugin/Callboard/Content/Python")
     sys.path += [str(CHECKOUT / folder) for folder in folders]
+    is_linear = measure_batches()
     with tempfile.TemporaryDirectory() as folder, Callboard(folder) as server:
         os.environ.update(CALLBOARD_URL=server.url, CALLBOARD_TOKEN="")
-        sys.exit(0 if measure(server) else 1)
+        sys.exit(0 if measure_ticks(server) and is_linear else 1)

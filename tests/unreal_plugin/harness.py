@@ -141,8 +141,8 @@ class Desk(Plugin):
         assert session["message"].startswith("Done"), "nothing was planned"
         return session
 
-    def undo(self, session):
-        answer = self.ok("/v1/session/undo", {"sessionId": session["sessionId"]})
+    def undo(self, session, **extra):
+        answer = self.ok("/v1/session/undo", {"sessionId": session["sessionId"], **extra})
         return self.finish(answer["decision"])
 
     def info(self):
@@ -151,10 +151,14 @@ class Desk(Plugin):
     def level(self):
         return self.get(f"/v1/editors/{self.editor_id}/level").json()
 
+    def actors(self):
+        """Without their GUIDs, as the stand-in lists them."""
+        return [{k: v for k, v in actor.items() if k != "guid"} for actor in self.level()["actors"]]
+
     def sees(self, editor):
         """Wait until Callboard has the editor's actors and selection as they are."""
         truth = {actor["name"]: actor for actor in editor.actors()}
-        eventually(lambda: {actor["name"]: actor for actor in self.level()["actors"]} == truth)
+        eventually(lambda: {actor["name"]: actor for actor in self.actors()} == truth)
         eventually(lambda: self.info()["selection"] == editor.selection())
 
     def actor(self, label):

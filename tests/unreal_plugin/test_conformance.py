@@ -33,6 +33,10 @@ def new(command, actor_class, **params):
     return edit(command, names=(), actorClass=actor_class, **params)
 
 
+def listing(command, *entries):
+    return {"command": f"scene.{command}", "params": {"actors": entries}}
+
+
 CASES = {
     "transforms": [
         on("Crate_02, Statue", "modifyActor", deltaLocation=vec(0.1, -33.3, 50)),
@@ -83,6 +87,41 @@ CASES = {
     "spawning": [
         new("spawnActor", "StaticMeshActor", meshPath=CUBE, scale=vec(1, 2, 3), label="Marker"),
         new("spawnActor", "SpotLight", count=2, color="#FF0040", intensity=12.5, label="Spot"),
+    ],
+    "a value for each": [
+        listing(
+            "setActors",
+            {"name": "Bench", "location": [1, 2, 3], "rotation": [10, 20, 30], "scale": [1, 2, 3]},
+            {"name": "Crate_01", "label": "Hero", "tags": ["B", "A"], "folder": ""},
+            {"name": "Torch_01", "color": "#FFFFFF", "intensity": 3},
+            {"name": "HeightFog", "density": 0.05},
+            {"name": "GlobalPPV", "exposureCompensation": -1},
+            {
+                "name": "Barrel_01",
+                "components": [{"name": MESH, "mesh": CUBE, "materials": [GOLD]}],
+            },
+            {
+                "name": "BP_Door",
+                "components": [
+                    {"name": "DoorMesh", "visible": False, "relative": {"location": [4, 5, 6]}}
+                ],
+            },
+        ),
+    ],
+    "spawning a list": [
+        listing(
+            "spawnActors",
+            {"class": "StaticMeshActor", "meshPath": BARREL, "materialPath": GOLD, "label": "Keg"},
+            {"class": "PointLight", "location": [1, 2, 3], "color": "#FF0040", "intensity": 2},
+            {"class": "Actor", "scale": [1, 2, 3], "tags": ["A"], "folder": "B/C", "label": "Mark"},
+        ),
+    ],
+    "editing what it creates": [
+        new("spawnActor", "StaticMeshActor", meshPath=CUBE, count=2, label="Post"),
+        on("Crate_01, new:2", "duplicateActors", count=2, offset=vec(0, 100, 0)),
+        on("new:4, Bench, new:5", "modifyActor", deltaLocation=vec(0, 0, 50)),
+        listing("setActors", {"name": "new:6", "label": "Last", "tags": ["New"]}),
+        on("new:1", "deleteActor"),
     ],
     "copying and deleting": [
         on("Crate_02, Torch_01, BP_Door", "duplicateActors", count=2, offset=vec(200, 0, 0.5)),
@@ -137,10 +176,10 @@ def test_a_batch_gives_the_sandboxs_level_and_is_one_undo_step(editor, desk, san
         session = each.together(*actions)
         assert (session["status"], session.get("differences") or []) == ("completed", [])
 
-    expected = comparable(sandbox.level()["actors"])
+    expected = comparable(sandbox.actors())
     assert expected != comparable(LEVEL_JSON["actors"])
     assert comparable(editor.actors()) == expected
-    assert comparable(desk.level()["actors"]) == expected
+    assert comparable(desk.actors()) == expected
     assert (editor.selection(), len(editor.undo_titles())) == (selection, 1)
     editor.undo()
     assert editor.actors() == LEVEL_JSON["actors"]

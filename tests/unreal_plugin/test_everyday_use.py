@@ -10,7 +10,8 @@ LAMP = {"name": "PointLight_7", "label": "Lamp", "class": "PointLight", "locatio
 
 def test_callboard_follows_what_the_artist_does(editor, desk):
     assert (desk.info()["project"], desk.info()["mapName"]) == ("Harbour", "L_HarbourYard")
-    assert desk.level()["actors"] == LEVEL_JSON["actors"]
+    assert desk.actors() == LEVEL_JSON["actors"]
+    assert desk.actor("Bench")["guid"] == editor.guid("Bench")
     assert set(desk.level()["meshPaths"]) >= set(LEVEL_JSON["meshPaths"])
     editor.add(LAMP)
     editor.delete("Fence_01")

@@ -92,6 +92,7 @@ from ._slate import (
 from ._values import (
     Array,
     Color,
+    Guid,
     Name,
     PostProcessSettings,
     Rotator,

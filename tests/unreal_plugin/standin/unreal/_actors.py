@@ -2,13 +2,15 @@
 
 import copy
 import itertools
+import uuid
 
 from . import _components as parts
 from ._objects import Object, python_type, readable
 from ._state import state
-from ._values import Array, Name, PostProcessSettings
+from ._values import Array, Guid, Name, PostProcessSettings
 
 _ROOT = property(lambda self: self._root)
+_SERIALS = itertools.count()
 
 
 class Actor(Object):
@@ -16,6 +18,15 @@ class Actor(Object):
     _COMPONENTS = {"DefaultSceneRoot": parts.SceneComponent}
     tags = readable("tags")
     root_component = _ROOT
+    _instance_guid = Guid()  # blank, but for an actor in an instance of a level
+
+    @property
+    def actor_guid(self):
+        return self._guid
+
+    @property
+    def actor_instance_guid(self):
+        return self._instance_guid
 
     @property
     def _root(self):
@@ -147,11 +158,11 @@ def add(actor_class, name=None, components=None, level=None):
     """Put a new actor in the level. `components` maps their names to their types."""
     kind = actor_class._type
     actor = kind(level or state.world._level, name or _unused_name(actor_class._name))
-    actor._class = actor_class
+    actor._class, actor._serial, actor._guid = actor_class, next(_SERIALS), Guid._of(uuid.uuid4())
     components = components or kind._COMPONENTS
     actor._components = [part(actor, part_name) for part_name, part in components.items()]
     actor._set("actor_label", actor._name)
-    _arrive(actor, len(state.actors))
+    _arrive(actor)
     state.record(lambda: _leave(actor))
     return actor
 
@@ -166,24 +177,25 @@ def duplicate(original):
 
 
 def destroy(actor):
-    place = state.actors.index(actor)
     _leave(actor)
-    state.record(lambda: _arrive(actor, place))
+    state.record(lambda: _arrive(actor))
 
 
-def _arrive(actor, place):
+def _arrive(actor):
     actor._alive = True
-    state.actors.insert(place, actor)
+    state.present.add(actor)
     state.world._used_names.add(actor._name)
 
 
 def _leave(actor):
     actor._alive = False
-    state.actors = [other for other in state.actors if other is not actor]
-    state.selection = [other for other in state.selection if other is not actor]
+    state.present.discard(actor)
+    if actor in state.selection:
+        state.selection.remove(actor)
 
 
 def _unused_name(stem):
     """A destroyed actor keeps its name while undo can bring it back."""
-    names = (f"{stem}_{number}" for number in itertools.count())
+    numbers = state.world._numbers.setdefault(stem, itertools.count())
+    names = (f"{stem}_{number}" for number in numbers)
     return next(name for name in names if name not in state.world._used_names)

@@ -25,11 +25,14 @@ class Editor:
         _level_file.load(level)
 
     def actors(self):
-        """The level as it truly is, in the level-file format."""
+        """The level as it truly is, in the level-file format, without GUIDs."""
         return [_level_file.dump(actor) for actor in state.actors]
 
     def actor(self, name):
         return _level_file.dump(self._find(name))
+
+    def guid(self, name):
+        return self._find(name)._guid.to_string()
 
     def add(self, actor, sublevel=None):
         _level_file.add_actor(actor, sublevel)
@@ -47,6 +50,9 @@ class Editor:
 
     def select(self, *names):
         state.selection = [self._find(name) for name in names]
+
+    def select_all(self):
+        state.selection = state.actors
 
     def selection(self):
         return [actor._name for actor in state.selection]

@@ -1,9 +1,11 @@
 """Builds a world from a level file, and reads one back without any of the plugin's code."""
 
+import uuid
+
 from . import _actors, _components
 from ._objects import Blueprint, Class, Level, Material, Package, StaticMesh, World
 from ._state import state
-from ._values import Color, Name, Rotator, Vector
+from ._values import Color, Guid, Name, Rotator, Vector
 
 _DEFAULT_MATERIAL = "/Engine/EngineMaterials/WorldGridMaterial.WorldGridMaterial"
 _SHAPE_MATERIAL = "/Engine/BasicShapes/BasicShapeMaterial.BasicShapeMaterial"
@@ -14,7 +16,7 @@ _SETTINGS = {"intensity": "intensity", "density": "fog_density"}
 def load(level):
     for actor in state.actors:
         actor._alive = False
-    state.actors, state.selection, state.undo_stack = [], [], []
+    state.present, state.selection, state.undo_stack = set(), [], []
     state.world = _world(level["mapName"])
     for name, kind in vars(_actors).items():
         if isinstance(kind, type) and issubclass(kind, _actors.Actor):
@@ -27,12 +29,14 @@ def load(level):
     for path in [*level.get("materialPaths", ()), _SHAPE_MATERIAL]:
         add_asset(path, Material)
     for actor in level["actors"]:
-        add_actor(actor)
+        # A map holds its actors' GUIDs, so they are the same each time that it is opened.
+        saved = uuid.uuid5(uuid.NAMESPACE_URL, f"{level['mapName']}/{actor['name']}")
+        add_actor(actor)._guid = Guid._of(saved)
 
 
 def _world(name):
     world = World(Package(name=f"/Game/Maps/{name}"), name)
-    world._level, world._used_names = Level(world, "PersistentLevel"), set()
+    world._level, world._used_names, world._numbers = Level(world, "PersistentLevel"), set(), {}
     return world
 
 
@@ -66,6 +70,8 @@ def add_actor(entry, sublevel=None):
     kinds = {part["name"]: getattr(_components, part["class"]) for part in listed}
     level = sublevel and _world(sublevel)._level
     actor = _actors.add(_actor_class(entry["class"]), entry["name"], kinds, level)
+    if sublevel:
+        actor._instance_guid = Guid._of(uuid.uuid4())
     actor._set("actor_label", entry.get("label", entry["name"]))
     actor._set("tags", entry.get("tags", []))
     actor._set("folder_path", Name(entry.get("folder", "")))

@@ -10,7 +10,7 @@ class State:
         self.project_file = None
         self.command_line = ""
         self.world = None
-        self.actors = []
+        self.present = set()
         self.selection = []
         self.assets = {}  # by object path, case-folded
         self.classes = {}  # likewise
@@ -27,6 +27,11 @@ class State:
         self.faults = []
         self.off_thread_calls = []
         self.calls = 0
+
+    @property
+    def actors(self):
+        """Those in the level, in the order in which they were made."""
+        return sorted(self.present, key=lambda actor: actor._serial)
 
     def record(self, undo):
         """Add a step to the open transaction. Outside one, a change cannot be undone."""

@@ -125,6 +125,20 @@ class Color(StructBase):
         self.b, self.g, self.r, self.a = b, g, r, a
 
 
+class Guid(StructBase):
+    def __init__(self):
+        self._number = 0
+
+    @classmethod
+    def _of(cls, uuid):
+        guid = cls()
+        guid._number = uuid.int
+        return guid
+
+    def to_string(self):
+        return f"{self._number:032X}"
+
+
 class PostProcessSettings(StructBase):
     def __init__(self):
         self.override_auto_exposure_bias = False

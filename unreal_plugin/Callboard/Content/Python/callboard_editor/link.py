@@ -23,7 +23,7 @@ _SHORTEST_POLL = 0.5
 _LEASE_USED = 0.9  # the rest covers the reply's journey
 _NO_LONGER_WANTED = (404, 409)
 _UNREADABLE = (400, 413)
-_OUTCOME_KEYS = ("claimId", "sessionId", "outcome", "message")
+_OUTCOME_KEYS = ("claimId", "sessionId", "outcome", "message", "created")
 
 
 class Claimed:

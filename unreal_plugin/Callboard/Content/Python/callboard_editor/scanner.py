@@ -65,13 +65,8 @@ class Scanner:
         share = _SHARE_OF_FRAME if self._first_pass is None else _SHARE_UNTIL_REGISTERED
         budget = min(max(frame_seconds * share, _LEAST_SECONDS), _MOST_SECONDS)
         began = time.perf_counter()
-        if self._first_pass is None and self._selection_pace.due:
-            try:
-                with self._selection_pace.working():
-                    self._read_selection(until=began + budget / 2)
-            finally:  # "it" must not go on meaning an older selection
-                self._outbox.select(self._selected)
-                self._selection_pace.rest()
+        if self._first_pass is None:
+            self._follow_selection(until=began + budget / 2)
         if self._assets_pace.due:
             self._read_assets()
         if self._level_pace.due:
@@ -88,12 +83,28 @@ class Scanner:
             self._note(actor)
         self._level_pace.hurry()
 
-    def _read_selection(self, until: float) -> None:
+    def _follow_selection(self, until: float) -> None:
+        """Listing a large selection takes a whole slice, so its actors are read in between."""
+        if not self._selection_pace.due:
+            with self._selection_pace.working():
+                self._read_selection(until)
+            return
+        try:
+            with self._selection_pace.working():
+                self._list_selection()
+                self._read_selection(until)
+        finally:  # "it" must not go on meaning an older selection
+            self._outbox.select(self._selected)
+            self._selection_pace.rest()
+
+    def _list_selection(self) -> None:
         selected = dict(zip(engine.selection(), engine.selected_actors()))
         if selected.keys() != self._selected.keys() or not self._unread_selection:
             # What has just left the selection may have been moved or deleted first.
             self._unread_selection = deque({**self._selected, **selected}.items())
         self._selected = selected
+
+    def _read_selection(self, until: float) -> None:
         while self._unread_selection:
             name, handle = self._unread_selection.pop()
             actor = engine.describe(handle)

@@ -8,11 +8,12 @@ import unreal
 
 from . import commands, level
 from .commands.base import Step
+from .compare import DEFAULT_TOLERANCES, Tolerances, alike
 from .description import describe
 from .edit import Edit
-from .likeness import alike
 from .targets import Targets
 
+Action = dict[str, Any]
 Result = dict[str, Any]
 
 
@@ -46,8 +47,12 @@ class _Attempt:
         """The action being checked or run."""
         self._edit = Edit()
 
+    @property
+    def _tolerances(self) -> Tolerances:
+        return {**DEFAULT_TOLERANCES, **(self._batch.get("tolerances") or {})}
+
     def run(self) -> Result:
-        targets = Targets()
+        targets = Targets(self._batch.get("created") or (), self._edit.created)
         if stale := self._staleness(targets):
             return stale
         steps = self._prepare(targets)
@@ -56,7 +61,7 @@ class _Attempt:
         title = f"Callboard: {self._batch.get('title') or 'Edit'}"
         with unreal.ScopedEditorTransaction(title) as transaction:
             self.began = True
-            error = self._apply(steps)
+            error = self._apply(steps, targets)
             if error is not None:
                 self._edit.roll_back()
             _reselect(selected)
@@ -64,7 +69,8 @@ class _Attempt:
                 transaction.cancel()
                 return self.failure(error)
         if error is None:
-            return _result("applied", **_present({**targets.aimed_at, **self._edit.touched}))
+            present = _present({**targets.aimed_at, **self._edit.touched})
+            return _result("applied", **present, created=[name for name, _ in self._edit.created])
         return self._recover(error, before, selected)
 
     def failure(self, error: Exception) -> Result:
@@ -72,16 +78,17 @@ class _Attempt:
         return result if self._index is None else {**result, "failedIndex": self._index}
 
     def _staleness(self, targets: Targets) -> Result | None:
-        """The artist may have edited a target since the server last heard of it."""
+        """The artist may have edited what the plan reads since the server last heard of it."""
         actors, removed, titles = [], [], []
         for previewed in self._batch.get("expected") or ():
-            actor = targets.get(previewed["name"])
+            name = targets.unique_name(previewed["name"])
+            actor = targets.get(name)
             now = None if actor is None else describe(actor)
-            if alike(previewed, now):
+            if now is not None and self._as_previewed(now, previewed):
                 continue
-            titles.append(previewed.get("label") or previewed["name"])
+            titles.append(previewed.get("label") or name)
             if now is None:
-                removed.append(previewed["name"])
+                removed.append(name)
             else:
                 actors.append(now)
         if not titles:
@@ -90,21 +97,36 @@ class _Attempt:
         message = f"{titles[0]}{more} changed after the preview was made."
         return _result("stale", message, actors=actors, removed=removed)
 
-    def _prepare(self, targets: Targets) -> list[tuple[int, Step]]:
-        """Deletes go last, since no value can be written to bring an actor back."""
-        edits: list[tuple[int, Step]] = []
-        deletes: list[tuple[int, Step]] = []
-        for action in self._batch["actions"]:
-            self._index = action["index"]
-            step = commands.prepare(action["command"], action["params"], targets)
-            queue = deletes if action["command"] == commands.DELETE else edits
-            queue.append((action["index"], step))
-        self._index = None
-        return edits + deletes
+    def _as_previewed(self, now: Result, previewed: Result) -> bool:
+        identity = {"name": now["name"], "guid": previewed.get("guid") or now["guid"]}
+        return alike({**previewed, **identity}, now, self._tolerances)
 
-    def _apply(self, steps: list[tuple[int, Step]]) -> Exception | None:
+    def _prepare(self, targets: Targets) -> list[tuple[Action, Step | None]]:
+        """Each action with its step, or with None if it names an actor that is yet to be made."""
+        steps: list[tuple[Action, Step | None]] = []
+        for action in self._batch["actions"]:
+            self._index = targets.index = action["index"]
+            names = commands.names_in(action["params"])
+            if any(map(targets.is_own, names)):
+                _reserve(action, [name for name in names if not targets.is_own(name)], targets)
+                steps.append((action, None))
+            else:
+                steps.append((action, _checked(action, targets)))
+        self._index = None
+        return steps
+
+    def _apply(self, steps: list[tuple[Action, Step | None]], targets: Targets) -> Exception | None:
+        """Deletes go last, since no value can be written to bring an actor back."""
+        deletes: list[tuple[int, Step]] = []
         try:
-            for index, step in steps:
+            for action, prepared in steps:
+                self._index = targets.index = action["index"]
+                step = prepared or _checked(action, targets)
+                if action["command"] == commands.DELETE:
+                    deletes.append((action["index"], step))
+                else:
+                    step(self._edit)
+            for index, step in deletes:
                 self._index = index
                 step(self._edit)
         except Exception as error:
@@ -113,9 +135,9 @@ class _Attempt:
 
     def _restored(self, before: dict[str, Result | None]) -> bool:
         # By name, since an actor that was deleted and brought back may have a new handle.
-        actors = level.by_name(level.all_actors())
+        actors, within = level.by_name(level.all_actors()), self._tolerances
         return all(
-            alike(before.get(name), describe(actors[name]) if name in actors else None)
+            alike(before.get(name), describe(actors[name]) if name in actors else None, within)
             for name in {*before, *self._edit.touched}
         )
 
@@ -137,6 +159,22 @@ class _Attempt:
             "outcome": "unknown",
             "message": f"{_reason(error)} {advice}",
         }
+
+
+def _checked(action: Action, targets: Targets) -> Step:
+    return commands.prepare(action["command"], action["params"], targets)
+
+
+def _reserve(action: Action, names: list[str], targets: Targets) -> None:
+    """Find the actors of a late action that exist already, before anything is changed.
+
+    Their old values are needed if the batch fails, and the actions after it are checked first.
+    """
+    actors = targets.named(names)
+    if action["command"] == commands.DELETE:
+        targets.note_deleted(actors)
+    else:
+        targets.remeshed.update(level.by_name(actors))
 
 
 def _reselect(names: list[str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TypeVar
 
 import unreal
@@ -28,25 +29,43 @@ def assets() -> dict[str, list[str]] | None:
     }
 
 
-def load(path: str, kind: type[_Asset]) -> _Asset:
-    asset = unreal.load_asset(path)
-    if asset is None:
-        raise CannotApply(f"The project has no asset {path}.")
-    if not isinstance(asset, kind):
-        raise CannotApply(f"{path} is a {asset.get_class().get_name()}, not a {kind.__name__}.")
-    return asset
+class Loader:
+    """Loads each asset and class once. It serves one batch, since a project's assets change."""
 
+    def __init__(self) -> None:
+        self._assets: dict[str, unreal.Object | None] = {}
+        self._classes: dict[str, unreal.Class | None] = {}
 
-def actor_class(wanted: str) -> unreal.Class:
-    """The class with this name or path. There is no falling back on another one."""
-    known = _class_paths()
-    paths = [path for path in known if wanted.casefold() in _spellings(path)]
-    if len(paths) > 1:
-        raise CannotApply(f"Several classes are called {wanted}; use one of {', '.join(paths)}.")
-    found = unreal.load_class(None, paths[0]) if paths else None
-    if found is None:
-        raise CannotApply(f"The project has no actor class {wanted}.")
-    return found
+    def load(self, path: str, kind: type[_Asset]) -> _Asset:
+        if path not in self._assets:
+            self._assets[path] = unreal.load_asset(path)
+        asset = self._assets[path]
+        if asset is None:
+            raise CannotApply(f"The project has no asset {path}.")
+        if not isinstance(asset, kind):
+            raise CannotApply(f"{path} is a {asset.get_class().get_name()}, not a {kind.__name__}.")
+        return asset
+
+    def actor_class(self, wanted: str) -> unreal.Class:
+        """The class with this name or path. There is no falling back on another one."""
+        paths = self._paths_by_spelling.get(wanted.casefold(), [])
+        if len(paths) > 1:
+            choice = ", ".join(paths)
+            raise CannotApply(f"Several classes are called {wanted}; use one of {choice}.")
+        if paths and paths[0] not in self._classes:
+            self._classes[paths[0]] = unreal.load_class(None, paths[0])
+        found = self._classes[paths[0]] if paths else None
+        if found is None:
+            raise CannotApply(f"The project has no actor class {wanted}.")
+        return found
+
+    @cached_property
+    def _paths_by_spelling(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in _class_paths():
+            for spelling in _spellings(path):
+                found.setdefault(spelling, []).append(path)
+        return found
 
 
 def _spellings(class_path: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import unreal
 
 from . import level, values
 
-_UNMOVED = {"location": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1]}
+UNMOVED = {"location": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1]}
 _WHITE = "#FFFFFF"
 _LARGEST = 1e12
 _POST_PROCESSING = (unreal.PostProcessVolume, unreal.PostProcessComponent)
@@ -22,6 +22,7 @@ def describe(actor: unreal.Actor) -> dict[str, Any] | None:
     parts, folder = level.components_of(actor), actor.get_folder_path()
     return {
         "name": level.name_of(actor),
+        "guid": _guid(actor),
         "label": level.label_of(actor),
         "class": actor.get_class().get_name(),
         **_placement(*(value.read(actor) for value in values.WORLD_TRANSFORM)),
@@ -32,17 +33,30 @@ def describe(actor: unreal.Actor) -> dict[str, Any] | None:
     }
 
 
+def _guid(actor: unreal.Actor) -> str:
+    """Tells an actor from a later one of the same name.
+
+    `actor_guid` repeats across instances of one level. The instance's own may be missing, in an
+    older engine, or blank.
+    """
+    try:
+        instance = actor.actor_instance_guid.to_string()
+    except AttributeError:
+        instance = ""
+    return instance if instance.strip("0-") else actor.actor_guid.to_string()
+
+
 def _component(part: unreal.SceneComponent, *, is_root: bool) -> dict[str, Any]:
     found: dict[str, Any] = {"name": part.get_name(), "class": part.get_class().get_name()}
     if isinstance(part, unreal.StaticMeshComponent):
-        found["mesh"] = _path(part.static_mesh)
+        found["mesh"] = path_of(part.static_mesh)
     if isinstance(part, unreal.MeshComponent):
         slots = range(values.slot_count(part))
-        found["materials"] = [_path(part.get_material(slot)) for slot in slots]
+        found["materials"] = [path_of(part.get_material(slot)) for slot in slots]
         found["visible"] = bool(values.VISIBLE.read(part))
     if not is_root:
         relative = _placement(*(value.read(part) for value in values.RELATIVE_TRANSFORM))
-        if relative != _UNMOVED:
+        if relative != UNMOVED:
             found["relative"] = relative
     return found
 
@@ -84,5 +98,5 @@ def _rounded(number: float, digits: int) -> float:
     return round(max(-_LARGEST, min(number, _LARGEST)), digits) + 0.0
 
 
-def _path(asset: unreal.Object | None) -> str:
+def path_of(asset: unreal.Object | None) -> str:
     return "" if asset is None else asset.get_path_name()

@@ -21,6 +21,8 @@ class Edit:
     def __init__(self) -> None:
         self.touched: dict[str, unreal.Actor] = {}
         """Every actor changed, added or deleted, by name."""
+        self.created: list[tuple[str, unreal.Actor]] = []
+        """The actors added, in order, each with its name."""
         self.destroyed: list[str] = []
         self._undo: list[tuple[unreal.Actor, Callable[[], object]]] = []
 
@@ -40,7 +42,9 @@ class Edit:
         if actor is None:
             raise CannotApply(f"The editor could not {what}.")
         self._undo.append((actor, partial(_destroy, actor)))
-        self.touched[level.name_of(actor)] = actor
+        name = level.name_of(actor)
+        self.touched[name] = actor
+        self.created.append((name, actor))
         return actor
 
     def destroy(self, actor: unreal.Actor) -> None:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import unreal
 
 from . import commands, level
+from .compare import alike
 from .description import describe
 from .edit import Edit
 from .level import CannotApply
-from .likeness import alike
 from .targets import Targets
 
 _CUBE = "/Engine/BasicShapes/Cube.Cube"
@@ -19,6 +19,15 @@ _MATERIAL = "/Engine/BasicShapes/BasicShapeMaterial.BasicShapeMaterial"
 _PART = {"componentName": "StaticMeshComponent0"}
 _OFFSET = {"x": 10, "y": 20, "z": 30}
 _TURN = {"pitch": 10, "yaw": 20, "roll": 30}
+_PROBE = "new:1"
+_VALUES = {
+    "label": "Set",
+    "location": [10, 20, 30],
+    "rotation": [10, 20, 30],
+    "scale": [1, 2, 3],
+    "tags": ["One", "Two"],
+}
+_LOOK = {"mesh": _SPHERE, "materials": [_MATERIAL]}
 
 
 class _Trial(NamedTuple):
@@ -53,6 +62,33 @@ _TRIALS = (
     _on_mesh("removeActorTag", {"tag": "Probe"}, {"tags": []}),
     _on_mesh("renameActor", {"label": "Renamed"}, {"label": "Renamed"}),
     _on_mesh("addActorLabelPrefix", {"prefix": "My"}, {"label": "MyProbe"}),
+    _on_mesh(
+        "setActors",
+        {
+            "actors": [
+                {
+                    "name": _PROBE,
+                    **_VALUES,
+                    "components": [{"name": _PART["componentName"], **_LOOK}],
+                }
+            ]
+        },
+        {**_VALUES, **_LOOK},
+    ),
+    _on_mesh(
+        "spawnActors",
+        {
+            "actors": [
+                {
+                    "class": "StaticMeshActor",
+                    **_VALUES,
+                    "meshPath": _SPHERE,
+                    "materialPath": _MATERIAL,
+                }
+            ]
+        },
+        {**_VALUES, **_LOOK},
+    ),
     _Trial("setLight", "PointLight", {"color": "#FF8000"}, {"color": "#FF8000"}),
     _Trial("setDirectionalLightIntensity", "DirectionalLight", {"intensity": 3}, {"intensity": 3}),
     _Trial("setFogDensity", "ExponentialHeightFog", {"density": 0.3}, {"density": 0.3}),
@@ -111,14 +147,17 @@ def _fault(trial: _Trial) -> str:
 
 def _try(trial: _Trial, setup: Edit, edit: Edit) -> None:
     mesh = _CUBE if trial.actor_class == "StaticMeshActor" else None
-    _run("spawnActor", {"actorClass": trial.actor_class, "meshPath": mesh, "label": "Probe"}, setup)
-    ((name, probe),) = setup.touched.items()
-    aim = {"actorNames": [name]}
-    _run("addActorTag", {**aim, "tag": "Probe"}, setup)
+    params = {"actorClass": trial.actor_class, "meshPath": mesh, "label": "Probe"}
+    _run("spawnActor", params, setup, setup)
+    ((_, probe),) = setup.created
+    aim = {"actorNames": [_PROBE]}
+    _run("addActorTag", {**aim, "tag": "Probe"}, setup, setup)
     before = describe(probe)
-    _run(trial.command, {**aim, **trial.params}, edit)
+    _run(trial.command, {**aim, **trial.params}, setup, edit)
     (subject,) = edit.touched.values()
     after = describe(subject)
+    if edit.created and before and after and after["guid"] == before["guid"]:
+        raise CannotApply(f"two actors have the GUID {after['guid']}")
     if after is not None and trial.wanted is not None:
         known = {**next(iter(after["components"]), {}), **after}
         after = {key: known.get(key) for key in trial.wanted}
@@ -129,5 +168,5 @@ def _try(trial: _Trial, setup: Edit, edit: Edit) -> None:
         raise CannotApply("the old value could not be restored")
 
 
-def _run(command: str, params: dict[str, Any], edit: Edit) -> None:
-    commands.prepare(f"scene.{command}", params, Targets())(edit)
+def _run(command: str, params: dict[str, Any], setup: Edit, edit: Edit) -> None:
+    commands.prepare(f"scene.{command}", params, Targets(own=setup.created))(edit)

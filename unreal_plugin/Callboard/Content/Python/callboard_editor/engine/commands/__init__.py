@@ -1,15 +1,16 @@
 """The commands, with the same effects as in the server's sandbox.
 
 Each is a function that checks an action against the level and gives the step that carries it
-out. All the actions of a batch are checked before the first step runs.
+out. All the actions of a batch are checked before the first step runs, but for those that
+name an actor which the batch has yet to create.
 """
 
 from __future__ import annotations
 
 from ..level import CannotApply
 from ..targets import Targets
-from . import components, lighting, outliner, population, transforms
-from .base import Command, Params, Step
+from . import bulk, components, lighting, outliner, population, transforms
+from .base import Command, Params, Step, given
 
 _COMMANDS: dict[str, Command] = {
     "scene.modifyActor": transforms.modify_actor,
@@ -29,6 +30,8 @@ _COMMANDS: dict[str, Command] = {
     "scene.renameActor": outliner.rename,
     "scene.removeActorTag": outliner.remove_tag,
     "scene.setLight": lighting.set_light,
+    "scene.setActors": bulk.set_actors,
+    "scene.spawnActors": bulk.spawn_actors,
 }
 COMMANDS = tuple(_COMMANDS)
 DELETE = "scene.deleteActor"
@@ -37,5 +40,10 @@ DELETE = "scene.deleteActor"
 def prepare(command: str, params: Params, targets: Targets) -> Step:
     if command not in _COMMANDS:
         raise CannotApply(f"This plugin cannot run {command}. Run callboard install-plugin again.")
-    given = {key: value for key, value in params.items() if value is not None}
-    return _COMMANDS[command](given, targets)
+    return _COMMANDS[command](given(params), targets)
+
+
+def names_in(params: Params) -> list[str]:
+    """Every actor that an action names."""
+    listed = [entry["name"] for entry in params.get("actors") or () if "name" in entry]
+    return [*(params.get("actorNames") or ()), *listed]

@@ -2,66 +2,76 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 import unreal
 
 from .. import level, values
 from ..edit import Edit
 from ..level import CannotApply
 from ..targets import Targets
-from ..values import Value
-from .base import Params, Step, for_each
+from .base import Params, Step, in_order, setting
 
 
 def set_sun_intensity(params: Params, targets: Targets) -> Step:
-    kind, noun = unreal.DirectionalLightComponent, "sunlight intensity"
-    return _setting(targets.of(params), kind, noun, values.INTENSITY, params["intensity"])
+    return in_order(_sun_intensity(actor, params["intensity"]) for actor in targets.of(params))
 
 
 def set_fog_density(params: Params, targets: Targets) -> Step:
-    kind, noun = unreal.ExponentialHeightFogComponent, "fog density"
-    return _setting(targets.of(params), kind, noun, values.FOG_DENSITY, params["density"])
+    return in_order(fog_density(actor, params["density"]) for actor in targets.of(params))
 
 
 def set_exposure(params: Params, targets: Targets) -> Step:
-    stops = float(params["exposureCompensation"])
+    return in_order(exposure(actor, params["exposureCompensation"]) for actor in targets.of(params))
 
-    def locate(actor: unreal.Actor) -> tuple[unreal.Actor, Value, str | None]:
-        if isinstance(actor, unreal.PostProcessVolume):
-            return actor, values.VOLUME_SETTINGS, None
+
+def set_light(params: Params, targets: Targets) -> Step:
+    writers: dict[str, Callable[[unreal.Actor, Any], Step]]
+    writers = {"color": light_color, "intensity": light_intensity}
+    return in_order(
+        writer(actor, params[key])
+        for actor in targets.of(params)
+        for key, writer in writers.items()
+        if key in params
+    )
+
+
+def light_color(actor: unreal.Actor, code: str) -> Step:
+    red, green, blue = bytes.fromhex(code.lstrip("#"))
+    color = unreal.Color(r=red, g=green, b=blue, a=255)
+    return setting(actor, values.LIGHT_COLOR, color, _light(actor))
+
+
+def light_intensity(actor: unreal.Actor, intensity: float) -> Step:
+    return setting(actor, values.INTENSITY, float(intensity), _light(actor))
+
+
+def fog_density(actor: unreal.Actor, density: float) -> Step:
+    part = _part(actor, unreal.ExponentialHeightFogComponent, "fog density")
+    return setting(actor, values.FOG_DENSITY, float(density), part)
+
+
+def exposure(actor: unreal.Actor, stops: float) -> Step:
+    value, part = values.VOLUME_SETTINGS, None
+    if not isinstance(actor, unreal.PostProcessVolume):
+        value = values.COMPONENT_SETTINGS
         part = _part(actor, unreal.PostProcessComponent, "exposure compensation")
-        return actor, values.COMPONENT_SETTINGS, part
 
-    def change(edit: Edit, target: tuple[unreal.Actor, Value, str | None]) -> None:
-        actor, value, part = target
+    def step(edit: Edit) -> None:
         holder = actor if part is None else level.component(actor, part)
         settings: unreal.PostProcessSettings = value.read(holder)
         # Without the override the engine ignores the number.
         settings.override_auto_exposure_bias = True
-        settings.auto_exposure_bias = stops
+        settings.auto_exposure_bias = float(stops)
         edit.set(actor, value, settings, part)
 
-    return for_each(map(locate, targets.of(params)), change)
+    return step
 
 
-def set_light(params: Params, targets: Targets) -> Step:
-    actors = targets.of(params)
-    for actor in actors:
-        _light(actor)
-    return for_each(actors, lambda edit, actor: adjust_light(edit, actor, params))
-
-
-def adjust_light(edit: Edit, actor: unreal.Actor, params: Params) -> None:
-    if "color" in params:
-        red, green, blue = bytes.fromhex(params["color"].lstrip("#"))
-        color = unreal.Color(r=red, g=green, b=blue, a=255)
-        edit.set(actor, values.LIGHT_COLOR, color, _light(actor))
-    if "intensity" in params:
-        edit.set(actor, values.INTENSITY, float(params["intensity"]), _light(actor))
-
-
-def _setting(actors: list[unreal.Actor], kind: type, noun: str, value: Value, new: float) -> Step:
-    parts = [(actor, _part(actor, kind, noun)) for actor in actors]
-    return for_each(parts, lambda edit, found: edit.set(found[0], value, float(new), found[1]))
+def _sun_intensity(actor: unreal.Actor, intensity: float) -> Step:
+    part = _part(actor, unreal.DirectionalLightComponent, "sunlight intensity")
+    return setting(actor, values.INTENSITY, float(intensity), part)
 
 
 def _part(actor: unreal.Actor, kind: type, noun: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import unreal
 
@@ -13,23 +14,26 @@ from ..targets import Targets
 from ..values import Value
 from .base import Params, Step, vector
 
+_Change = TypeVar("_Change")
+
 
 def modify_actor(params: Params, targets: Targets) -> Step:
     actors = targets.of(params)
     for actor in actors:
-        if actor.root_component is None:
-            raise CannotApply(f"{level.label_of(actor)} has no place in the world to change.")
+        require_place(actor)
     return lambda edit: transform_actors(edit, actors, params)
+
+
+def require_place(actor: unreal.Actor) -> None:
+    if actor.root_component is None:
+        raise CannotApply(f"{level.label_of(actor)} has no place in the world to change.")
 
 
 def transform_actors(edit: Edit, actors: Sequence[unreal.Actor], params: Params) -> None:
     # An attached actor follows its parent. So that it does not move twice, every destination is
     # worked out first, and parents go before their children.
-    moves = [
-        (actor, transformed(actor, values.WORLD_TRANSFORM, params))
-        for actor in sorted(actors, key=_depth)
-    ]
-    for actor, changes in moves:
+    moves = [(actor, transformed(actor, values.WORLD_TRANSFORM, params)) for actor in actors]
+    for actor, changes in parents_first(moves):
         for value, new in changes:
             edit.set(actor, value, new)
 
@@ -61,6 +65,23 @@ def _turned(old: unreal.Rotator, by: Params) -> unreal.Rotator:
     )
 
 
-def _depth(actor: unreal.Actor) -> int:
-    parent = actor.get_attach_parent_actor()
-    return 0 if parent is None else 1 + _depth(parent)
+def parents_first(
+    changes: Sequence[tuple[unreal.Actor, _Change]],
+) -> list[tuple[unreal.Actor, _Change]]:
+    if len(changes) < 2:
+        return list(changes)
+    depths: dict[str, int] = {}
+    return sorted(changes, key=lambda change: _depth(change[0], depths))
+
+
+def _depth(actor: unreal.Actor | None, known: dict[str, int]) -> int:
+    """Remembers each ancestor's too, so that a long chain of attachments is walked once."""
+    chain = []
+    while actor is not None and actor.get_path_name() not in known:
+        chain.append(actor.get_path_name())
+        actor = actor.get_attach_parent_actor()
+    depth = 0 if actor is None else known[actor.get_path_name()]
+    for path in reversed(chain):
+        depth += 1
+        known[path] = depth
+    return depth

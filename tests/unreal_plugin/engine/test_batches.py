@@ -1,63 +1,16 @@
-"""The plugin's engine package on the stand-in, in this process: the cases that need no server."""
+"""Reading the level, and running a batch whole or not at all."""
 
-import importlib
 import random
-import sys
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
-from planner.scene import compare as likeness
+from planner.scene import compare
 from planner.scene.actors import loaded_actors
 from planner.scene.commands import COMMANDS, Tier, names_in
 from planner.scene.level_file import LevelFile
 from tests.level import LEVEL_JSON
-
-PLUGIN = Path(__file__).parents[2] / "unreal_plugin/Callboard/Content/Python"
-UP = {"deltaLocation": {"x": 0, "y": 0, "z": 50}}
-PART = {"componentName": "StaticMeshComponent0"}
-GOLD = "/Game/Harbour/Materials/M_Gold.M_Gold"
-ROCK = "/Game/Harbour/Meshes/SM_Rock.SM_Rock"
-
-
-@pytest.fixture(scope="module")
-def engine():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "dont_write_bytecode", True)
-        patch.syspath_prepend(PLUGIN)
-        patch.syspath_prepend(Path(__file__).with_name("standin"))
-        yield importlib.import_module("callboard_editor.engine")
-
-
-@pytest.fixture
-def unreal(engine):
-    return importlib.import_module("unreal")
-
-
-@pytest.fixture
-def editor(engine):
-    return importlib.import_module("unreal._editor").Editor("Harbour.uproject", LEVEL_JSON)
-
-
-@pytest.fixture
-def run(engine, editor):
-    def run(*actions, **batch):
-        numbered = [{"index": index, **action} for index, action in enumerate(actions)]
-        usual = {"project": "Harbour", "mapName": LEVEL_JSON["mapName"], "title": "Edit"}
-        return engine.run({**usual, "actions": numbered, **batch})
-
-    return run
-
-
-@pytest.fixture
-def described(engine, editor):
-    return lambda: {actor["label"]: actor for actor in map(engine.describe, engine.all_actors())}
-
-
-def act(command, *names, **params):
-    aim = {"target": "byName", "actorNames": list(names)} if names else {}
-    return {"command": f"scene.{command}", "params": aim | params}
-
+from tests.unreal_plugin.engine.actions import GOLD, PART, ROCK, UP, act
 
 EVERY_KIND = [
     act("modifyActor", "Crate_01", "Bench", **UP, scale={"x": 2, "y": 2, "z": 2}),
@@ -87,7 +40,7 @@ def test_it_runs_every_command_that_an_editor_can(engine):
 def test_a_level_reads_back_as_the_file_that_it_came_from(engine, described):
     read = LevelFile.model_validate({"actors": list(described().values()), **engine.assets()})
     original = LevelFile.model_validate(LEVEL_JSON)
-    assert read.actors == original.actors
+    assert [replace(actor, guid=None) for actor in read.actors] == list(original.actors)
     assert set(read.mesh_paths) == set(original.mesh_paths)
     assert set(read.material_paths) == set(original.material_paths)
     assert set(read.actor_classes) >= set(original.actor_classes)
@@ -228,18 +181,8 @@ def test_a_blueprint_can_hold_the_exposure(editor, run):
     assert result["actors"][0]["exposureCompensation"] == -2
 
 
-def test_a_child_moved_with_its_parent_moves_once(engine, unreal, editor, run, monkeypatch):
-    floor, crate = engine.all_actors()[:2]
-    move = unreal.Actor.set_actor_location
-
-    def move_with_child(actor, to, sweep, teleport):
-        if actor is floor:
-            shift = to - floor.get_actor_location()
-            move(crate, crate.get_actor_location() + shift, sweep, teleport)
-        move(actor, to, sweep, teleport)
-
-    monkeypatch.setattr(unreal.Actor, "set_actor_location", move_with_child)
-    monkeypatch.setattr(crate, "get_attach_parent_actor", lambda: floor)
+def test_a_child_moved_with_its_parent_moves_once(run, attach):
+    attach("Crate_01", to="Floor")
     result = run(act("modifyActor", "Crate_01", "Floor", **UP))
     assert [actor["location"][2] for actor in result["actors"]] == [50, 50]
 
@@ -293,6 +236,55 @@ def test_only_a_real_difference_makes_a_preview_stale(editor, run, described, pr
     assert run(act("deleteActor", "Bench"), expected=expected)["outcome"] == outcome
 
 
+@pytest.mark.parametrize(
+    ("previewed", "tolerances"),
+    [
+        ({"location": [1000.5, 0, 0]}, {"centimetres": 1}),
+        ({"location": [1000.5, 0, 0]}, {"share": 0.001}),
+        ({"rotation": [89, 0.5, 0]}, {"degrees": 1}),
+        ({"rotation": [90, 0, 0]}, {"degreesAtAPole": 1.5}),
+        ({"rotation": [88, 0, 0]}, {"degreesAtAPole": 1.5}),
+        ({"scale": [1.05, 1, 1]}, {"other": 0.1}),
+    ],
+)
+def test_a_batch_says_what_counts_as_noise(editor, run, described, previewed, tolerances):
+    editor.move("Bench", location=[1000, 0, 0], rotation=[89, 0, 0], scale=[1, 1, 1])
+    delete, expected = act("deleteActor", "Bench"), [described()["Bench"] | previewed]
+    assert run(delete, expected=expected)["outcome"] == "stale"
+    assert run(delete, expected=expected, tolerances=tolerances)["outcome"] == "applied"
+
+
+def test_an_actor_that_is_only_read_can_make_a_batch_stale(editor, run, described):
+    expected = [described()["Bench"], described()["Table"]]
+    editor.move("Table", location=[1, 2, 3])
+    result = run(act("modifyActor", "Bench", **UP), expected=expected)
+    assert (result["outcome"], result["actors"]) == ("stale", [described()["Table"]])
+    assert described()["Bench"] == expected[0]
+
+
+def test_a_new_actor_under_a_freed_name_is_not_the_one_that_was_previewed(editor, run, described):
+    old, twin = described()["Bench"], editor.actor("Bench")
+    editor.delete("Bench")
+    editor.add(twin)
+    result = run(act("deleteActor", old["name"]), expected=[old])
+    assert (result["outcome"], result["removed"]) == ("stale", [])
+    assert result["actors"] == [old | {"guid": editor.guid("Bench")}] != [old]
+
+    del old["guid"]
+    assert run(act("deleteActor", old["name"]), expected=[old])["outcome"] == "applied"
+
+
+def test_the_guid_is_the_instances_where_the_engine_has_one(
+    engine, unreal, editor, described, monkeypatch
+):
+    editor.add({"name": "Keg", "class": "StaticMeshActor"}, sublevel="L_Cellar")
+    instance = engine.all_actors()[-1].actor_instance_guid.to_string()
+    assert described()["Keg"]["guid"] == instance != editor.guid("Keg")
+    assert described()["Bench"]["guid"] == editor.guid("Bench")
+    monkeypatch.delattr(unreal.Actor, "actor_instance_guid")
+    assert described()["Keg"]["guid"] == editor.guid("Keg")
+
+
 def test_the_plugin_and_the_server_agree_on_what_is_noise(engine):
     chance, verdicts = random.Random(1), []
     for _ in range(300):
@@ -300,8 +292,8 @@ def test_the_plugin_and_the_server_agree_on_what_is_noise(engine):
         one = {"name": "A", "location": [5, 0, 0], "rotation": turn, "scale": [1, 1, 1]}
         key, noise = chance.choice(["location", "rotation", "scale"]), 10 ** chance.uniform(-5, 0)
         other = one | {key: [number + chance.uniform(-noise, noise) for number in one[key]]}
-        verdicts.append(likeness.alike(*loaded_actors([one, other])))
-        assert engine.likeness.alike(one, other) == verdicts[-1], (one, other)
+        verdicts.append(compare.alike(*loaded_actors([one, other])))
+        assert engine.compare.alike(one, other) == verdicts[-1], (one, other)
     assert set(verdicts) == {True, False}
 
 
