@@ -38,7 +38,8 @@ def check_source(host: str, origin: str | None) -> Refused | None:
 
 
 def check_size(method: str, path: str, size: int) -> Refused | None:
-    is_level = method in ("PUT", "PATCH") and path.startswith("/v1/editors/")
+    holds_actors = method in ("PUT", "PATCH") or path.endswith("/results")
+    is_level = holds_actors and path.startswith("/v1/editors/")
     setting = "AGENT_MAX_LEVEL_BYTES" if is_level else "AGENT_MAX_BODY_BYTES"
     if size > (limit := getattr(settings, setting)):
         return Refused(413, f"The body is too large: the limit is {limit:,} bytes ({setting}).")

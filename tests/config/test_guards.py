@@ -48,9 +48,11 @@ def test_nul_in_an_address_is_refused(api, path):
     assert "NUL" in api.get(path).json()["error"]
 
 
-def test_only_a_level_upload_gets_the_larger_limit(api, settings):
+def test_only_a_level_upload_or_a_batchs_result_gets_the_larger_limit(api, settings):
     settings.AGENT_MAX_BODY_BYTES, settings.AGENT_MAX_LEVEL_BYTES = 10, 20
     assert api.post("/v1/echo", b"1" * 10).status_code == 200
     assert api.put("/v1/editors/echo", b"1" * 11).status_code == 200
     assert "AGENT_MAX_BODY_BYTES" in api.post("/v1/editors/echo", b"1" * 11).json()["error"]
     assert "AGENT_MAX_LEVEL_BYTES" in api.put("/v1/editors/echo", b"1" * 21).json()["error"]
+    assert api.post("/v1/editors/echo/results", b"1" * 11).status_code != 413
+    assert api.post("/v1/editors/echo/results", b"1" * 21).status_code == 413
