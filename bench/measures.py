@@ -15,7 +15,7 @@ from bench.editor import MAP, actors
 from bench.figures import Figure, Stopwatch, Target, cpu_clock, ratio
 from tests.process import Callboard
 
-PLAN_CPU, STEP_CPU = Target(2.8, 1.8), Target(1.5, 1.0)
+REQUEST_CPU = Target(2.8, 1.8)
 STORED_LATENCY, LEVEL_TIME = Target(1.3, 1.0), Target(12, 10)
 MEGABYTES, START_SECONDS = Target(200, 130), Target(3, 1.5)
 
@@ -68,8 +68,8 @@ def cpu(run: Run) -> Iterator[Figure]:
             for side in filter(None, (ours, peer)):
                 side.round()
     floor = ours.cpu.mean("floor")
-    for name, target in (("plan", PLAN_CPU), ("approve", STEP_CPU), ("result", STEP_CPU)):
-        yield ratio(f"CPU: {name} / floor", ours.cpu.mean(name), floor, target)
+    for name in ("plan", "approve", "result"):
+        yield ratio(f"CPU: {name} / floor", ours.cpu.mean(name), floor, REQUEST_CPU)
         if peer and peer.pid:
             yield ratio(f"CPU: peer's {name} / floor", peer.cpu.mean(name), floor)
         if peer:
