@@ -22,6 +22,7 @@ def sweep() -> None:
     sandbox.run_ready()
     claims.expire()
     steps.expire_abandoned()
+    steps.refresh_previews()
     presence.expire()
 
 

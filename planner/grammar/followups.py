@@ -145,11 +145,12 @@ class Followups:
         if turn is None:
             raise decline("This chat has no edit to take back.")
         last = self._reread(self._depth + back)
-        if redo != (turn.is_undo or bool(last and last.undoes and not last.said)):
+        took_back = turn.is_undo or bool(last and last.undoes and not last.said)
+        if redo != (took_back and not turn.is_redo):
             raise ask(
                 "Nothing has been undone. Which edit do you mean?"
                 if redo
-                else 'The last edit was itself an undo. Say "redo", or ask for the edit you want.'
+                else 'The last edit was itself an undo. Say "redo", or use an earlier edit\'s Undo.'
             )
         if _names_another_edit(terms, last):
             raise ask('I can take back only the last edit. For that, say "undo".')

@@ -106,7 +106,11 @@ class Rehearsal:
     def named(self) -> Level:
         """Every actor that the steps can name, new ones included, for wording them."""
         new = (c.actor for done in self._done for c in done.changes if c.before is None)
-        return Level([*self.reads, *new], created=self.level.created)
+        # The name that a rehearsal gives an actor is only a guess at the editor's.
+        worded = (
+            replace(a, label=f"the new {a.actor_class}") if a.label == a.name else a for a in new
+        )
+        return Level([*self.reads, *worded], created=self.level.created)
 
     def _aimed(self, command: Command) -> Command:
         if isinstance(command, Targeted) and not command.names():
@@ -127,7 +131,8 @@ class Rehearsal:
         return names[0]
 
     def _meant(self, name: str) -> list[str]:
-        actors = self.scene.level.find(name) or self.level.find(name)
+        new = [actor for actor in self.level.find(name) if actor.name in self._numbers]
+        actors = new or self.scene.level.find(name) or self.level.find(name)
         if not actors and is_new_actor(name):
             raise CannotApply(f"At that point the plan has no {name}. They count from new:1.")
         if len(actors) > 1:

@@ -96,6 +96,8 @@ class Turn:
     changes: Sequence[Change] | None = None
     """What it did, where a registered editor has reported that."""
     is_undo: bool = False
+    is_redo: bool = False
+    """It undid an undo."""
     obstacle: str = ""
     """Why it cannot be undone now, if its record gives a reason."""
     session_id: UUID | None = None

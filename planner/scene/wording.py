@@ -26,7 +26,7 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     shown = ", ".join(one_line(name, _MAX_TITLE) for name in names[:_MAX_LISTED])
-    return shown if len(names) <= _MAX_LISTED else f"{shown} and {len(names) - _MAX_LISTED} more"
+    return shown if len(names) <= _MAX_LISTED else f"{shown} and {len(names) - _MAX_LISTED:,} more"
 
 
 def _titles(names: Sequence[str], level: Level) -> list[str]:
@@ -54,10 +54,18 @@ def _is_bulk(step: Step) -> bool:
     return step.command.name == SetActors.name
 
 
+def _sentence(command: Command, subject: str, level: Level) -> str:
+    effects = command.effects()
+    anchors = listed(_titles(() if effects.copies else effects.reads, level))
+    return command.sentence(subject) + f", measured from {anchors}" * bool(anchors) + "."
+
+
 def in_full(step: Step, level: Level) -> str:
     """One action, with the actors that it touches."""
     command = step.layout if step.layout and _is_bulk(step) else step.command
-    return one_line(command.sentence(_subject(step.command.names(), level, name_them=True)) + ".")
+    return one_line(
+        _sentence(command, _subject(step.command.names(), level, name_them=True), level)
+    )
 
 
 def _sum_up(steps: list[Step], level: Level) -> str:
@@ -65,7 +73,7 @@ def _sum_up(steps: list[Step], level: Level) -> str:
     effects = [step.command.effects() for step in steps]
     subject = _joint_subject(steps, level, name_them=effects[0].destroys)
     if layout and all(s.layout is layout for s in steps) and (steps[1:] or _is_bulk(steps[0])):
-        return layout.sentence(subject) + "."
+        return _sentence(layout, subject, level)
     if len(steps) == 1:
         return command.sentence(subject) + "."
     if count := sum(len(each.creates) + len(each.restores) for each in effects):

@@ -3,16 +3,19 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db import IntegrityError
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404
 from django.utils import timezone
 
 from planner.scene.compare import TOLERANCES
+from sessions_app.callers import Caller
 from sessions_app.delivery import presence
 from sessions_app.delivery.wire import Batch, BatchAction, BatchResult, ClaimRequest
 from sessions_app.gate import freshness, machine, results, steps
@@ -21,6 +24,7 @@ from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Claim, Session
 from sessions_app.gate.results import Outcome, Report
 from sessions_app.gate.wire import Decision
+from sessions_app.levels import access
 from sessions_app.levels.models import Editor
 
 CLAIM_ROUTE = "/v1/editors/claim"
@@ -47,53 +51,75 @@ def take(locked: LockedSession) -> list[int]:
     return indexes
 
 
-def claim(editor: Editor, request: ClaimRequest, hung_up: Callable[[], bool]) -> Batch | None:
+def claim(
+    editor_id: str, request: ClaimRequest, hung_up: Callable[[], bool], *, by: Caller
+) -> Batch | None:
     """Wait for a batch, holding no transaction.
 
     If 48 polls are waiting already, check once and return within half a second.
     """
+    work = _work_for(request.claim_id)
+    editor = access.owned(editor_id, by, **work)
+    news: tuple[UUID | None, ...] | None = tuple(getattr(editor, name) for name in work)
     poll = presence.arrive(editor, request.wait_seconds)
     seated = _seats.acquire(blocking=False)
     patience = request.wait_seconds if seated else min(request.wait_seconds, _LOOK_SECONDS)
     deadline = time.monotonic() + patience
     try:
-        while news := _look(editor, poll, request.claim_id):
+        while news:
             repeated, ready = news
             if hung_up():  # work handed to nobody would end as a question for a person
                 presence.leave(editor, poll)
                 break
             if repeated:
                 return _again(repeated, request.claim_id)
-            if ready and (batch := _first_time(ready, poll, request.claim_id)):
-                return batch
-            left = deadline - time.monotonic()
-            if not ready and left <= 0:
-                break
+            with suppress(IntegrityError):  # an older poll with this id was quicker
+                if ready and (batch := _first_time(ready, poll, request.claim_id)):
+                    return batch
             if not ready:
+                if (left := deadline - time.monotonic()) <= 0:
+                    break
                 presence.wait(min(left, _LOOK_SECONDS))
+            news = (
+                Editor.objects.filter(pk=editor.pk, poll=poll).values_list(*work.values()).first()
+            )
     finally:
         if seated:
             _seats.release()
     return None
 
 
-def finish(editor: Editor, result: BatchResult) -> Decision:
+def finish(editor_id: str, result: BatchResult, *, by: Caller) -> Decision:
     """The first result for a claim counts. A repeat changes nothing."""
-    unknown = Http404(f"{editor} has no claim {result.claim_id} on session {result.session_id}.")
-    with lock_session(result.session_id, by=None, route=RESULTS_ROUTE) as locked:
-        claims = list(locked.session.claims.filter(editor=editor).order_by("id"))
-        if (taken := next((c for c in claims if c.key == result.claim_id), None)) is None:
-            raise unknown
-        if not taken.outcome:
-            if taken != claims[-1] or not _all_are(taken, locked, State.CLAIMED, State.UNKNOWN):
-                raise steps.Conflict("That claim has been settled without its result.")
-            taken.outcome = result.outcome
-            taken.save(update_fields=["outcome"])
-            results.take(locked, _report(result, taken.indexes))
-        decision = locked.decision()
+    try:
+        with lock_session(result.session_id, by=by, route=RESULTS_ROUTE) as locked:
+            if locked.session.editor_id != editor_id:
+                raise Http404
+            access.check_owner(locked.editor, by)
+            locked.by = None  # the record credits the editor, not its account
+            _finish(locked, result)
+            decision = locked.decision()
+    except Http404:
+        editor = access.owned(editor_id, by)
+        claim = f"claim {result.claim_id} on session {result.session_id}"
+        raise Http404(f"{editor} has no {claim}.") from None
     if result.removed:
-        steps.refresh_all(editor.id)
+        steps.refresh_all(editor_id)
     return decision
+
+
+def _finish(locked: LockedSession, result: BatchResult) -> None:
+    claims = locked.session.claims.all()
+    taken, later = claims.filter(key=result.claim_id), claims.filter(id__gt=OuterRef("id"))
+    indexes = [
+        i for i, s in enumerate(locked.run.steps) if s.state in (State.CLAIMED, State.UNKNOWN)
+    ]
+    if indexes and taken.filter(~Exists(later), outcome="").update(outcome=result.outcome):
+        results.take(locked, _report(result, indexes))
+    elif (outcome := taken.values_list("outcome", flat=True).first()) is None:
+        raise Http404
+    elif not outcome:
+        raise steps.Conflict("That claim has been settled without its result.")
 
 
 def expire() -> None:
@@ -106,17 +132,15 @@ def expire() -> None:
                 locked.advance(machine.expire_claim(locked.run))
 
 
-def _look(editor: Editor, poll: UUID, claim_id: str) -> tuple[UUID | None, UUID | None] | None:
-    """The session that this claim already took, and the next ready one. None ends the poll."""
+def _work_for(claim_id: str) -> dict[str, Subquery]:
+    """For an editor's row: the session that this claim already took, and the next ready one."""
     repeated = Claim.objects.filter(editor=OuterRef("pk"), key=claim_id).values("session")
     ready = ready_sessions(OuterRef("pk")).values("id")[:1]
-    current = Editor.objects.filter(pk=editor.pk, poll=poll)
-    return current.values_list(Subquery(repeated), Subquery(ready)).first()
+    return {"repeated": Subquery(repeated), "ready": Subquery(ready)}
 
 
 def _first_time(session_id: UUID, poll: UUID, claim_id: str) -> Batch | None:
     with lock_session(session_id, by=None, route=CLAIM_ROUTE) as locked:
-        # A repeat of this claim is a newer poll, so the two cannot both take work.
         if locked.editor.poll != poll or not (indexes := take(locked)):
             return None
         Claim.objects.create(
@@ -128,13 +152,7 @@ def _first_time(session_id: UUID, poll: UUID, claim_id: str) -> Batch | None:
 def _again(session_id: UUID, claim_id: str) -> Batch | None:
     with lock_session(session_id, by=None, route=CLAIM_ROUTE) as locked:
         last = locked.session.claims.latest("id")
-        stands = last.key == claim_id and _all_are(last, locked, State.CLAIMED)
-        return _batch(locked, claim_id, last.indexes) if stands else None
-
-
-def _all_are(taken: Claim, locked: LockedSession, *states: State) -> bool:
-    steps = locked.run.steps
-    return all(index < len(steps) and steps[index].state in states for index in taken.indexes)
+        return _batch(locked, claim_id, last.indexes) if last.key == claim_id else None
 
 
 def _batch(locked: LockedSession, claim_id: str, indexes: list[int]) -> Batch | None:

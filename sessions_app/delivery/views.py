@@ -1,13 +1,14 @@
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from django.http import JsonResponse
 from drf_spectacular.utils import extend_schema
+from pydantic import ValidationError
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.scene.level_file import LevelFile
-from planner.wire.paging import Offset, clamped, in_query
+from planner.wire.paging import Offset, clamped, in_query, page_of
 from planner.wire.shapes import Wire
 from sessions_app.delivery import claims, presence, snapshots
 from sessions_app.delivery.wire import BatchResult, ClaimAnswer, ClaimRequest
@@ -24,6 +25,8 @@ from sessions_app.levels.wire import (
 )
 from sessions_app.logs import logged, note
 
+_Body = TypeVar("_Body", bound=Wire)
+
 
 class EditorQuery(Wire):
     limit: Annotated[int, clamped(1, 200, default=100)] = 100
@@ -35,10 +38,8 @@ class EditorQuery(Wire):
 def editors(request: Request) -> Response:
     """List the sandbox and the caller's editors."""
     query = EditorQuery.model_validate(request.query_params.dict())
-    rows = access.visible_to(request.user)[query.offset :][: query.limit + 1]
-    found = tuple(map(EditorInfo.of, rows))
-    shown = found[: query.limit]
-    return Response(EditorList(count=len(shown), editors=shown, has_more=found != shown))
+    shown, has_more = page_of(access.visible_to(request.user), query, EditorInfo.of)
+    return Response(EditorList(count=len(shown), editors=shown, has_more=has_more))
 
 
 @extend_schema(methods=["GET"], responses=EditorAnswer)
@@ -74,10 +75,9 @@ def level(request: Request, editor_id: str) -> Response:
 @api_view(["POST"])
 def claim(request: Request, editor_id: str) -> Response | JsonResponse:
     """Wait for a batch of approved actions. This is also the editor's heartbeat."""
-    found = access.owned(editor_id, request.user)
-    body = ClaimRequest.model_validate(request.data)
+    body = _body(ClaimRequest, request, editor_id)
     hung_up = request.META.get("callboard.hung_up", lambda: False)
-    if batch := claims.claim(found, body, hung_up):
+    if batch := claims.claim(editor_id, body, hung_up, by=request.user):
         return Response(ClaimAnswer(batch=batch))
     return JsonResponse({"ok": True, "batch": None})  # the usual renderer leaves nulls out
 
@@ -87,9 +87,8 @@ def claim(request: Request, editor_id: str) -> Response | JsonResponse:
 @api_view(["POST"])
 def results(request: Request, editor_id: str) -> Response:
     """Report what came of a claimed batch."""
-    found = access.owned(editor_id, request.user)
-    body = BatchResult.model_validate(request.data)
-    decision = claims.finish(found, body)
+    body = _body(BatchResult, request, editor_id)
+    decision = claims.finish(editor_id, body, by=request.user)
     note(
         request,
         request=body.model_copy(update={"actors": None, "created": None}),
@@ -112,3 +111,12 @@ def reset(request: Request) -> Response:
     """Give the sandbox its sample level back."""
     access.replaceable(SANDBOX, request.user)
     return Response(EditorAnswer(editor=EditorInfo.of(store.reset_sandbox())))
+
+
+def _body(shape: type[_Body], request: Request, editor_id: str) -> _Body:
+    """A caller who may not speak for the editor is told that first, whatever they sent."""
+    try:
+        return shape.model_validate(request.data)
+    except ValidationError:
+        access.owned(editor_id, request.user)
+        raise

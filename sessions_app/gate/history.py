@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, cast, overload
-
-from django.db.models import Count, OuterRef, Q, Subquery
+from uuid import UUID
 
 from planner.scene.scene import Turn
 from planner.scene.undo import OWN_UNDO
@@ -18,7 +16,8 @@ from sessions_app.levels.models import Editor
 PLAN_ROUTE = "/v1/task/plan"
 UNDO_ROUTE = "/v1/session/undo"
 _APPLY_ROUTE = "/v1/task/apply"
-_REMEMBERED = 30
+_PAGES = (1, 8, 30)
+_NOT_NEEDED = ("outline", "request", "session__expected", "session__accepted", "session__assumed")
 _TROUBLE = re.compile(r"\b(fail|error|cancel|reject|skip)", re.IGNORECASE)
 
 
@@ -27,16 +26,27 @@ class History(Sequence[Turn]):
 
     def __init__(self, chat: Chat, editor: Editor | None = None) -> None:
         self._chat, self._editor = chat, editor
+        self._plans: list[StoredPlan] = []
+        self._is_whole = False
         self._turns: dict[int, Turn] = {}
 
-    @cached_property
-    def _ids(self) -> list[int]:
-        # What was done in one editor's level says nothing of another's.
-        plans = self._chat.plans.filter(editor=self._editor).order_by("-id")
-        return list(plans.values_list("id", flat=True)[:_REMEMBERED])
+    def _load(self, count: int) -> None:
+        """In growing pages, since a large edit's row is large."""
+        while len(self._plans) < count and not self._is_whole:
+            start = len(self._plans)
+            end = next(size for size in _PAGES if size > start)
+            # What was done in one editor's level says nothing of another's.
+            plans = self._chat.plans.filter(editor=self._editor).select_related("session")
+            self._plans += plans.defer(*_NOT_NEEDED).order_by("-id")[start:end]
+            self._is_whole = len(self._plans) < end or end == _PAGES[-1]
 
     def __len__(self) -> int:
-        return len(self._ids)
+        self._load(_PAGES[-1])
+        return len(self._plans)
+
+    def __bool__(self) -> bool:
+        self._load(1)
+        return bool(self._plans)
 
     @overload
     def __getitem__(self, index: int) -> Turn: ...
@@ -46,31 +56,41 @@ class History(Sequence[Turn]):
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         if index not in self._turns:
-            succeeded = Q(session__actions__state=State.SUCCEEDED)
-            plans = StoredPlan.objects.select_related("session")
-            ran = Count("session__actions", filter=succeeded)
-            counts = StoredPlan.objects.filter(pk=OuterRef("pk")).annotate(ran=ran).values("ran")
-            plan = plans.annotate(ran=Subquery(counts)).get(pk=self._ids[index])
-            self._turns[index] = turn_of(plan, getattr(plan, "session", None), plan.ran)
+            self._load(index + 1 if index >= 0 else _PAGES[-1])
+            plan = self._plans[index]
+            self._turns[index] = turn_of(plan, getattr(plan, "session", None))
         return self._turns[index]
 
 
-def turn_of(plan: StoredPlan, session: Session | None, ran: int) -> Turn:
-    """`ran` is how many of the session's actions have succeeded."""
+def turn_of(plan: StoredPlan, session: Session | None) -> Turn:
+    ran = None
+    if session and plan.outcome != StoredPlan.Outcome.APPLIED:
+        untouched = plan.outcome == StoredPlan.Outcome.NOT_APPLIED
+        ran = 0 if untouched else session.actions.filter(state=State.SUCCEEDED).count()
     return Turn(
         prompt=plan.prompt,
         actions=plan.all_actions,
         before=plan.level_before(),
         selection=tuple(plan.selection),
         asked=plan.asked,
-        outcome=cast(Any, plan.outcome),
+        outcome="partly applied" if session and session.claimed_until else cast(Any, plan.outcome),
         created=tuple(plan.created_actors),
-        ran=ran if session else None,
+        ran=ran,
         changes=Baseline(session).changes if session and session.editor_id else None,
         is_undo=plan.route == UNDO_ROUTE,
+        is_redo=bool(session and session.undoes_id and _depth(session.undoes_id) % 2 == 0),
         obstacle=_obstacle(plan, session),
         session_id=session.id if session else None,
     )
+
+
+def _depth(undone: UUID | None) -> int:
+    """How many undos lie on top of the first edit."""
+    depth = 0
+    while undone:
+        undone = Session.objects.filter(pk=undone).values_list("undoes", flat=True).first()
+        depth += 1
+    return depth
 
 
 def _obstacle(plan: StoredPlan, session: Session | None) -> str:
@@ -81,13 +101,7 @@ def _obstacle(plan: StoredPlan, session: Session | None) -> str:
         return "The session has not ended. Let it finish or reject it, then undo it."
     if session.differences:
         return f"Its result differed from the preview, so reversing the plan would too. {OWN_UNDO}"
-    begun = session.undone_by.filter(undone=False).exclude(
-        plan__outcome=StoredPlan.Outcome.NOT_APPLIED
-    )
-    # With a registered editor the values tell whether an undo has begun; with the stock plugin not.
-    if session.undone or (session.editor_id is None and begun.exists()):
-        return "This has already been undone."
-    return ""
+    return "This has already been undone." if session.undone else ""
 
 
 def note_outcome(entry: Entry, **_: object) -> None:

@@ -36,7 +36,28 @@ from sessions_app.levels.models import BULKY, Editor
 Kind = Event.Kind
 _T = TypeVar("_T")
 
-_SELDOM_READ = ("plan__prompt", "plan__before", "plan__selection", *(f"editor__{b}" for b in BULKY))
+_SELDOM_READ = (
+    "plan__prompt",
+    "plan__before",
+    "plan__selection",
+    *(
+        f"plan__chat__{name}"
+        for name in (
+            "title",
+            "title_auto",
+            "archived",
+            "created_at",
+            "updated_at",
+            "last_activity_at",
+        )
+    ),
+    "plan__created_at",
+    "plan__asked",
+    "kept_until",
+    "editor__last_seen_at",
+    "editor__connected_until",
+    *(f"editor__{b}" for b in BULKY),
+)
 _holding: ContextVar[bool] = ContextVar("holding a session", default=False)
 
 
@@ -246,7 +267,12 @@ def _kind(was: Progress, now: Progress) -> Kind | None:
 
 
 def _outcome(run: Run, *, differs: bool) -> StoredPlan.Outcome:
-    if all(step.state in (State.PENDING, State.FAILED) for step in run.steps):
+    waiting = (
+        State.PENDING,
+        State.FAILED,
+        *(() if machine.verdict(run).ended else [State.CLAIMED]),
+    )
+    if all(step.state in waiting for step in run.steps):
         return StoredPlan.Outcome.NOT_APPLIED
     whole = run.current is None and not differs
     return StoredPlan.Outcome.APPLIED if whole else StoredPlan.Outcome.PARTLY_APPLIED

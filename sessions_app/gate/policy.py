@@ -97,7 +97,7 @@ def judge(
         allowed = getattr(limits, limit.name)
         if (amount := limit.count(_effects(plan), limits)) <= allowed:
             continue
-        over = f"{limit.wording.format(amount)} is over the limit of {allowed}"
+        over = f"{limit.wording.format(amount)} is over the limit of {allowed:,}"
         over += f" ({setting_for(limit.name)})."
         if _may_ask(limit.name, limits, over_limit):
             passed.append(over)
@@ -195,12 +195,12 @@ class _Limit:
 _LIMITS = (
     _Limit(
         "max_delete_by_name_count",
-        "Deleting {} actors",
+        "Deleting {:,} actors",
         lambda effects, _: len({name.casefold() for each in effects for name in each.deletes}),
     ),
     _Limit(
         "max_create_count",
-        "Creating {} actors",
+        "Creating {:,} actors",
         lambda effects, _: sum(len(each.creates) for each in effects),
         _cut_spawns,
     ),
@@ -212,13 +212,13 @@ _LIMITS = (
     ),
     _Limit(
         "max_target_names",
-        "Editing {} actors",
+        "Editing {:,} actors",
         lambda effects, _: len(_distinct(effects)),
         _cut_targets,
     ),
     _Limit(
         "max_session_change_units",
-        "A plan of {} change units",
+        "A plan of {:,} change units",
         lambda effects, limits: sum(change_units(each, limits) for each in effects),
     ),
 )

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import cast
 from uuid import UUID
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import Http404
 from django.utils import timezone
 from rest_framework.exceptions import APIException
@@ -21,12 +23,14 @@ from sessions_app import callers
 from sessions_app.callers import Caller
 from sessions_app.chats.models import Chat
 from sessions_app.gate import freshness, machine, results, rights
+from sessions_app.gate.baseline import Baseline
 from sessions_app.gate.locking import Kind, LockedSession, lock_session
 from sessions_app.gate.machine import Run, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.results import Outcome, Report
 from sessions_app.gate.wire import Decision, Finding, Result
 from sessions_app.levels import store
+from sessions_app.levels.models import Editor
 
 APPROVE_ROUTE = "/v1/session/approve"
 NEXT_ROUTE = "/v1/session/next"
@@ -38,6 +42,8 @@ NEW_PREVIEW = (
 _MOVED_ON = "Not approved: the session moved on meanwhile. Look at where it is now."
 _OPEN = (Status.WAITING, Status.READY)
 _MOST_AT_ONCE = 100
+_STILL = timedelta(seconds=1)
+_REMEMBERED_SECONDS = 3600
 
 
 class Conflict(APIException):
@@ -173,6 +179,22 @@ def refresh_all(editor_id: str) -> None:
     for session_id in waiting.order_by("-created_at").values_list("id", flat=True)[:_MOST_AT_ONCE]:
         with lock_session(session_id, by=None, route=RESUME_ROUTE) as locked:
             freshness.refresh(locked)
+
+
+def refresh_previews() -> None:
+    """Keeps waiting previews true, once their level has been still for a moment."""
+    behind = Session.objects.filter(
+        status=Status.WAITING, editor__updated_at__lt=timezone.now() - _STILL
+    ).exclude(level_revision=F("editor__revision"))
+    newest = behind.order_by("-created_at").values_list("id", "editor__revision")
+    for session_id, revision in newest[:_MOST_AT_ONCE]:
+        # Most changes are to other actors. Finding that out takes no lock, and is done once.
+        if cache.add(f"previewed:{session_id}:{revision}", True, _REMEMBERED_SECONDS):
+            session = Session.objects.only("expected", "editor").get(pk=session_id)
+            level = store.level_of(cast(Editor, session.editor))
+            if not all(compare.alike(a, level.get(a.name)) for a in Baseline(session).seen):
+                with lock_session(session_id, by=None, route=RESUME_ROUTE) as locked:
+                    freshness.refresh(locked)
 
 
 def withdraw_for(chat: Chat, **_: object) -> None:

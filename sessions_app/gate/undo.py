@@ -19,7 +19,8 @@ from sessions_app import callers
 from sessions_app.callers import Caller
 from sessions_app.gate import freshness, history, machine, rights, start
 from sessions_app.gate.locking import LockedSession, lock_session
-from sessions_app.gate.machine import State, Status
+from sessions_app.gate.machine import Status
+from sessions_app.gate.models import StoredPlan
 from sessions_app.gate.overview import overviews
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
@@ -46,9 +47,11 @@ def undo(
         under_way = session.undone_by.filter(status__in=(Status.READY, Status.WAITING))
         if earlier := overviews(under_way):
             return SessionAnswer(decision=earlier[0].decision)
-        ran = sum(step.state is State.SUCCEEDED for step in locked.run.steps)
-        turn = history.turn_of(plan, session, ran)
-        if not ran and machine.verdict(locked.run).ended and not session.claimed_until:
+        half_run = session.undone_by.filter(plan__outcome=StoredPlan.Outcome.PARTLY_APPLIED)
+        if half_run.filter(undone=False).exists():
+            raise Conflict("This has already been undone in part.")
+        turn = history.turn_of(plan, session)
+        if turn.ran == 0 and machine.verdict(locked.run).ended and not session.claimed_until:
             raise ValidationError("The session changed nothing, so there is nothing to undo.")
         try:
             scene = _scene(locked, turn)

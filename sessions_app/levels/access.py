@@ -1,7 +1,7 @@
 """Which editors a caller may see, and speak for."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 from django.http import Http404
 
 from sessions_app import callers
@@ -16,8 +16,8 @@ def visible_to(caller: Caller) -> QuerySet[Editor]:
     return _within_reach(caller).defer("assets")
 
 
-def find(editor_id: str, by: Caller) -> Editor:
-    editor = _within_reach(by).defer(*BULKY).filter(pk=editor_id).first()
+def find(editor_id: str, by: Caller, **annotations: Subquery) -> Editor:
+    editor = _within_reach(by).defer(*BULKY).annotate(**annotations).filter(pk=editor_id).first()
     if editor is None and editor_id == SANDBOX:
         return store.reset_sandbox(only_if_missing=True)
     if editor is None:
@@ -25,13 +25,17 @@ def find(editor_id: str, by: Caller) -> Editor:
     return editor
 
 
-def owned(editor_id: str, by: Caller) -> Editor:
-    """The editor that the caller may speak for. Seeing one is not enough."""
-    editor = find(editor_id, by)
+def owned(editor_id: str, by: Caller, **annotations: Subquery) -> Editor:
+    editor = find(editor_id, by, **annotations)
+    check_owner(editor, by)
+    return editor
+
+
+def check_owner(editor: Editor, by: Caller) -> None:
+    """Seeing an editor is not enough to speak for it."""
     callers.require_person(by, "speak for an editor")
     if editor.owner_id != by.pk:
         raise PermissionDenied(f"Only the account that registered {editor} may speak for it.")
-    return editor
 
 
 def replaceable(editor_id: str, by: Caller) -> Editor:

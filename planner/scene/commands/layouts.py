@@ -120,7 +120,7 @@ class PlaceAt(Layout):
         return (_move_to(actor, _place(actor).having(*at)) for actor in actors)
 
     def sentence(self, subject: str) -> str:
-        return f"Put {subject} at {_given(self, AXES)}{' from its anchor' * bool(self.anchor)}"
+        return f"Put {subject} at {_given(self, AXES)}"
 
 
 class MoveLocal(Layout):

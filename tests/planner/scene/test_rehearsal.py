@@ -95,3 +95,9 @@ def test_a_supplied_asset_list_gives_the_path_and_refuses_others():
 def test_a_class_gets_its_own_capitals():
     [spawn] = valid(plugin_scene(), action("createActor", actorClass="spotlight"))
     assert spawn.actor_class == "SpotLight"
+
+
+def test_a_label_that_the_plan_gives_means_the_new_actor():
+    spawn = action("spawnActor", actorClass="PointLight", label="Bench")
+    _, move = valid(whole_scene(), spawn, action("modifyActor", "Bench", deltaLocation=UP))
+    assert move.actor_names == ("new:1",)

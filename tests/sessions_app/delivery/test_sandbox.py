@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from sessions_app.delivery import claims
 from sessions_app.gate.locking import lock_session
+from sessions_app.gate.models import Session
 from sessions_app.tasks import sweep
 from tests.level import LEVEL_JSON
 from tests.plugin import Plugin
@@ -98,3 +99,13 @@ def test_a_claim_that_expires_asks_a_person(api, sandbox):
         sweep()
     now = sandbox.resume(session)
     assert (now["status"], now["nextActionState"]) == (WAITING, "unknown")
+
+
+def test_a_waiting_preview_is_refreshed_without_anyone_asking(sandbox):
+    stale, other = (sandbox.ask(f"set z of {a} to 300", mode="chat") for a in ("Bench", "Table"))
+    sandbox.ask("move Bench up 7")
+    with time_machine.travel(timezone.now() + timedelta(seconds=5)):
+        sweep()
+    rows = [Session.objects.get(pk=session["sessionId"]) for session in (stale, other)]
+    assert [row.revision for row in rows] == [2, 1]
+    assert "293 cm up" in rows[0].plan.summary

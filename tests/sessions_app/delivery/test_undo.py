@@ -80,3 +80,11 @@ def test_undo_that_reverts_the_last_request_of_the_chat(sandbox):
     sandbox.ask("raise Tree_Oak 25 and double its size", chatId=chat)
     sandbox.ask("undo that", chatId=chat)
     assert sandbox.level() == LEVEL_JSON
+
+
+def test_undo_and_redo_keep_their_meanings_however_often_they_alternate(sandbox):
+    chat, heights = sandbox.new_chat(), []
+    for prompt in ("move Bench up 50", "undo", "redo", "redo", "undo", "undo", "redo"):
+        sandbox.ask(prompt, chatId=chat)
+        heights.append(sandbox.actor("Bench")["location"][2])
+    assert heights == [50, 0, 50, 50, 0, 0, 50]
