@@ -204,18 +204,24 @@ def _progress(
     changed: Collection[Actor],
     doubted: Collection[int],
 ) -> list[Progress]:
-    """An action keeps its approval only if neither it nor its actors have changed."""
+    """An action keeps its approval only if neither it nor its actors have changed.
+
+    The actions of one command lose it together, so that half a ring does not run alone.
+    """
     done, new = len(rest.done), proposal.plan.actions
     if len(new) != len(rest.actions):
         return [Progress(action.risk) for action in new]
     level, names = _level(locked, Level(changed)), {actor.name for actor in changed}
-    progress = []
+    steps, lapsed = locked.run.steps, set()
     for index, (was, now) in enumerate(zip(rest.actions, new, strict=True), done):
-        step = locked.run.steps[index]
-        same = was.params == now.params and now.risk.rank <= step.risk.rank
+        same = was.params == now.params and now.risk.rank <= steps[index].risk.rank
         touched = any(name in names or level.get(name) for name in now.params.names())
-        stands = step.approved and same and not touched and index not in doubted
-        progress.append(replace(step, risk=now.risk, approved=stands))
+        if touched or not same or index in doubted:
+            lapsed.add(proposal.steps[index - done].source)
+    progress = [
+        replace(step, risk=now.risk, approved=step.approved and made.source not in lapsed)
+        for step, now, made in zip(steps[done:], new, proposal.steps, strict=True)
+    ]
     if changed and all(step.approved for step in progress):  # it only read them
         return [replace(step, approved=False) for step in progress]
     return progress

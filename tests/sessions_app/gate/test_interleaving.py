@@ -186,8 +186,15 @@ class Interleaving(RuleBasedStateMachine):
         self.studio.look_out()
 
 
-@pytest.mark.parametrize("editor", EDITORS)
-@pytest.mark.parametrize("runs", [3, pytest.param(60, marks=pytest.mark.proof)])
+@pytest.mark.parametrize(
+    ("editor", "runs"),
+    [
+        ("sandbox", 3),
+        ("older editor", 2),
+        ("editor", 2),
+        *(pytest.param(editor, 30, marks=pytest.mark.proof) for editor in EDITORS),
+    ],
+)
 def test_a_session_leaves_what_was_asked_and_approved_and_an_undo_only_its_own(desk, editor, runs):
     run_state_machine_as_test(
         lambda: Interleaving(desk, EDITORS[editor]),

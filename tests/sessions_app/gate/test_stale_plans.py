@@ -165,3 +165,13 @@ def test_a_half_made_ring_stops_and_says_why_when_one_of_the_rest_moves(desk):
     assert desk.claim() is None
     ended = desk.resume(session)
     assert (ended["status"], "Crate_03 changed" in ended["message"]) == ("failed", True)
+
+
+@pytest.mark.parametrize("change", [{"label": "Spare"}, {"tags": ["Wet"]}])
+def test_no_part_of_a_stale_ring_runs_before_it_is_approved_again(desk, change):
+    engine = Engine(desk)
+    session = desk.ask("put the crates in a circle of radius 3 m")
+    engine.edit([engine.actors[name_of("Crate_03")] | change])
+    assert desk.claim() is None
+    Page().press("approve-all", session)
+    assert len(desk.claim()["actions"]) == 4
