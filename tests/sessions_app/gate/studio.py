@@ -142,9 +142,12 @@ class Studio:
                 assert same(self.level[key][name], value), "A previewed change is missing."
 
     def look_out(self):
+        """A change to the level can end other sessions: they fail, or have nothing left to do."""
         self.ever |= self.level.keys()
         for request in self.open():
             request.may_fail |= not all(each.possible(self.level) for each in request.clauses)
+            request.status = Session.objects.get(pk=request.id).status
+            self.check_request(request, self.level, {})
 
     def open(self):
         return [request for request in self.requests.values() if not request.ended]
@@ -236,7 +239,9 @@ class Studio:
         self.check(self.requests[batch["sessionId"]])
 
     def work(self):
-        if batch := self.engine and self.client.claim():
+        batch = self.engine and self.client.claim()
+        self.look_out()
+        if batch:
             note(f"The editor runs {batch['actions']}")
             call = partial(self.send_result, batch, self.engine.run(batch))
             self.calls.append(call)
