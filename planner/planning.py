@@ -18,10 +18,20 @@ from planner.scene.level import Level
 from planner.scene.plan import DEFAULT_STOPS, Action, Goal, Plan, RiskThreshold, Step, StopCondition
 from planner.scene.rehearsal import Rehearsal
 from planner.scene.scene import Turn
+from planner.wire.shapes import Wire
 
 RULES = "rules"
 _SUGGESTED = "This is a suggestion: the values are Callboard's, not yours."
 _NO_CHANGE = "No change."
+
+
+class Offer(Wire):
+    """An order that was found among other words."""
+
+    prompt: str
+    """A plain request that gives the edit. Send it, or "yes", to take the offer up."""
+    ignored: str
+    """The words that it leaves out."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,13 @@ class Proposal:
     undoes: Turn | None = None
     own_notes: tuple[str, ...] = ()
     """The planner's notes, without those that the gate added."""
+    offer: Offer | None = None
+    choices: tuple[str, ...] = ()
+    """Likely answers to its question, or the nearest sentences that would work."""
+    memory: str = ""
+    """What the grammar keeps for the next request in the chat."""
+    withdraws: Turn | None = None
+    """A waiting plan that the request takes back, or replaces."""
 
     @property
     def requested(self) -> Sequence[Action]:

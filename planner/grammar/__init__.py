@@ -4,7 +4,8 @@ A request passes through `words`, `terms`, `segments` and the readers in `edits`
 scene in `planning`. A word that no stage accounts for means that nothing is changed.
 """
 
+from planner.grammar.completion import complete
 from planner.grammar.readings import Edit, NoEdit, NotUnderstood, Question, Reading
 from planner.grammar.understanding import understand
 
-__all__ = ["Edit", "NoEdit", "NotUnderstood", "Question", "Reading", "understand"]
+__all__ = ["Edit", "NoEdit", "NotUnderstood", "Question", "Reading", "complete", "understand"]

@@ -101,6 +101,10 @@ class Turn:
     obstacle: str = ""
     """Why it cannot be undone now, if its record gives a reason."""
     session_id: UUID | None = None
+    waiting: bool = False
+    """None of it has run, and it waits for approval."""
+    memory: str = ""
+    """What the grammar kept of it: the parsed edits, the slot asked about, or an offer."""
 
 
 def _actor(sent: SelectedActor) -> Actor:

@@ -81,6 +81,8 @@ def turn_of(plan: StoredPlan, session: Session | None) -> Turn:
         is_redo=bool(session and session.undoes_id and _depth(session.undoes_id) % 2 == 0),
         obstacle=_obstacle(plan, session),
         session_id=session.id if session else None,
+        waiting=bool(session and session.status == Status.WAITING and ran == 0),
+        memory=plan.memory,
     )
 
 

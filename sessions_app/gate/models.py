@@ -59,6 +59,9 @@ class StoredPlan(models.Model):
     before = models.JSONField(default=list, help_text="Its targets and selection, as they were.")
     created_actors = models.JSONField(default=list, help_text="What the editor named new actors.")
     asked = models.BooleanField("answered with a question", default=False)
+    memory = models.TextField(
+        blank=True, default="", help_text="What the grammar keeps for the chat's next request."
+    )
     outcome = models.CharField(max_length=14, choices=Outcome, default=Outcome.NOT_APPLIED)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -22,10 +22,10 @@ from sessions_app import callers
 from sessions_app.callers import Caller
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
-from sessions_app.gate import machine, policy, refusals, results, rights
+from sessions_app.gate import freshness, machine, policy, refusals, results, rights
 from sessions_app.gate.decisions import decision_of, milestone
 from sessions_app.gate.history import PLAN_ROUTE, History
-from sessions_app.gate.locking import announce
+from sessions_app.gate.locking import announce, lock_session
 from sessions_app.gate.machine import Progress, Run, Status
 from sessions_app.gate.models import Session, SessionAction, StoredPlan
 from sessions_app.gate.policy import OverLimit
@@ -64,7 +64,7 @@ def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
             request, PLAN_ROUTE, chats.Reply(proposal.plan.summary, proposal.text, payload)
         )
         _stored_plan(request, PLAN_ROUTE).save(force_insert=True)
-    return PlanAnswer(plan=proposal.plan, assistant_text=proposal.assistant_text)
+    return PlanAnswer(plan=proposal.plan, **_words(proposal))
 
 
 def start(
@@ -99,6 +99,8 @@ def consider(
     proposal = planning.make_plan(intent, choice, cancelled)
     if cancelled and cancelled():
         proposal = planning.answer("Cancelled. I changed nothing.")
+    if not dry_run:
+        proposal = _withdraw(proposal, by)
     can_wait = over_limit is not None
     over_limit = _for_an_undo(proposal, over_limit) or over_limit or OverLimit.CUT
     proposal = review(proposal, scene, over_limit, can_wait=can_wait)
@@ -138,7 +140,29 @@ def open_session(
         session.save(force_insert=True)
         SessionAction.objects.bulk_create(rows)
         announce(session, decision)
-    return SessionAnswer(decision=decision, assistant_text=proposal.assistant_text)
+    return SessionAnswer(decision=decision, **_words(proposal))
+
+
+def _words(proposal: Proposal) -> dict[str, Any]:
+    choices = proposal.choices or None
+    return {"assistant_text": proposal.assistant_text, "offer": proposal.offer, "choices": choices}
+
+
+def _with_buttons(reply: chats.Reply, proposal: Proposal) -> chats.Reply:
+    buttons = {"offer": proposal.offer and proposal.offer.dump(), "choices": [*proposal.choices]}
+    return reply._replace(payload={**reply.payload, **{k: v for k, v in buttons.items() if v}})
+
+
+def _withdraw(proposal: Proposal, by: Caller) -> Proposal:
+    """A correction must not be made on top of a plan that was approved in the meantime."""
+    if not proposal.withdraws or not proposal.withdraws.session_id:
+        return proposal
+    with lock_session(proposal.withdraws.session_id, by=by, route=START_ROUTE) as locked:
+        rights.check_rejection(locked.session, by)
+        if machine.verdict(locked.run).status is not Status.WAITING or machine.in_doubt(locked.run):
+            return planning.answer("That plan no longer waits, so I changed nothing.")
+        freshness.fail(locked, "It was withdrawn in the chat.")
+    return proposal
 
 
 def _scene(task: TaskRequest, editor: Editor | None) -> Scene:
@@ -195,6 +219,7 @@ def _tell_the_chat(request: Request, route: str, reply: chats.Reply | None) -> N
     chat, task, choice = request.chat, request.task, request.choice
     if chat is None:
         return
+    reply = reply and _with_buttons(reply, request.proposal)
     if choice is None and (request.client or chat.owner_id != request.by.pk):
         # A chat shows each prompt as its owner's, so somebody else's undo is told as news.
         said = f"{request.client or request.by.get_username()} asked: {task.prompt}"
@@ -232,6 +257,7 @@ def _stored_plan(request: Request, route: str) -> StoredPlan:
         selection=[actor.name for actor in selection],
         before=stored_actors(Level([*proposal.reads, *selection])),
         asked=proposal.asked,
+        memory=proposal.memory if request.chat else "",
         outcome=StoredPlan.Outcome.UNKNOWN if unseen else StoredPlan.Outcome.NOT_APPLIED,
     )
     stored.hold(proposal.plan)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from planner.intent import TaskRequest
 from planner.modes import Mode
+from planner.planning import Offer
 from planner.scene.commands import Effects
 from planner.scene.compare import Mismatch
 from planner.scene.plan import Action, Check, Plan, StopCondition
@@ -114,6 +115,9 @@ class _Answer(Wire):
     request_id: UUID | None = None
     assistant_text: str | None = None
     """The reply in words, when the plan has no actions."""
+    offer: Offer | None = None
+    choices: tuple[str, ...] | None = None
+    """Requests to send next: likely answers, or the nearest sentences that would work."""
 
 
 class PlanAnswer(_Answer):
