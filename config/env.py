@@ -123,6 +123,7 @@ _Url = Annotated[str, AfterValidator(_url)]
 _Path = Annotated[Path, AfterValidator(_path)]
 _Count = Annotated[int, Field(ge=1)]
 _Temperature = Annotated[float, Field(ge=0, le=2)]
+_Provider = Literal["openai", "anthropic", "gemini", "openrouter", "local", "ollama", "llamacpp"]
 
 
 class Environment(BaseModel):
@@ -154,11 +155,11 @@ class Environment(BaseModel):
         "::1",
     )
 
-    AGENT_PROVIDER: Annotated[Literal["openai", "gemini", "local"], _lower] = "local"
+    AGENT_PROVIDER: Annotated[_Provider, _lower] = "local"
     AGENT_PLANNING_ORDER: Annotated[Literal["rules-first", "model-first"], _lower] = "rules-first"
     AGENT_PROVIDER_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 25
     AGENT_PROVIDER_MAX_WAITING: Annotated[int, Field(ge=1, le=96)] = 48  # a worker thread each
-    AGENT_PROMPT_TOKEN_BUDGET: _Count = 3000
+    AGENT_PROMPT_TOKEN_BUDGET: _Count | None = None
     AGENT_EXTRA_COMMANDS: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
 
     OPENAI_API_KEY: _Key | None = None
@@ -167,12 +168,27 @@ class Environment(BaseModel):
     OPENAI_MAX_TOKENS: _Count = 1200
     GEMINI_API_KEY: _Key | None = None
     GEMINI_BASE_URL: _Url = "https://generativelanguage.googleapis.com/v1beta"
-    GEMINI_TEMPERATURE: _Temperature = 0.2
+    GEMINI_TEMPERATURE: _Temperature | None = None
     GEMINI_MAX_TOKENS: _Count = 1200
     LOCAL_API_KEY: _Key | None = None
     LOCAL_BASE_URL: _Url = "http://127.0.0.1:1234/v1"
     LOCAL_TEMPERATURE: _Temperature = 0.2
     LOCAL_MAX_TOKENS: _Count = 1200
+    ANTHROPIC_API_KEY: _Key | None = None
+    ANTHROPIC_BASE_URL: _Url = "https://api.anthropic.com/v1"
+    ANTHROPIC_MAX_TOKENS: _Count = 4000
+    OPENROUTER_API_KEY: _Key | None = None
+    OPENROUTER_BASE_URL: _Url = "https://openrouter.ai/api/v1"
+    OPENROUTER_TEMPERATURE: _Temperature | None = None
+    OPENROUTER_MAX_TOKENS: _Count = 4000
+    OLLAMA_API_KEY: _Key | None = None
+    OLLAMA_BASE_URL: _Url = "http://127.0.0.1:11434/v1"
+    OLLAMA_TEMPERATURE: _Temperature = 0.2
+    OLLAMA_MAX_TOKENS: _Count = 1200
+    LLAMACPP_API_KEY: _Key | None = None
+    LLAMACPP_BASE_URL: _Url = "http://127.0.0.1:8080/v1"
+    LLAMACPP_TEMPERATURE: _Temperature = 0.2
+    LLAMACPP_MAX_TOKENS: _Count = 1200
 
     AGENT_POLICY_MAX_CREATE_COUNT: _Count = 50
     AGENT_POLICY_MAX_DUPLICATE_COUNT: _Count = 10

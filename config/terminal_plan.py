@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Mapping
 
+from django.conf import settings
 from pydantic import ValidationError
 
 from config.celery import app as celery
@@ -23,7 +24,8 @@ def print_plan(request: Mapping[str, object], *, as_json: bool) -> None:
         sys.exit(f"callboard: {explain(error)}")
     celery.conf.update(CELERY_TASK_ALWAYS_EAGER=True)  # there are no workers to call a provider
     intent = read_intent(task)
-    planned = planning.make_plan(intent, choose(task.provider, task.model or RULES_ONLY))
+    choice = choose(task.provider or settings.AGENT_PROVIDER, task.model or RULES_ONLY)
+    planned = planning.make_plan(intent, choice)
     reviewed = review(planned, intent.scene, can_wait=False)
     if as_json:
         answer = PlanAnswer(plan=reviewed.plan, assistant_text=reviewed.assistant_text)

@@ -9,7 +9,7 @@ class PreferredModelAdmin(admin.ModelAdmin[PreferredModel]):
     list_display = ["model", "provider", "position", "created_at"]
     list_filter = ["provider"]
     search_fields = ["model", "provider"]
-    readonly_fields = ["created_at"]
+    readonly_fields = ["of_default_provider", "created_at"]
 
 
 @admin.register(SavedKey)

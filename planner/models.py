@@ -12,6 +12,8 @@ class PreferredModel(models.Model):
     )
     model = models.CharField(max_length=512)
     position = models.PositiveIntegerField(default=0)
+    # Here and not in a table of its own, so that one query gives a request's provider and model.
+    of_default_provider = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

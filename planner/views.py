@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner import permissions
+from planner.drafting import trial
 from planner.providers import (
     ProviderError,
     ProviderName,
@@ -66,11 +67,11 @@ def delete_key(request: Request) -> Response:
 @extend_schema(request=shapes.Trial, responses=shapes.TrialResult)
 @api_view(["POST"])
 def try_provider(request: Request) -> Response:
-    """Call the provider. A failure has status 200, or the plugin would not show the message."""
+    """Ask the provider for a plan. A failure has status 200, so that the plugin shows it."""
     body = shapes.Trial.model_validate(request.data)
     choice = choose(body.provider, body.model)
     try:
-        ok, message = True, probes.try_out(choice)
+        ok, message = True, trial.try_out(choice).message
     except ProviderError as error:
         ok, message = False, str(error)
     return Response(

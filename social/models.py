@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from avatar.models import ID_PATTERN, ID_RULE, Avatar
+from planner.providers.names import ProviderName
 from social.escalation import Tone
 from social.identity import Identity
 from social.scoring import MAX_SCORE
@@ -30,7 +31,7 @@ class Character(models.Model):
     provider = models.CharField(
         max_length=20,
         blank=True,
-        choices=[(name, name) for name in ("openai", "gemini", "local")],
+        choices=[(name.value, name.value) for name in ProviderName],
         help_text="Words the replies. With none, they come from the phrase book.",
     )
     model = models.CharField(max_length=200, blank=True)

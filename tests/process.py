@@ -36,9 +36,7 @@ def isolated_environment(folder):
         "AGENT_DB_PATH": str(folder / "agent.db"),
         "AGENT_TASK_LOG_PATH": str(folder),
         "AGENT_SECRETS_DIR": str(folder / "secrets"),
-        "OPENAI_BASE_URL": closed,
-        "GEMINI_BASE_URL": closed,
-        "LOCAL_BASE_URL": closed,
+        **{name: closed for name in Environment.model_fields if name.endswith("_BASE_URL")},
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
     }
 

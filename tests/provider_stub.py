@@ -1,7 +1,8 @@
-"""A scriptable model provider on loopback, in OpenAI's and Gemini's shapes.
+"""A scriptable model provider on loopback, in OpenAI's, Gemini's and Anthropic's shapes.
 
     with ProviderStub() as stub:      # stub.url is a base URL for any provider
         stub.say({"actions": []}, "second answer")
+        stub.call(find_actors={"query": "Crate"})
         stub.fail(429, "slow down", headers={"Retry-After": "0"})
         stub.hang()                   # this call and later ones wait for stub.release()
 
@@ -26,14 +27,19 @@ class Received:
     port: int
 
 
-def completion(content, finish_reason="stop", **message):
-    message = {"role": "assistant", "content": content, **message}
-    return {"choices": [{"message": message, "finish_reason": finish_reason}]}
+def completion(content, finish_reason="stop", **fields):
+    turn = {"role": "assistant", "content": content, **fields}
+    return {"choices": [{"message": turn, "finish_reason": finish_reason}]}
 
 
 def generation(*parts, finish_reason="STOP"):
     parts = [{"text": part} if isinstance(part, str) else part for part in parts]
     return {"candidates": [{"content": {"parts": parts}, "finishReason": finish_reason}]}
+
+
+def message(*blocks, stop_reason="end_turn"):
+    blocks = [{"type": "text", "text": b} if isinstance(b, str) else b for b in blocks]
+    return {"type": "message", "role": "assistant", "content": blocks, "stop_reason": stop_reason}
 
 
 class ProviderStub:
@@ -66,6 +72,10 @@ class ProviderStub:
         for answer in answers:
             text = answer if isinstance(answer, str) else json.dumps(answer)
             self._steps.append(lambda call, text=text: call.say(text))
+
+    def call(self, **arguments_by_tool):
+        """Call these tools in one turn."""
+        self._steps.append(lambda call: call.use(arguments_by_tool))
 
     def reply(self, body, status=200, headers=None):
         """Send this very body: bytes, or a value to encode."""
@@ -144,7 +154,28 @@ class _Handler(BaseHTTPRequestHandler):
         self.do_POST()
 
     def say(self, text):
-        self.reply(generation(text) if ":generateContent" in self.path else completion(text))
+        shape = {"generateContent": generation, "messages": message}.get(self.verb, completion)
+        self.reply(shape(text))
+
+    @property
+    def verb(self):
+        return self.path.replace(":", "/").rpartition("/")[2]
+
+    def use(self, tools):
+        turn = len(self.server.stub.requests)
+        calls = [(f"call_{turn}_{name}", name, given) for name, given in tools.items()]
+        if self.verb == "generateContent":
+            self.reply(generation(*({"functionCall": {"name": n, "args": a}} for _, n, a in calls)))
+        elif self.verb == "messages":
+            blocks = ({"type": "tool_use", "id": i, "name": n, "input": a} for i, n, a in calls)
+            self.reply(message(*blocks, stop_reason="tool_use"))
+        else:
+            written = ((i, n, a if isinstance(a, str) else json.dumps(a)) for i, n, a in calls)
+            made = [
+                {"id": i, "type": "function", "function": {"name": n, "arguments": a}}
+                for i, n, a in written
+            ]
+            self.reply(completion(None, "tool_calls", tool_calls=made))
 
     def list_models(self, names):
         if "x-goog-api-key" in self.headers:

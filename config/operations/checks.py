@@ -188,6 +188,8 @@ def _provider(name: ProviderName) -> Finding:
             fix = f"Save a key on the Settings page, or set {keys.variable(name)}."
             return Finding("FAULT", "It is chosen, but has no API key.", fix)
         return Finding("ok", "Not used: it has no API key.")
+    if not (has_key or is_default or chosen or name is ProviderName.LOCAL):
+        return Finding("ok", "Not used: it has no preferred model.")
     try:
         listed = probes.list_models(name)
     except ProviderError as error:

@@ -13,6 +13,7 @@ from planner.drafting.prompt import Prompt, write_prompt
 from planner.drafting.schema import answer_schema
 from planner.drafting.validation import Invalid, Unrequested, validate_draft
 from planner.providers import Choice, ProviderError, complete
+from planner.providers.quirks import PROVIDERS
 from planner.scene.commands import Targeted
 from planner.scene.plan import Action, Plan
 from planner.scene.preview import addressed
@@ -33,12 +34,24 @@ class Draft:
     """What to say if there are no actions."""
 
 
+class Drafter:
+    def __init__(
+        self, intent: "Intent", choice: Choice, cancelled: Callable[[], bool] | None = None
+    ) -> None:
+        deadline = time.time() + settings.AGENT_PROVIDER_TIMEOUT
+        limit = settings.AGENT_PROMPT_TOKEN_BUDGET or PROVIDERS[choice.provider].prompt_tokens
+        self.intent, self.prompt = intent, write_prompt(intent, limit)
+        schema = answer_schema(self.prompt.commands)
+        self.ask = partial(complete, choice, schema=schema, deadline=deadline, cancelled=cancelled)
+
+    def first_try(self) -> Draft:
+        return _accept(self.ask(self.prompt.messages), self.intent, self.prompt)
+
+
 def draft(intent: "Intent", choice: Choice, cancelled: Callable[[], bool] | None = None) -> Draft:
     """Raises Unrequested, or ProviderError if no valid plan comes within the time allowed."""
-    deadline = time.time() + settings.AGENT_PROVIDER_TIMEOUT
-    prompt = write_prompt(intent, settings.AGENT_PROMPT_TOKEN_BUDGET)
-    schema = answer_schema(prompt.commands)
-    ask = partial(complete, choice, schema=schema, deadline=deadline, cancelled=cancelled)
+    drafter = Drafter(intent, choice, cancelled)
+    prompt, ask = drafter.prompt, drafter.ask
     text = ask(prompt.messages)
     try:
         return _accept(text, intent, prompt)

@@ -28,9 +28,12 @@ class Choice:
 
 
 def choose(provider: ProviderName | None, model: str | None) -> Choice:
-    """The request's model wins, then the provider's first preferred one."""
-    name = ProviderName(provider or settings.AGENT_PROVIDER)
-    label = (model or "").strip() or _preferred(name) or NO_MODEL
+    """What the request names wins, then the default provider and its first preferred model."""
+    named = (model or "").strip()
+    needs_no_list = named == RULES_ONLY or (provider and named)
+    saved = [] if needs_no_list else _saved()
+    name = ProviderName(provider or _default(saved))
+    label = named or next((each for owner, each, _ in saved if owner == name), NO_MODEL)
     return Choice(
         provider=name,
         model=None if label in (RULES_ONLY, NO_MODEL) else label,
@@ -48,7 +51,18 @@ def describe_state() -> str:
     return f"{where}, model {choice.model}" if choice.model else f"{where}, no model: rules only"
 
 
-def _preferred(provider: ProviderName) -> str | None:
+def default_is_fixed() -> bool:
+    """As with keys, the environment wins over the Settings page."""
+    return "AGENT_PROVIDER" in settings.EXPLICIT_SETTINGS
+
+
+def _default(saved: list[tuple[str, str, bool]]) -> str:
+    marked = (provider for provider, _, is_default in saved if is_default)
+    given: str = settings.AGENT_PROVIDER
+    return given if default_is_fixed() else next(marked, given)
+
+
+def _saved() -> list[tuple[str, str, bool]]:
     from planner.models import PreferredModel  # this package is imported before Django is set up
 
-    return PreferredModel.objects.filter(provider=provider).values_list("model", flat=True).first()
+    return list(PreferredModel.objects.values_list("provider", "model", "of_default_provider"))

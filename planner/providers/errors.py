@@ -1,8 +1,13 @@
 """What can go wrong with a provider. Every message is written for people and holds no key."""
 
+from planner.providers.formats import Usage
+
 
 class ProviderError(Exception):
     """The provider gave no usable answer."""
+
+    usage: Usage | None = None
+    """The tokens that were spent all the same."""
 
 
 class OutOfTime(ProviderError):
@@ -27,9 +32,6 @@ class Declined(ProviderError):
 class Truncated(ProviderError):
     """The answer hit the token limit."""
 
-    def __init__(self, setting: str, *, by_thinking: bool) -> None:
-        cause = " while it was thinking" if by_thinking else ""
-        super().__init__(
-            f"The model's answer was cut off at the token limit{cause}; raise {setting}."
-        )
-        self.by_thinking = by_thinking
+
+class NoTools(ProviderError):
+    """The request failed because of its tools, so one without them may work."""

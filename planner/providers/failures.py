@@ -4,10 +4,11 @@ import contextlib
 import math
 import re
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from planner.providers.quirks import Provider
 from planner.providers.redaction import quote
@@ -22,8 +23,12 @@ _OUT_OF_CREDIT = frozenset(
         "organization_usage_limit_exceeded",
     }
 )
-_UNSUPPORTED = re.compile(r"unsupported|not support|unknown name|unrecognized", re.IGNORECASE)
-_TOO_LONG = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
+_ABOUT_TOOLS = re.compile(r"tool|function.?(call|declaration)|jinja|grammar", re.IGNORECASE)
+_NEVER = re.compile(r"unsupported|not (support|enabled)|no endpoints|requires", re.IGNORECASE)
+_BARE = "Request contains an invalid argument"
+_OUT_OF_ROOM = "max_tokens or model output limit was reached"
+_SEARCHED = 2000
 
 
 class _Detail(BaseModel):
@@ -37,6 +42,11 @@ class _Error(BaseModel):
     code: str | int | None = None
     param: str | None = None
     details: list[_Detail] | None = None
+
+    @field_validator("details", mode="before")
+    @classmethod
+    def _only_googles(cls, details: object) -> object:
+        return details if isinstance(details, list) else None
 
 
 class _Envelope(BaseModel):
@@ -58,12 +68,29 @@ class Failure:
             return None if 200 <= reply.status < 300 else cls(provider, reply, _Error())
         return cls(provider, reply, _Error(message=error) if isinstance(error, str) else error)
 
-    def unsupported_parameter(self) -> str | None:
-        said = f"{self.error.code} {self.error.message}"
-        if self.reply.status not in (400, 422) or not _UNSUPPORTED.search(said):
+    def refused_parameter(self, patterns: Mapping[str, str]) -> str | None:
+        """The parameter that the error is about, in whatever words it refuses it."""
+        if not self._is_about_the_request(400, 422) or _TOO_LONG.search(self._said):
             return None
-        named = self.error.param or said
-        return next((p for p in self.provider.format.optional_parameters if p in named), None)
+        found = (name for name, pattern in patterns.items() if self.mentions(pattern))
+        return next(found, None)
+
+    def mentions(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self._said, re.IGNORECASE))
+
+    def is_cut_off(self) -> bool:
+        """OpenAI's other way to say that thinking used up the token limit."""
+        return self.reply.status == 400 and _OUT_OF_ROOM in self._said
+
+    def may_be_the_tools(self) -> bool:
+        """OpenRouter says so with a 404, and llama.cpp with a 500."""
+        said = self._said
+        return self._is_about_the_request(400, 404, 422, 500, 501) and bool(
+            _ABOUT_TOOLS.search(said) or _TOO_LONG.search(said) or _BARE in said
+        )
+
+    def rules_out_tools(self) -> bool:
+        return bool(_ABOUT_TOOLS.search(self._said) and _NEVER.search(self._said))
 
     def may_pass(self) -> bool:
         if self._is_out_of_credit():
@@ -87,8 +114,7 @@ class Failure:
 
     def explain(self, key: str | None) -> str:
         provider, status = self.provider, self.reply.status
-        reasons = {detail.reason for detail in self.error.details or ()}
-        if status == 401 or "API_KEY_INVALID" in reasons:
+        if self._is_about_the_key():
             problem = "rejected the API key" if key else "wants an API key"
             return (
                 f"{provider.title} {problem}; save one, or set {provider.setting_name('API_KEY')}."
@@ -104,12 +130,26 @@ class Failure:
             f"{provider.title} answered HTTP {status}{f': {said}' if said else ''}.{self._cure()}"
         )
 
+    @property
+    def _said(self) -> str:
+        error = self.error
+        return f"{error.param} {error.code} {error.message}"[:_SEARCHED]
+
+    def _is_about_the_request(self, *statuses: int) -> bool:
+        return self.reply.status in statuses and not (
+            self._is_about_the_key() or self._is_out_of_credit()
+        )
+
+    def _is_about_the_key(self) -> bool:
+        reasons = {detail.reason for detail in self.error.details or ()}
+        return self.reply.status == 401 or "API_KEY_INVALID" in reasons
+
     def _is_out_of_credit(self) -> bool:
         return self.reply.status == 402 or bool({self.error.type, self.error.code} & _OUT_OF_CREDIT)
 
     def _cure(self) -> str:
         name = self.provider.setting_name
-        if _TOO_LONG.search(f"{self.error.code} {self.error.message}"):
+        if _TOO_LONG.search(self._said):
             return f" Give the model a longer context, or lower {name('MAX_TOKENS')}."
         if self.reply.status == 403:
             return f" Check what the saved key or {name('API_KEY')} is allowed to use."

@@ -1,26 +1,37 @@
 """Gemini's generateContent."""
 
+import json
 from collections.abc import Mapping
+from itertools import groupby
 from urllib.parse import quote
 
-from planner.providers.errors import Declined, Truncated
-from planner.providers.formats import Json, Question
+from planner.providers.errors import Declined, NoTools
+from planner.providers.formats import Call, Completion, Json, Message, Question, Usage, pruned
 from planner.providers.reasoning import without_reasoning
 from planner.wire.shapes import Wire
 
-_PLAIN_KEYWORDS = frozenset(
+# Gemini knows minItems and maxItems too, but refuses a schema whose bounds add up to about 1,000.
+_KEYWORDS = frozenset(
     {"$id", "$ref", "$anchor", "type", "format", "title", "description", "enum", "required"}
-    | {"minItems", "maxItems", "minimum", "maximum", "propertyOrdering"}
+    | {"minimum", "maximum", "propertyOrdering"}
 )
+_BAD_CALLS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
+
+
+class _FunctionCall(Wire):
+    id: str = ""
+    name: str
+    args: Json = {}
 
 
 class _Part(Wire):
     text: str = ""
     thought: bool = False
+    function_call: _FunctionCall | None = None
 
 
 class _Content(Wire):
-    parts: tuple[_Part, ...] = ()
+    parts: tuple[Json, ...] = ()
 
 
 class _Candidate(Wire):
@@ -33,6 +44,8 @@ class _Feedback(Wire):
 
 
 class _Usage(Wire):
+    prompt_token_count: int = 0
+    candidates_token_count: int = 0
     thoughts_token_count: int = 0
 
 
@@ -53,48 +66,67 @@ class _Models(Wire):
 
 
 class GenerateContent:
-    optional_parameters = ("temperature", "responseJsonSchema")
+    def optional_parameters(self, question: Question) -> Mapping[str, str]:
+        # A schema that is too much for it gets a bare "invalid argument", so any error may be that.
+        patterns = {"temperature": "temperature", "responseMimeType": "mime|json mode"}
+        patterns["responseJsonSchema"] = ""
+        config = _config(question)
+        return {name: pattern for name, pattern in patterns.items() if name in config}
 
     def headers(self, key: str) -> Mapping[str, str]:
         return {"x-goog-api-key": key}
 
     def request(self, question: Question) -> tuple[str, Json]:
-        config: Json = {"temperature": question.temperature, "maxOutputTokens": question.max_tokens}
-        if question.schema is not None:
-            config["responseMimeType"] = "application/json"
-            config["responseJsonSchema"] = _adapt(question.schema)
+        turns = (message for message in question.messages if message.role != "system")
         body: Json = {
+            # The results of one turn's calls must come in one turn.
             "contents": [
-                {
-                    "role": "model" if m.role == "assistant" else "user",
-                    "parts": [{"text": m.content}],
-                }
-                for m in question.messages
-                if m.role != "system"
+                {"role": role, "parts": [part for turn in group for part in _parts(turn)]}
+                for role, group in groupby(turns, _role)
             ],
-            "generationConfig": {k: v for k, v in config.items() if k not in question.without},
+            "generationConfig": _config(question),
         }
         if system := [{"text": m.content} for m in question.messages if m.role == "system"]:
             body["systemInstruction"] = {"parts": system}
+        if declarations := [
+            {
+                "name": tool.name,
+                "description": tool.description,
+                "parametersJsonSchema": pruned(tool.parameters, keep=_KEYWORDS),
+            }
+            for tool in question.tools
+        ]:
+            body["tools"] = [{"functionDeclarations": declarations}]
         model = quote(question.model.removeprefix("models/"), safe="")
         return f"models/{model}:generateContent", body
 
-    def answer(self, body: bytes, *, limit_setting: str) -> str:
+    def answer(self, body: bytes) -> Completion:
         generation = _Generation.model_validate_json(body)
-        has_thought = generation.usage_metadata.thoughts_token_count > 0
+        counts = generation.usage_metadata
+        has_thought = counts.thoughts_token_count > 0
+        written = counts.candidates_token_count + counts.thoughts_token_count
+        usage = Usage(counts.prompt_token_count, written) if counts.prompt_token_count else None
         if reason := generation.prompt_feedback.block_reason:
             raise Declined(f"the prompt was blocked ({reason})")
         if not generation.candidates:
-            if has_thought:
-                raise Truncated(limit_setting, by_thinking=True)
-            return ""
+            return Completion("", usage=usage, cut_off=has_thought, has_thought=has_thought)
         candidate = generation.candidates[0]
-        text = "".join(part.text for part in candidate.content.parts if not part.thought)
-        if candidate.finish_reason == "MAX_TOKENS":
-            raise Truncated(limit_setting, by_thinking=has_thought or not text)
-        if candidate.finish_reason != "STOP":
+        if candidate.finish_reason in _BAD_CALLS:
+            raise NoTools(f"The model's call of a tool was broken ({candidate.finish_reason}).")
+        if candidate.finish_reason not in ("STOP", "MAX_TOKENS"):
             raise Declined(f"the answer was stopped ({candidate.finish_reason})")
-        return without_reasoning(text)
+        parts = [*map(_Part.model_validate, candidate.content.parts)]
+        text = "".join(part.text for part in parts if not part.thought)
+        called = (part.function_call for part in parts if part.function_call)
+        calls = tuple(Call(call.id, call.name, json.dumps(call.args)) for call in called)
+        return Completion(
+            without_reasoning(text),
+            calls,
+            native={"parts": list(candidate.content.parts)} if calls else None,
+            usage=usage,
+            cut_off=candidate.finish_reason == "MAX_TOKENS",
+            has_thought=has_thought or not (text or calls),
+        )
 
     def page_query(self, token: str | None) -> Mapping[str, str]:
         return {"pageSize": "1000"} | ({"pageToken": token} if token else {})
@@ -109,18 +141,22 @@ class GenerateContent:
         return names, page.next_page_token
 
 
-def _adapt(schema: Json) -> Json:
-    """An OpenAI-strict schema in the keywords that Gemini knows."""
-    adapted: Json = {}
-    for keyword, value in schema.items():
-        if keyword in ("properties", "$defs"):
-            adapted[keyword] = {name: _adapt(inner) for name, inner in value.items()}
-        elif keyword in ("anyOf", "oneOf", "prefixItems"):
-            adapted[keyword] = [_adapt(inner) for inner in value]
-        elif keyword in ("items", "additionalProperties"):
-            adapted[keyword] = _adapt(value) if isinstance(value, dict) else value
-        elif keyword == "const":
-            adapted["enum"] = [value]
-        elif keyword in _PLAIN_KEYWORDS:
-            adapted[keyword] = value
-    return adapted
+def _config(question: Question) -> Json:
+    config: Json = {"temperature": question.temperature, "maxOutputTokens": question.max_tokens}
+    if question.schema is not None and "responseMimeType" not in question.without:
+        config["responseMimeType"] = "application/json"
+        config["responseJsonSchema"] = pruned(question.schema, keep=_KEYWORDS)
+    return question.allowed(config)
+
+
+def _role(message: Message) -> str:
+    return "model" if message.role == "assistant" else "user"
+
+
+def _parts(message: Message) -> list[Json]:
+    if message.native:
+        return list(message.native["parts"])
+    if call := message.answers:
+        response = {"name": call.name, "response": {"output": message.content}}
+        return [{"functionResponse": response | ({"id": call.id} if call.id else {})}]
+    return [{"text": message.content}]

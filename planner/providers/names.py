@@ -12,3 +12,7 @@ class ProviderName(StrEnum):
     OPENAI = "openai"
     GEMINI = "gemini"
     LOCAL = "local"
+    ANTHROPIC = "anthropic"
+    OPENROUTER = "openrouter"
+    OLLAMA = "ollama"
+    LLAMACPP = "llamacpp"

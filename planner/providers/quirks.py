@@ -1,11 +1,13 @@
 """How the providers differ."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import httpx
 from django.conf import settings
 
+from planner.providers.anthropic import Messages
 from planner.providers.formats import Format
 from planner.providers.gemini import GenerateContent
 from planner.providers.names import ProviderName
@@ -22,24 +24,46 @@ class Provider:
     default_url: str
     needs_key: bool
     retry_statuses: frozenset[int]
-    thinking_tokens: int | None
+    thinking_tokens: int | None = 16_000
     """The limit for a second try, when thinking has used up the default one."""
+    may_think: bool = True
+    """A local model is asked not to: it has neither the context nor the speed."""
+    prompt_tokens: int = 12_000
+    """The default budget for a first prompt."""
+    loop_tokens: int = 40_000
+    """The default budget for a whole conversation with tools. With 0, none is held."""
 
     def setting_name(self, suffix: str) -> str:
         return f"{self.name.upper()}_{suffix}"
 
     def setting(self, suffix: str) -> Any:
-        return getattr(settings, self.setting_name(suffix))
+        return getattr(settings, self.setting_name(suffix), None)
 
     def url(self, path: str) -> httpx.URL:
         """People give a bare host, a trailing slash or the whole endpoint; all mean the same."""
         base = httpx.URL(str(self.setting("BASE_URL") or self.default_url))
-        root = base.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/models")
+        root = re.sub(r"/(chat/completions|messages|models)$", "", base.path.rstrip("/"))
         return base.copy_with(path=f"{root or httpx.URL(self.default_url).path}/{path}")
 
     def address(self) -> str:
         """Host and port only, since the rest of a URL can hold a password."""
         return self.url("").netloc.decode("ascii")
+
+
+def _on_this_machine(name: ProviderName, title: str, port: int, loop_tokens: int) -> Provider:
+    return Provider(
+        name=name,
+        title=title,
+        format=ChatCompletions(token_parameter="max_tokens"),
+        default_url=f"http://127.0.0.1:{port}/v1",
+        needs_key=False,
+        # Here a 500 is a model that failed to load; a 503 is one that is still loading.
+        retry_statuses=frozenset({408, 429, 503}),
+        thinking_tokens=None,
+        may_think=False,
+        prompt_tokens=2850,  # with the answer's 1,200, within the usual context of 4,096
+        loop_tokens=loop_tokens,
+    )
 
 
 PROVIDERS = {
@@ -52,7 +76,14 @@ PROVIDERS = {
             default_url="https://api.openai.com/v1",
             needs_key=True,
             retry_statuses=_SERVER_ERRORS | {408, 409, 429},
-            thinking_tokens=16_000,
+        ),
+        Provider(
+            name=ProviderName.ANTHROPIC,
+            title="Anthropic",
+            format=Messages(),
+            default_url="https://api.anthropic.com/v1",
+            needs_key=True,
+            retry_statuses=_SERVER_ERRORS | {408, 409, 429},
         ),
         Provider(
             name=ProviderName.GEMINI,
@@ -61,17 +92,18 @@ PROVIDERS = {
             default_url="https://generativelanguage.googleapis.com/v1beta",
             needs_key=True,
             retry_statuses=frozenset({408, 429, 500, 502, 503, 504, 529}),
-            thinking_tokens=16_000,
         ),
         Provider(
-            name=ProviderName.LOCAL,
-            title="The local model server",
+            name=ProviderName.OPENROUTER,
+            title="OpenRouter",
             format=ChatCompletions(token_parameter="max_tokens"),
-            default_url="http://127.0.0.1:1234/v1",
-            needs_key=False,
-            # Here a 500 is a model that failed to load; a 503 is one that is still loading.
-            retry_statuses=frozenset({408, 429, 503}),
-            thinking_tokens=None,
+            default_url="https://openrouter.ai/api/v1",
+            needs_key=True,
+            retry_statuses=_SERVER_ERRORS | {408, 429},
         ),
+        _on_this_machine(ProviderName.LOCAL, "The local model server", 1234, loop_tokens=10_000),
+        # The others refuse a prompt that is too long. Ollama drops part of it, and says nothing.
+        _on_this_machine(ProviderName.OLLAMA, "Ollama", 11434, loop_tokens=0),
+        _on_this_machine(ProviderName.LLAMACPP, "llama.cpp", 8080, loop_tokens=10_000),
     )
 }

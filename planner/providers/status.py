@@ -1,7 +1,5 @@
 """Which providers have what they need."""
 
-from django.conf import settings
-
 from planner.providers import keys
 from planner.providers.choice import choose
 from planner.providers.names import ProviderName
@@ -11,7 +9,7 @@ from planner.providers.shapes import KeyState, ProviderState, ProviderStates
 
 def of_providers() -> ProviderStates:
     return ProviderStates(
-        selected_provider=settings.AGENT_PROVIDER,
+        selected_provider=choose(None, None).provider,
         providers={name.value: _of_provider(name) for name in ProviderName},
     )
 

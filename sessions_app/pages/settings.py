@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -13,6 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters, sensitive_v
 from django.views.decorators.http import require_POST, require_safe
 
 from planner import permissions
+from planner.drafting import trial
 from planner.providers import (
     ProviderError,
     ProviderName,
@@ -23,13 +23,15 @@ from planner.providers import (
     shapes,
     status,
 )
+from planner.providers.choice import default_is_fixed
 from planner.providers.names import NO_MODEL, RULES_ONLY
 from planner.providers.quirks import PROVIDERS
 from sessions_app.gate import policy, review
 from sessions_app.pages.toasts import toast
 
 _MAX_LISTED_MODELS = 500
-_TITLES = {ProviderName.LOCAL: "Local server"}
+_CHANGED = "settings/preferences_changed.html"
+_TITLES = {ProviderName.LOCAL: "LM Studio, or another server"}
 _LIMITS = {
     "max_create_count": ("Actors that a plan may create", "Cut down"),
     "max_duplicate_count": ("Copies in one action", "Cut down"),
@@ -89,7 +91,7 @@ def delete_key(request: HttpRequest) -> HttpResponse:
 def try_provider(request: HttpRequest) -> HttpResponse:
     provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
     try:
-        context = {"success": probes.try_out(choose(provider, None))}
+        context: dict[str, object] = {"verdicts": [trial.try_out(choose(provider, None))]}
     except ProviderError as error:
         context = {"failure": str(error)}
     return render(request, "settings/result.html", context)
@@ -117,12 +119,20 @@ def change_preference(request: HttpRequest) -> HttpResponse:
     body = _PreferenceChange.model_validate(_posted(request, "provider", "model", "change"))
     if body.model in (RULES_ONLY, NO_MODEL):
         raise ValidationError(f"{body.model} is not a model. To use none, remove them all.")
-    with transaction.atomic():
-        preferences.replace(shapes.Preferences(models=_changed(_preferred(), body)).models)
+    preferences.change(lambda models: shapes.Preferences(models=_changed(models, body)).models)
     done = {"add": "is a preferred model", "remove": "is no longer preferred"}.get(body.change)
-    return _refreshed(
-        request, "settings/preferences_changed.html", done and f"{body.model} {done}."
-    )
+    stale = None if "listed" in request.POST else body.provider.value
+    return _refreshed(request, _CHANGED, done and f"{body.model} {done}.", stale=stale)
+
+
+@require_POST
+def make_default(request: HttpRequest) -> HttpResponse:
+    permissions.require(permissions.CHANGE_PREFERRED_MODELS, request.user)
+    provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
+    if default_is_fixed():
+        raise ValidationError("AGENT_PROVIDER is set, and wins. Change it, or remove it.")
+    preferences.make_default(provider)
+    return _refreshed(request, _CHANGED, f"The default provider is now {provider}.")
 
 
 def _changed(models: list[shapes.Preference], body: _PreferenceChange) -> list[shapes.Preference]:
@@ -142,7 +152,8 @@ def _posted(request: HttpRequest, *names: str) -> dict[str, str]:
 
 def _key_changed(request: HttpRequest, provider: ProviderName, done: str) -> HttpResponse:
     message = f"{done} {status.of_key(provider).message or ''}".strip()
-    return _refreshed(request, "settings/provider.html", message, provider=_provider(provider))
+    shown = _provider(provider, choose(None, None).provider)
+    return _refreshed(request, "settings/key_changed.html", message, provider=shown)
 
 
 def _refreshed(
@@ -157,10 +168,14 @@ def _refreshed(
 
 
 def _state(request: HttpRequest) -> dict[str, Any]:
-    preferred = _preferred()
+    preferred, default = preferences.saved(), choose(None, None).provider
+    providers = {name: _provider(name, default) for name in PROVIDERS}
     defaults = {each.provider: each for each in reversed(preferred)}
     return {
-        "providers": [_provider(name) for name in ProviderName],
+        "providers": providers.values(),
+        "default": providers[default],
+        "default_is_fixed": default_is_fixed(),
+        "others_are_ready": any(each["choice"].usable for each in providers.values()),
         "preferred": preferred,
         "defaults": list(defaults.values()),
         "may_change_keys": request.user.has_perm(permissions.CHANGE_KEYS),
@@ -168,13 +183,13 @@ def _state(request: HttpRequest) -> dict[str, Any]:
     }
 
 
-def _provider(name: ProviderName) -> dict[str, object]:
+def _provider(name: ProviderName, default: ProviderName) -> dict[str, Any]:
     """All that a template may know of a provider. The key itself is not here."""
     provider = PROVIDERS[name]
     return {
         "name": name.value,
         "title": _TITLES.get(name, provider.title),
-        "is_default": name == settings.AGENT_PROVIDER,
+        "is_default": name == default,
         "address": provider.address(),
         "address_setting": provider.setting_name("BASE_URL"),
         "needs_key": provider.needs_key,
@@ -185,15 +200,12 @@ def _provider(name: ProviderName) -> dict[str, object]:
     }
 
 
-def _preferred() -> list[shapes.Preference]:
-    return [each for each in preferences.listed() if each.model != RULES_ONLY]
-
-
 urlpatterns = [
     path("settings", overview, name="settings"),
     path("settings/keys/save", save_key, name="save-key"),
     path("settings/keys/delete", delete_key, name="delete-key"),
     path("settings/providers/test", try_provider, name="test-provider"),
     path("settings/providers/models", list_models, name="list-models"),
+    path("settings/providers/default", make_default, name="make-default"),
     path("settings/preferred-models", change_preference, name="change-preference"),
 ]

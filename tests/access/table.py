@@ -87,6 +87,7 @@ ROUTES = [
     ("POST settings/keys/delete", ADMINS, _NO_KEY),
     ("POST settings/providers/test", ACCOUNTS, _NO_KEY),
     ("POST settings/providers/models", ACCOUNTS, _NO_KEY),
+    ("POST settings/providers/default", ADMINS, {"provider": "local"}),
     ("POST settings/preferred-models", ADMINS, _NO_KEY | {"model": "m", "change": "add"}),
     # Chats
     ("GET v1/chats", ACCOUNTS),

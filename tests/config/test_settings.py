@@ -67,7 +67,7 @@ def test_the_environment_beats_the_file_unless_it_is_empty(read):
     [
         ("AGENT_PORT", "70000", "65535"),
         ("AGENT_HOST", "localhost:80", "without a scheme or port"),
-        ("AGENT_PROVIDER", "claude", "'openai', 'gemini' or 'local'"),
+        ("AGENT_PROVIDER", "claude", "'openai', 'anthropic', 'gemini'"),
         ("AGENT_PROVIDER_TIMEOUT", "nan", "finite"),
         ("LOCAL_BASE_URL", "localhost:1234", "http://"),
         ("AGENT_EXTRA_COMMANDS", "scene.modifyActr", "did you mean scene.modifyActor?"),

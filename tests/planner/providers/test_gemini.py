@@ -18,7 +18,7 @@ def test_gemini_gets_its_own_roles_and_the_key_in_a_header(stub, ask, key):
             {"role": "user", "parts": [{"text": "a"}]},
             {"role": "model", "parts": [{"text": "b"}]},
         ],
-        "generationConfig": {"temperature": 0.2, "maxOutputTokens": 1200},
+        "generationConfig": {"maxOutputTokens": 1200},
     }
 
 
@@ -31,7 +31,7 @@ def test_a_model_name_stays_one_step_of_the_path(stub, ask):
 def test_the_schema_keeps_only_keywords_that_gemini_knows(stub, ask):
     stub.say("{}")
     tag = {"type": "string", "const": "move", "pattern": "^m"}
-    ask("gemini", schema={"properties": {"pattern": {"items": {"anyOf": [tag]}}}})
+    ask("gemini", schema={"properties": {"pattern": {"items": {"anyOf": [tag]}, "maxItems": 5}}})
     config = stub.requests[0].body["generationConfig"]
     assert config["responseMimeType"] == "application/json"
     assert config["responseJsonSchema"] == {

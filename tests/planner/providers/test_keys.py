@@ -119,4 +119,4 @@ def test_health_and_redaction_do_not_keep_reading_the_keyring(api, settings, fak
     for _ in range(3):
         api.get("/health")
         redact("a log line")
-    assert sorted(reads) == ["callboard-gemini", "callboard-local", "callboard-openai"]
+    assert sorted(reads) == sorted(f"callboard-{name}" for name in ProviderName)

@@ -6,6 +6,7 @@ from planner.providers import ProviderError
 from tests.provider_stub import completion
 
 SCHEMA = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
+ANALYSIS = '<|channel|>analysis<|message|>maybe {"a": 2}<|end|>'
 
 
 def test_openai_gets_a_strict_schema_and_the_default_limits(stub, ask, key):
@@ -49,6 +50,14 @@ def test_a_base_url_is_understood_as_people_type_it(stub, ask, settings, ending)
         completion('<think>one</think><think>two</think>{"a": 1}'),
         completion('{"a": 1}<think>an afterthought</think>'),
         completion('{"a": 1}<think>never closed'),
+        completion('<|channel>thought\nmaybe {"a": 2}<channel|>{"a": 1}'),
+        completion('[THINK]maybe {"a": 2}[/THINK]{"a": 1}'),
+        completion('<seed:think>maybe {"a": 2}</seed:think>{"a": 1}'),
+        completion(f'{ANALYSIS}<|start|>assistant<|channel|>final<|message|>{{"a": 1}}<|return|>'),
+        completion(f'{ANALYSIS}<|channel|>final <|constrain|>json<|message|>{{"a": 1}}'),
+        completion(f'{ANALYSIS}{{"a": 1}}'),
+        completion('analysisMaybe {"a": 2}.assistantfinal{"a": 1}'),
+        completion('{"a": 1}' + " \n" * 500, "length"),
         completion('{"a": 1}', reasoning_content="thoughts"),
         completion("", reasoning_content='{"a": 1}'),
         completion(None, reasoning='{"a": 1}'),
@@ -75,6 +84,14 @@ def test_a_think_tag_inside_json_is_data(stub, ask, answer):
         (completion('{"a"', "length"), "raise LOCAL_MAX_TOKENS"),
         (completion(None), "empty"),
         (completion('<think>perhaps {"a": 1}'), "only reasoning"),
+        (completion('<|channel>thought\nperhaps {"a": 1}'), "only reasoning"),
+        (completion('[THINK]{"a": 1}'), "only reasoning"),
+        (completion(ANALYSIS), "only reasoning"),
+        (completion("", reasoning_content='Perhaps {"a": 1}. No, that is wrong.'), "only reason"),
+        (completion(None, reasoning="The player wants a discount."), "only reasoning"),
+        (completion('Perhaps {"a": 1}   ', "length"), "cut off"),
+        (completion("", "length", reasoning="Hmm"), "while it was thinking"),
+        (completion("half", "error"), "partway"),
         ({"error": "Unexpected endpoint"}, "Unexpected endpoint.*LOCAL_BASE_URL"),
         ({"choices": []}, "unexpected shape"),
         ([1], "unexpected shape"),
@@ -95,3 +112,12 @@ def test_a_reasoning_model_gets_room_to_think(stub, ask):
     stub.say("done")
     assert ask("openai") == "done"
     assert [sent.body["max_completion_tokens"] for sent in stub.requests] == [1200, 16_000]
+
+
+def test_a_fine_tuned_model_gets_a_schema_without_bounds(stub, ask):
+    stub.say("{}")
+    names = {"type": "array", "maxItems": 5, "items": {"type": "string", "maxLength": 9}}
+    ask("openai", model="ft:gpt:studio", schema={"properties": {"maxItems": names}})
+    assert stub.requests[0].body["response_format"]["json_schema"]["schema"] == {
+        "properties": {"maxItems": {"type": "array", "items": {"type": "string"}}}
+    }

@@ -3,8 +3,10 @@ import sys
 
 import pytest
 
+from config.env import Environment
 from planner.models import PreferredModel
 from planner.providers import ProviderName, choose, describe_state
+from planner.providers.quirks import PROVIDERS
 
 RULES_ONLY = {"provider": "local", "model": "rules-only"}
 A, B, C = (
@@ -39,14 +41,27 @@ def test_a_cloud_provider_without_a_key_is_a_stub_and_is_never_called(api, stub,
     assert "GEMINI_API_KEY" in describe_state()
 
 
-def test_status_covers_all_three_providers(api, settings):
+def test_status_covers_every_provider(api, settings):
     settings.GEMINI_API_KEY = "a-gemini-key"
     prefer(api, A)
     assert api.get("/v1/providers/status").json()["providers"] == {
         "openai": {"configured": False},
+        "anthropic": {"configured": False},
         "gemini": {"configured": True},
+        "openrouter": {"configured": False},
         "local": {"configured": True, "hasApiKey": False, "model": "z"},
+        "ollama": {"configured": True, "hasApiKey": False},
+        "llamacpp": {"configured": True, "hasApiKey": False},
     }
+
+
+def test_every_provider_has_its_settings_and_may_be_the_default():
+    for name, provider in PROVIDERS.items():
+        defaults = Environment(AGENT_PROVIDER=name.value).model_dump()
+        assert defaults[provider.setting_name("BASE_URL")] == provider.default_url
+        if not provider.needs_key:
+            assert provider.prompt_tokens + defaults[provider.setting_name("MAX_TOKENS")] <= 4096
+    assert set(PROVIDERS) == set(ProviderName)
 
 
 def test_models_are_live_sorted_and_unique(api, stub):

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
@@ -8,8 +9,9 @@ from playwright.sync_api import expect
 
 from planner.providers import keys, preferences
 from planner.providers.names import ProviderName
+from tests.planner.asking import lift
 from tests.process import free_port
-from tests.provider_stub import ProviderStub
+from tests.provider_stub import ProviderStub, completion
 
 KEY = "sk-a-made-up-key-0123456789"
 OPENAI = ProviderName.OPENAI
@@ -190,3 +192,70 @@ def test_a_key_saved_in_the_browser_is_the_one_that_is_tested(site, open_page):
     page.on("dialog", lambda dialog: dialog.accept())
     card.get_by_role("button", name="Delete key").click()
     expect(card).to_contain_text("Needs a key")
+
+
+def use_openai(htmx):
+    save(htmx)
+    htmx.post("/settings/preferred-models", {"provider": "openai", "model": "g", "change": "add"})
+
+
+def make_default(htmx):
+    return htmx.post("/settings/providers/default", {"provider": "openai"})
+
+
+def test_a_provider_that_is_set_up_but_not_used_says_why_and_offers_the_change(htmx, api, stub):
+    use_openai(htmx)
+    text = htmx.get("/settings").text
+    assert ("the rules alone answer" in text, "Make default" in text) == (True, True)
+    assert "In use" not in text
+    assert "In use" in make_default(htmx).text
+    stub.say({"reply": "No."})
+    plan = api.post("/v1/task/plan", {"prompt": "conjure some ambience"}).json()["plan"]
+    assert plan["plannedBy"] == "openai/g"
+
+
+def test_the_default_lasts_as_long_as_it_has_a_model(htmx, api):
+    assert "Add a preferred model" in toast(make_default(htmx))
+    use_openai(htmx)
+    make_default(htmx)
+    for models, default in (([{"provider": "openai", "model": "h"}], "openai"), ([], "local")):
+        api.post("/v1/models/preferences", {"models": models})
+        assert api.get("/v1/providers/status").json()["selectedProvider"] == default
+
+
+def test_a_default_from_the_environment_wins(htmx, api, settings):
+    use_openai(htmx)
+    make_default(htmx)
+    settings.EXPLICIT_SETTINGS = {"AGENT_PROVIDER"}
+    assert api.get("/health").json()["provider"] == "local"
+    assert "AGENT_PROVIDER is set" in toast(make_default(htmx))
+    assert "Make default" not in htmx.get("/settings").text
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        (completion(json.dumps(lift("Crate"))), "it planned: Move Crate 50 cm up"),
+        (completion("ready"), "its plan cannot be used"),
+        (completion("", "length", reasoning="Hmm"), "while it was thinking"),
+    ],
+)
+def test_the_test_is_a_real_planning_request(htmx, stub, answer, shown):
+    change(htmx, "add", "a")
+    stub.reply(answer)
+    assert shown in htmx.post("/settings/providers/test", {"provider": "local"}).text
+    assert "scene.modifyActor" in json.dumps(stub.requests[0].body["response_format"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_people_who_add_models_at_once_lose_none():
+    def add_three(person):
+        client = Client(headers={"host": "127.0.0.1:4317", "HX-Request": "true"})
+        for number in range(3):
+            change(client, "add", f"{person}{number}")
+        connection.close()
+
+    add_three("a")
+    with ThreadPoolExecutor(3) as people:
+        list(people.map(add_three, "bcd"))
+    assert len(preferred()) == 12
