@@ -14,7 +14,7 @@ from orchestration.composer.runs.results import result_of
 from orchestration.composer.wire import Composition
 from orchestration.conflicts import service as conflicts
 from orchestration.conflicts.wire import Dispute
-from planner.wire.shapes import Text
+from planner.wire.shapes import Flag, Text
 from sessions_app.callers import Caller
 
 _Link = Callable[[str], str]
@@ -23,6 +23,8 @@ _Link = Callable[[str], str]
 class GoalOrRun(Composition):
     run_id: Text | None = None
     """Instead of a goal: read a run that was started earlier."""
+    resume: Flag = False
+    """With run_id: go on with a failed run, without repeating its finished steps."""
 
     @model_validator(mode="after")
     def _has_a_goal(self) -> Self:
@@ -45,7 +47,8 @@ def compose_tools(arguments: GoalOrRun, *, by: Caller, link: _Link) -> dict[str,
     processing, call again with run_id alone."""
     with _refusing():
         if arguments.run_id:
-            run = composer.wait_for(composer.find(arguments.run_id, by))
+            find = composer.resume if arguments.resume else composer.find
+            run = composer.wait_for(find(arguments.run_id, by=by))
         else:
             run = composer.compose(arguments, by=by)
     return _with_links(result_of(run), link) | {"url": link(run.get_absolute_url())}

@@ -10,7 +10,7 @@ from typing import cast
 import pydantic
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -31,10 +31,10 @@ LEASE_TERM = timedelta(seconds=20)
 
 _REPEAT_WAIT_SECONDS = 25
 _POLL_SECONDS = 0.05
+_STOPPED = "Callboard stopped while working on this task"
 _INTERRUPTED = {
     "code": Code.EXECUTION_ERROR.value,
-    "message": "Callboard stopped while working on this task, which may be partly done. "
-    "It is not run twice; to run it again, send it with a new task_id.",
+    "message": f"{_STOPPED}. Send the same request again to finish it.",
 }
 
 _logger = logging.getLogger(__name__)
@@ -54,15 +54,15 @@ def execute(request: TaskOrder, *, by: Caller) -> Task:
                 "held_until": timezone.now() + LEASE_TERM,
             },
         )
-        if new:
+        if task.digest != digest:
+            raise TaskIdReused(request.task_id)
+        if new or _take_over(task):
             held = Task.objects.filter(pk=task.pk, held_until__isnull=False)
             with Lease(held, "held_until", LEASE_TERM):
                 _run(Call(task, request.parameters, by))
             held.update(held_until=None)
             task.refresh_from_db()
             return task
-        if task.digest != digest:
-            raise TaskIdReused(request.task_id)
         if not task.held_until or task.is_abandoned or time.monotonic() > patience:
             return _up_to_date(task)
         connections.sleep(_POLL_SECONDS)
@@ -84,6 +84,19 @@ def fail_abandoned(tasks: QuerySet[Task]) -> None:
             status=Task.Status.FAILED, error=_INTERRUPTED, held_until=None, updated_at=now
         )
         abandoned.update(held_until=None)  # these have reported progress, and go on elsewhere
+
+
+def _take_over(task: Task) -> bool:
+    """Claim a task whose request died. Running it again is safe.
+
+    The resolver acts only in the transaction that ends its task, and an agent gets the same key.
+    """
+    if not (task.is_abandoned or task.status == Task.Status.FAILED):
+        return False
+    now = timezone.now()
+    interrupted = Q(held_until__lt=now) | Q(error__message__startswith=_STOPPED)
+    rows = Task.objects.filter(interrupted, pk=task.pk, result__isnull=True)
+    return bool(rows.update(status=Task.Status.PROCESSING, error=None, held_until=now + LEASE_TERM))
 
 
 def _up_to_date(task: Task) -> Task:

@@ -13,7 +13,7 @@ def progress(task: Task, result: dict[str, Any]) -> None:
     """Say how far the work is, and take over the duty to end the task.
 
     Call it in the transaction that stores work which outlives a restart. Until then, a task whose
-    request dies is failed as interrupted.
+    request dies is failed as interrupted, and can be sent again.
     """
     _store(task, result=result)
 
@@ -25,6 +25,17 @@ def finish(task: Task, result: dict[str, Any]) -> None:
 def fail(task: Task, code: Code, message: str, result: dict[str, Any] | None = None) -> None:
     error = {"code": code.value, "message": message}
     _store(task, status=Task.Status.FAILED, result=result, error=error, held_until=None)
+
+
+def reopen(task: Task) -> None:
+    """Its work has been resumed, and will end it again."""
+    Task.objects.filter(pk=task.pk).update(status=Task.Status.PROCESSING, error=None)
+
+
+def hold(task: Task) -> bool:
+    """Lock the task for this transaction. False if another request has ended it."""
+    rows = Task.objects.select_for_update().filter(pk=task.pk, status=Task.Status.PROCESSING)
+    return rows.first() is not None
 
 
 def record(task: Task, answer: Done | Processing) -> None:

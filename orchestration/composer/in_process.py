@@ -64,10 +64,11 @@ class DynamicToolComposer:
         dry_run: bool = False,
     ) -> Composition:
         """Run the cheapest plan, and plan again around each tool that keeps failing."""
-        run = Composition(State.initial(initial_state))
         wanted = goals.resolve(
             task_goal, self.available_tools, explicit=goal, stored=self._goals, facts=initial_state
         )
+        facts = goals.facts_of(initial_state, wanted.facts, self.available_tools)
+        run = Composition(State(dict(initial_state), facts))
         tools = by_id(wanted.fit(self.available_tools))
         while not run.reached:
             usable = steps.usable(tools.values(), {failure["tool_id"] for failure in run.failures})
@@ -75,7 +76,8 @@ class DynamicToolComposer:
             run.searches.append(found)
             if dry_run or not found.has_plan:
                 break
-            run.reached = await self._follow([tools[name] for name in found.plan], run, task_goal)
+            plan = steps.promising([tools[name] for name in found.plan], usable)
+            run.reached = await self._follow(plan, run, task_goal)
         return run
 
     def _search(self, tools: list[Tool], state: State, goal: goals.Goal) -> Found:
@@ -89,6 +91,8 @@ class DynamicToolComposer:
             context = {"task_goal": task_goal, "idempotency_key": uuid.uuid4().hex}
             try:
                 reply, outputs = await self._call(originals[tool.tool_id], run.state, context)
+                if reply.get("status") != "success_mock":
+                    steps.check_promises(tool, run.state, outputs)
             except Exception as error:  # a tool is anyone's code
                 cause = str(error) or type(error).__name__
                 logger.warning("The tool %r failed: %s", tool.tool_id, cause)

@@ -16,6 +16,7 @@ class StoredTool(models.Model):
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     capabilities = models.JSONField(default=list, blank=True)
     parameters = models.JSONField(default=dict, blank=True, help_text="Its inputs, name to type.")
+    outputs = models.JSONField(default=dict, blank=True, help_text="Its promises, name to type.")
     requires = models.JSONField(default=list, blank=True)
     provides = models.JSONField(null=True, blank=True, help_text="null means its capabilities.")
     removes = models.JSONField(default=list, blank=True)
@@ -89,6 +90,9 @@ class Run(models.Model):
     state = models.JSONField(default=dict)
     facts = models.JSONField(default=list)
     plans = models.PositiveIntegerField(default=0, help_text="How many searches have ended.")
+    resumed_after = models.PositiveIntegerField(
+        default=0, help_text="Tools that failed in plans up to this one may be tried again."
+    )
     outcome = models.CharField(max_length=13, blank=True, help_text="Of the latest search.")
     missing = models.JSONField(default=list, help_text="Facts that nothing provides.")
     message = models.TextField(blank=True)
@@ -113,6 +117,10 @@ class Run(models.Model):
     @property
     def ended(self) -> bool:
         return self.status not in self.OPEN
+
+    @property
+    def can_resume(self) -> bool:
+        return self.status in (self.Status.FAILED, self.Status.CANCELLED) and not self.dry_run
 
 
 class RunStep(models.Model):

@@ -62,6 +62,12 @@ def cancel(request: HttpRequest, run_id: UUID) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@require_POST
+def resume(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    service.resume(str(run_id), by=request.user)
+    return HttpResponse(status=204)
+
+
 def _shown(outputs: Values) -> list[tuple[str, str]]:
     first = list(outputs.items())[:_MAX_OUTPUTS]
     return [(name, json.dumps(value, ensure_ascii=False)) for name, value in first]

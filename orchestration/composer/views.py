@@ -115,6 +115,14 @@ def cancel(request: Request, run_id: str) -> Response:
     return Response(RunAnswer(run=results.info_of(service.cancel(run_id, by=request.user))))
 
 
+@extend_schema(request=None, responses=RunAnswer)
+@api_view(["POST"])
+def resume(request: Request, run_id: str) -> Response:
+    """Go on with a failed or cancelled run. Its finished steps are not repeated."""
+    run = service.wait_for(service.resume(run_id, by=request.user))
+    return Response(RunAnswer(run=results.info_of(run)))
+
+
 @extend_schema(responses={(200, "image/png"): bytes})
 @api_view(["GET"])
 def artefact(request: Request, artefact_id: UUID) -> HttpResponse:

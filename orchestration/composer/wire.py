@@ -43,6 +43,8 @@ class ToolShape(Wire):
     """The default is its capabilities."""
     removes: Facts = ()
     cost: Cost = 1
+    outputs: dict[str, JsonValue] = {}
+    """The values that it promises, name to type."""
 
     @model_validator(mode="after")
     def _is_a_tool(self) -> Self:

@@ -3,14 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from orchestration.conflicts import enacting
 from orchestration.conflicts.answers import Option
 from orchestration.conflicts.designs import Part, compare, spelled
 from orchestration.conflicts.models import ConflictReview
+from planner.scene.changes import Change
 
 _MAX_ROWS = 60
 _MAX_TEXT = 600
 _LEAD_IN = 40
+_MAX_PICTURES = 6
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,11 @@ class Row:
     cells: list[str | None]
     """None where a design lacks this part."""
     differs: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    changes: Sequence[Change]
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,17 @@ class Comparison:
         parts.sort(key=lambda part: not part.differs)
         rows = [_row(part, len(options)) for part in parts[:_MAX_ROWS]]
         return cls(review, options, rows, len(parts) - len(rows), sum(p.differs for p in parts))
+
+    @cached_property
+    def pictures(self) -> list[Picture | None]:
+        """A column for each option. Once a review has ended, its level is no longer the same."""
+        review = self.review
+        if review.status != ConflictReview.Status.OPEN or not self.edits_the_level:
+            return []
+        proposals = (o.proposal_for(review.target_element_id) for o in self.options[:_MAX_PICTURES])
+        edits = [enacting.changes_of(p, review.editor_id, by=review.owner) for p in proposals]
+        drawn = [Picture(changes) if changes else None for changes in edits]
+        return drawn + [None] * (len(self.options) - len(drawn)) if any(edits) else []
 
     @property
     def edits_the_level(self) -> bool:

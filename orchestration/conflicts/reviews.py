@@ -61,7 +61,7 @@ def _choose(review: ConflictReview, proposal_id: str) -> DesignProposal:
         raise ValidationError(f"proposalId must be one of {listed(list(options))}.")
     winner = options[proposal_id].proposal_for(review.target_element_id)
     # The session is the submitter's, so that it reaches only the editors that they may use.
-    if decision := enacting.enact(winner, review.editor_id, by=review.owner):
+    if decision := enacting.enact(winner, review.editor_id, by=review.owner, if_allowed=True):
         review.session_id = decision.session_id
     records.learn(winner.agent_id, (o.agent_id for o in options.values() if o.contender))
     review.status, review.chosen_id = ConflictReview.Status.DECIDED, proposal_id

@@ -38,13 +38,18 @@ def resolve(dispute: Dispute, *, by: Caller, task: Task | None = None) -> dict[s
         records.weights(agent_ids.union(ballot.voter for ballot in dispute.ballots or ())),
     )
     negotiators = _negotiators(agent_ids, task) if dispute.strategy is Strategy.NEGOTIATE else {}
+    merging = dispute.strategy is Strategy.MERGE and proposals
+    scene = enacting.scene_for(scales.order(proposals), dispute.editor_id, by) if merging else None
     connections.release()  # negotiators are asked on other threads, while this one waits
-    resolution = settle(Case(proposals, dispute, scales, negotiators), dispute.target_element_id)
+    case = Case(proposals, dispute, scales, negotiators, scene)
+    resolution = settle(case, dispute.target_element_id)
     result = resolution.to_dict() | {"strategy": str(dispute.strategy)}
     if policy:
         result["policy"] = policy.pattern
     options = _options(resolution.review, dispute, by) if resolution.review else []
     with transaction.atomic():
+        if task and not outcomes.hold(task):
+            return result
         result |= _follow_up(resolution, options, dispute, by, task.task_id if task else "")
         if task:
             outcomes.finish(task, result)

@@ -181,11 +181,13 @@ ROUTES = [
     ("DELETE v1/goals/<name>", ADMINS),
     ("GET v1/runs", ACCOUNTS),
     ("GET v1/runs/<run_id>", SEES),
+    ("POST v1/runs/<run_id>/resume", SEES),
     ("POST v1/runs/<run_id>/cancel", SEES),
     ("GET v1/artefacts/<artefact_id>", SEES),
     ("GET runs", ACCOUNTS),
     ("POST runs/start", ACCOUNTS),
     ("GET runs/<run_id>", SEES),
+    ("POST runs/<run_id>/resume", SEES),
     ("POST runs/<run_id>/cancel", SEES),
     # Faces and characters belong to everyone
     ("GET v1/avatars", ACCOUNTS),

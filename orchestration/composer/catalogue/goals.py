@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process, utils
 
 from orchestration.agents.errors import InvalidParameters
+from orchestration.composer.catalogue.descriptions import described
 from orchestration.composer.catalogue.tools import Tool
 
 _NEAREST = 5
@@ -54,8 +55,21 @@ class UnknownGoal(InvalidParameters):
         )
 
 
-def facts_of(state: Mapping[str, object]) -> frozenset[str]:
-    return frozenset(key for key, value in state.items() if value)
+def facts_of(
+    state: Mapping[str, object], goal: Collection[str] = (), tools: Collection[Tool] = ()
+) -> frozenset[str]:
+    """An empty value, such as 0, can feed a tool but does not meet the goal.
+
+    `false` says that a fact does not hold, unless it is some tool's input and none provides it.
+    """
+    inputs = {name for tool in tools for name in tool.parameters}
+    inputs.difference_update(name for tool in tools for name in tool.provided)
+    return frozenset(
+        key
+        for key, value in state.items()
+        if value
+        or (value is not None and key not in goal and (value is not False or key in inputs))
+    )
 
 
 def resolve(
@@ -66,7 +80,10 @@ def resolve(
     stored: Mapping[str, Sequence[str]] | None = None,
     facts: Collection[str] = (),
 ) -> Goal:
-    """The explicit facts, else a stored or built-in goal, else a fact or capability so named."""
+    """The explicit facts, else a stored or built-in goal, else a fact or capability so named.
+
+    Failing those, a sentence means the goals that it describes.
+    """
     if explicit is not None:
         return Goal(tuple(dict.fromkeys(explicit)))
     capabilities = {name for tool in tools for name in tool.capabilities}
@@ -83,7 +100,25 @@ def resolve(
     alike = [name for name in known if _plain(name) == _plain(task_goal)]
     if len(alike) == 1:
         return known[alike[0]]
+    reachable = {*capabilities, *provided, *BUILT_IN, *(stored or ())}
+    names = {name: goal for name, goal in known.items() if name in reachable}
+    if len(task_goal.split()) > 1 and (goal := _described(task_goal, names, tools)):
+        return goal
     raise UnknownGoal(task_goal, known)
+
+
+def _described(sentence: str, goals: Mapping[str, Goal], tools: Collection[Tool]) -> Goal | None:
+    named = [*goals.items(), *((t.name, Goal(tuple(t.provided))) for t in tools if t.provided)]
+    parts = []
+    for meanings in described(sentence, named):
+        facts = {fact for meaning in meanings for fact in meaning.facts}
+        one_job = any(facts <= {*tool.capabilities, *tool.provided} for tool in tools)
+        if len(set(meanings)) > 1 and not one_job:
+            return None
+        parts.append(min(meanings, key=lambda meaning: (len(meaning.stages), meaning.facts)))
+    wanted = tuple(dict.fromkeys(fact for part in parts for fact in part.facts))
+    stages = tuple(dict.fromkeys(stage for part in parts for stage in part.stages))
+    return Goal(wanted, stages) if parts else None
 
 
 def _plain(name: str) -> str:

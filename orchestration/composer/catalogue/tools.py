@@ -35,6 +35,8 @@ class Tool:
     removes: Sequence[str] = ()
     cost: float = 1
     _: KW_ONLY
+    outputs: Mapping[str, Any] = field(default_factory=dict)
+    """The values that it promises, name to type. Each is also a fact that it provides."""
     run: Callable[[Values], Values | Awaitable[Values]] | None = None
 
     def __post_init__(self) -> None:
@@ -44,9 +46,11 @@ class Tool:
         self.capabilities = self._names("capabilities", self.capabilities)
         self.requires = self._names("requires", self.requires)
         self.removes = self._names("removes", self.removes)
-        self.provides = self._names("provides", self.provided)
-        if not isinstance(self.parameters, Mapping):
-            raise self._invalid("parameters must be an object")
+        for key in ("parameters", "outputs"):
+            if not isinstance(getattr(self, key), Mapping):
+                raise self._invalid(f"{key} must be an object")
+        provides = self._names("provides", self.provided)
+        self.provides = self._names("outputs", [*provides, *self.outputs])
         if isinstance(self.cost, bool) or not isinstance(self.cost, int | float):
             raise self._invalid("cost must be a number")
         if self.cost < 0:

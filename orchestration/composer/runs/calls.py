@@ -1,7 +1,9 @@
 """One attempt at a step, with a built-in tool or an agent's. No transaction is open here."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from asgiref.sync import async_to_sync
 
@@ -11,9 +13,8 @@ from orchestration.composer.catalogue import registry
 from orchestration.composer.catalogue.tools import Artefact, Tool, Values
 from orchestration.composer.models import Run, RunStep, StoredArtefact, StoredTool
 from orchestration.composer.runs import changes
-from orchestration.composer.runs.steps import ToolFailed, outputs_of
+from orchestration.composer.runs.steps import ToolFailed, check_promises, outputs_of
 from orchestration.conflicts.designs import ACTIONS, are_editor_actions
-from planner import connections
 
 _logger = logging.getLogger(__name__)
 
@@ -26,19 +27,34 @@ class Made:
     """Who proposes the actions, as the gate will name them."""
 
 
-def attempt(run: Run, step: RunStep) -> Made:
-    """Raises `ToolFailed` with the cause."""
-    tool_id = step.tool.tool_id
-    inputs = changes.state_of(run).inputs(step.tool)
-    if built_in := registry.BUILT_IN_TOOLS.get(tool_id):
-        return Made(_run_here(built_in, _with_artefacts(run, inputs)))
-    stored = StoredTool.objects.select_related("agent").filter(tool_id=tool_id).first()
+def prepare(run: Run, step: RunStep) -> Callable[[], Made]:
+    """Reads the rows that an attempt needs, so that any thread can make it.
+
+    The attempt raises `ToolFailed` with the cause.
+    """
+    tool, state = step.tool, changes.state_of(run)
+    inputs = state.inputs(tool)
+    if built_in := registry.BUILT_IN_TOOLS.get(tool.tool_id):
+        call = partial(_run_here, built_in, _with_artefacts(run, inputs))
+    else:
+        stored = StoredTool.objects.select_related("agent").filter(tool_id=tool.tool_id).first()
+        call = partial(_ask, stored, str(step.key), inputs, state.values)
+
+    def attempt() -> Made:
+        made = call()
+        check_promises(tool, state, made.outputs)
+        return made
+
+    return attempt
+
+
+def _ask(stored: StoredTool | None, key: str, inputs: Values, state: Values) -> Made:
     if not stored or not stored.can_run:
         raise ToolFailed("The tool has been removed, or has lost its agent.")
+    tool_id = stored.tool_id
     if not stored.agent:
         return Made({}, stored.actions, f"tool {tool_id}")
-    key = str(step.key)
-    parameters = {"tool_id": tool_id, "inputs": inputs, "state": run.state, "idempotency_key": key}
+    parameters = {"tool_id": tool_id, "inputs": inputs, "state": state, "idempotency_key": key}
     try:
         reply = client.call(stored.agent, "execute_tool", parameters, task_id=key)
     except AgentError as error:
@@ -54,10 +70,9 @@ def _edits(values: Values) -> list[object]:
     return list(values[ACTIONS]) if are_editor_actions(values.get(ACTIONS)) else []
 
 
-def _run_here(tool: Tool, inputs: Values) -> Values:
-    connections.release()
+def _run_here(tool: Tool, inputs: Values) -> Made:
     try:
-        return outputs_of(async_to_sync(tool.execute)(inputs))
+        return Made(outputs_of(async_to_sync(tool.execute)(inputs)))
     except Exception as error:
         if not isinstance(error, InvalidParameters | ToolFailed):
             _logger.exception("The tool %s failed", tool.tool_id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from orchestration.composer.models import RunStep
+from orchestration.composer.runs.steps import State, free_to_start
 from orchestration.composer.search import total
 
 BOX_WIDTH, BOX_HEIGHT = 180, 66
@@ -67,9 +68,16 @@ def _boxes(
         line, column = divmod(done % _COLUMNS + index, _COLUMNS)
         x, y = _MARGIN + column * (BOX_WIDTH + _GAP), top + line * (BOX_HEIGHT + _LINE_GAP)
         bar = round((BOX_WIDTH - 24) * step.tool.cost / dearest)
-        arrow = _arrow(previous, x, y) if previous else ""
+        follows = previous and (not index or _follows(previous.step, step))
+        arrow = _arrow(previous, x, y) if previous and follows else ""
         previous = Box(step, done + index + 1, x, y, bar, arrow, bool(failed) and not index)
         yield previous
+
+
+def _follows(earlier: RunStep, step: RunStep) -> bool:
+    """Steps that can run side by side have no arrow between them."""
+    state = State(step.run.state, frozenset())
+    return 1 not in free_to_start([earlier.tool, step.tool], state)
 
 
 def _arrow(start: Box, x: int, y: int) -> str:

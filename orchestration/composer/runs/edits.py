@@ -38,8 +38,15 @@ def propose(run: Run, step: RunStep, made: Made) -> None:
     else:
         step.session_id, step.status = answer.decision.session_id, RunStep.Status.WAITING
         step.save()
-        whom = "approval" if answer.decision.status is Status.WAITING else "the editor"
-        changes.move(run, Run.Status.WAITING, f"The edit of {step} is waiting for {whom}.")
+        changes.move(run, Run.Status.RUNNING, f"{step} has proposed an edit.")
+
+
+def wait(run: Run, step: RunStep) -> None:
+    """Nothing can go on until an edit has ended."""
+    asks = Session.objects.filter(run_steps=step, status=Status.WAITING).exists()
+    message = f"The edit of {step} is waiting for {'approval' if asks else 'the editor'}."
+    if (run.status, run.message) != (Run.Status.WAITING, message):
+        changes.move(run, Run.Status.WAITING, message)
 
 
 def settle(run: Run, step: RunStep) -> bool:

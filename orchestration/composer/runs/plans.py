@@ -1,6 +1,7 @@
 """Gives a run its plan: at first, and again after a tool has failed."""
 
 from collections.abc import Sequence
+from uuid import uuid4
 
 from orchestration.composer.catalogue import registry
 from orchestration.composer.catalogue.goals import Goal
@@ -17,7 +18,7 @@ _NAMES_SHOWN = 10
 
 
 def plan(run: Run, lease: Lease[Run]) -> None:
-    failed = list(run.steps.filter(status=RunStep.Status.FAILED))
+    failed = list(run.steps.filter(status=RunStep.Status.FAILED, plan__gt=run.resumed_after))
     inline = [Tool(**fields) for fields in run.inline_tools]
     offered = registry.available(inline, to_run=not run.dry_run)
     goal = Goal(tuple(run.goal), tuple(run.stages))
@@ -31,9 +32,14 @@ def plan(run: Run, lease: Lease[Run]) -> None:
 
 def _store(run: Run, found: Found, tools: dict[str, Tool], failed: Sequence[RunStep]) -> None:
     run.plans, run.outcome, run.missing = run.plans + 1, found.outcome.value, list(found.missing)
+    # A call that was cut short keeps its key, so that its agent need not do the work again.
+    latest = {step.tool.tool_id: step for step in run.steps.filter(attempts__gt=0)}
+    keys = {name: s.key for name, s in latest.items() if s.status == RunStep.Status.CANCELLED}
     RunStep.objects.bulk_create(
-        RunStep(run=run, plan=run.plans, definition=fields_of(tools[tool_id]))
-        for tool_id in found.plan
+        RunStep(
+            run=run, plan=run.plans, definition=fields_of(tool), key=keys.pop(tool.tool_id, uuid4())
+        )
+        for tool in steps.promising([tools[name] for name in found.plan], tools.values())
     )
     if not found.has_plan:
         cause = f"{failed[-1]} failed ({failed[-1].errors[-1].rstrip('.')}). " if failed else ""
@@ -50,7 +56,7 @@ def _store(run: Run, found: Found, tools: dict[str, Tool], failed: Sequence[RunS
 def _why_no_plan(run: Run, found: Found) -> str:
     if found.outcome == Outcome.OUT_OF_BUDGET:
         return f"No plan was found within {run.budget:g} s; raise time_budget_s."
-    nothing = "Nothing else" if run.plans > 1 else "Nothing"
+    nothing = "Nothing else" if run.plans > run.resumed_after + 1 else "Nothing"
     why = f"{nothing} provides {_listed(found.missing)}." if found.missing else ""
     why = why or "No sequence of the tools reaches the goal."
     if not run.dry_run and (idle := registry.planning_only({*run.goal, *found.missing})):

@@ -1,4 +1,4 @@
-"""Starts, follows and cancels runs. The handler, the routes and the pages all call these."""
+"""Starts, follows, cancels and resumes runs, for the handler, the routes and the pages."""
 
 import contextlib
 import time
@@ -6,11 +6,12 @@ from typing import cast
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils import timezone
 
+from orchestration.agents import outcomes
 from orchestration.agents.errors import InvalidParameters
 from orchestration.agents.models import Task
 from orchestration.composer.catalogue import goals, registry
@@ -21,7 +22,9 @@ from orchestration.composer.wire import NAME_LENGTH, Composition, fields_of
 from planner import connections
 from planner.scene.wording import one_line
 from sessions_app.callers import Caller, decides
-from sessions_app.gate import steps
+from sessions_app.gate.machine import Status
+from sessions_app.gate.models import StoredPlan
+from sessions_app.gate.steps import Conflict
 from sessions_app.levels import access as editors
 
 PATIENCE_SECONDS = 2.0  # for agents' tools, once there is a plan
@@ -36,13 +39,13 @@ def compose(request: Composition, *, by: Caller, task: Task | None = None) -> Ru
 
 def start(request: Composition, *, by: Caller, task: Task | None = None) -> Run:
     inline = [shape.tool() for shape in request.tools]
-    facts = goals.facts_of(request.initial_state)
+    tools = registry.available(inline, to_run=False)
     goal = goals.resolve(
         request.task_goal.strip(),
-        registry.available(inline, to_run=False),
+        tools,
         explicit=request.goal,
         stored=registry.stored_goals(),
-        facts=facts,
+        facts=goals.facts_of(request.initial_state),
     )
     try:
         editors.find(request.editor_id, by)
@@ -60,7 +63,7 @@ def start(request: Composition, *, by: Caller, task: Task | None = None) -> Run:
         dry_run=request.dry_run or bool(inline),
         editor_id=request.editor_id,
         state=request.initial_state,
-        facts=sorted(facts),
+        facts=sorted(goals.facts_of(request.initial_state, goal.facts, tools)),
     )
     with transaction.atomic():
         changes.move(run, Run.Status.PLANNING, "Looking for the cheapest plan.")
@@ -71,7 +74,8 @@ def start(request: Composition, *, by: Caller, task: Task | None = None) -> Run:
 def wait_for(run: Run) -> Run:
     """Until the run ends, waits on a person, or has kept its caller long enough."""
     row = Run.objects.filter(pk=run.pk)
-    _wait_while(row.filter(status=Run.Status.PLANNING, plans=0), run.budget + _GRACE_SECONDS)
+    unplanned = row.filter(status=Run.Status.PLANNING, plans=run.resumed_after)
+    _wait_while(unplanned, run.budget + _GRACE_SECONDS)
     own = all(step.tool.tool_id in registry.BUILT_IN_TOOLS for step in run.steps.all())
     busy = row.filter(status__in=(Run.Status.PLANNING, Run.Status.RUNNING))
     _wait_while(busy, _GRACE_SECONDS if own else PATIENCE_SECONDS)
@@ -111,11 +115,35 @@ def cancel(reference: str, *, by: Caller) -> Run:
         run = Run.objects.select_for_update().get(pk=run_id)
         if run.ended:
             return run
-        waiting = run.steps.filter(status=RunStep.Status.WAITING).first()
-        changes.stop(run, Run.Status.CANCELLED, f"The run was cancelled by {by.get_username()}.")
-        if waiting and waiting.session_id:
-            with contextlib.suppress(ValidationError):  # the editor is already making it
-                steps.reject(waiting.session_id, by=by)
+        why = f"The run was cancelled by {by.get_username()}."
+        changes.stop(run, Run.Status.CANCELLED, why, by)
+    return run
+
+
+def resume(reference: str, *, by: Caller) -> Run:
+    """Plan again from the state that a failed or cancelled run reached, with every tool."""
+    run_id = find(reference, by).pk
+    with transaction.atomic():
+        run = Run.objects.select_for_update().get(pk=run_id)
+        if run.dry_run:
+            raise Conflict("A dry run has nothing to resume. Send its request again.")
+        if not run.can_resume:
+            return run
+        half_made = run.steps.filter(
+            session__status=Status.FAILED,
+            session__plan__outcome=StoredPlan.Outcome.PARTLY_APPLIED,
+            session__undone=False,
+        )
+        if step := half_made.first():
+            raise Conflict(f"The edit of {step} was only partly applied. Undo it, then resume.")
+        # An edit that was too far along to be rejected is followed, not proposed again.
+        cut_short = run.steps.filter(status=RunStep.Status.CANCELLED, session__isnull=False)
+        cut_short.exclude(session__status=Status.FAILED).update(status=RunStep.Status.WAITING)
+        run.resumed_after, run.lease, run.leased_until = run.plans, None, timezone.now()
+        if run.task:
+            outcomes.reopen(run.task)
+        changes.move(run, Run.Status.PLANNING, f"Resumed by {by.get_username()}.")
+    wake(run.id)
     return run
 
 

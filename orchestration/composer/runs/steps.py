@@ -1,15 +1,22 @@
 """One step of a run: what a tool is given, what its reply means, and the state that follows."""
 
-from collections.abc import Collection, Mapping
+import copy
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from orchestration.composer.catalogue.goals import facts_of
-from orchestration.composer.catalogue.tools import Tool, Values
+from orchestration.composer.catalogue.tools import Artefact, Tool, Values
 
 ATTEMPTS = 3  # of one step, before the run plans around its tool
 
 _FAILED = ("failed", "failure", "error")
 _ABOUT_THE_CALL = ("status", "tool_id", "result_summary")
+_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("string", "str", "text"), (str, Artefact)),
+    **dict.fromkeys(("number", "float", "integer", "int"), (int, float)),
+    **dict.fromkeys(("boolean", "bool"), (bool,)),
+    **dict.fromkeys(("array", "list"), (list, tuple)),
+    **dict.fromkeys(("object", "dict"), (Mapping,)),
+}
 
 
 class ToolFailed(Exception):
@@ -22,10 +29,6 @@ class State:
 
     values: Values
     facts: frozenset[str]
-
-    @classmethod
-    def initial(cls, values: Mapping[str, object]) -> "State":
-        return cls(dict(values), facts_of(values))
 
     def inputs(self, tool: Tool) -> Values:
         """The values that the tool names, or all of them if it names none.
@@ -42,7 +45,7 @@ class State:
     def after(self, tool: Tool, outputs: Mapping[str, object]) -> "State":
         """Facts change as the tool declared, so the rest of the plan stays valid."""
         kept = {name: value for name, value in self.values.items() if name not in tool.removes}
-        provided = {name: kept.get(name) or True for name in tool.provided}
+        provided = {name: True for name in tool.provided if not _is_value(kept.get(name))}
         facts = self.facts.difference(tool.removes).union(tool.provided)
         return State(kept | provided | dict(outputs), facts)
 
@@ -59,6 +62,66 @@ def outputs_of(reply: object) -> Values:
     if isinstance(reply.get("outputs"), Mapping):
         return dict(reply["outputs"])
     return {name: value for name, value in reply.items() if name not in _ABOUT_THE_CALL}
+
+
+def promising(plan: Sequence[Tool], tools: Collection[Tool]) -> list[Tool]:
+    """The plan, with `outputs` for each provided fact that some tool takes as a value.
+
+    A later step's parameter says which type it must be.
+    """
+    taken: Values = {
+        name: "any"
+        for tool in tools
+        for name, kind in tool.parameters.items()
+        if name in tool.requires and _TYPES.get(_type_name(kind)) != (bool,)
+    }
+    promised = []
+    for tool in reversed(plan):
+        promised.append(copy.copy(tool))
+        needed = {name: taken[name] for name in tool.provided if name in taken}
+        promised[-1].outputs = needed | dict(tool.outputs)
+        taken |= {n: k for n, k in tool.parameters.items() if _TYPES.get(_type_name(k)) != (bool,)}
+    return promised[::-1]
+
+
+def check_promises(tool: Tool, state: State, outputs: Mapping[str, object]) -> None:
+    """Raises `ToolFailed`, so that the tool is blamed and not the next one."""
+    for name, kind in tool.outputs.items():
+        handed_on = name not in tool.removes and (name in tool.requires or name in tool.parameters)
+        value = outputs.get(name, state.values.get(name) if handed_on else None)
+        wanted = _type_name(kind)
+        promise = f"It promised {name}" + (f" ({wanted})" if wanted in _TYPES else "")
+        if value is None:
+            raise ToolFailed(f"{promise}, and did not return it.")
+        if (types := _TYPES.get(wanted)) and not (
+            isinstance(value, types) and isinstance(value, bool) == (bool in types)
+        ):
+            raise ToolFailed(f"{promise}, and returned {repr(value)[:80]}.")
+
+
+def free_to_start(unfinished: Sequence[Tool], state: State) -> list[int]:
+    """The places of the steps that depend on no unfinished step before them."""
+    declared = {*state.values, *(name for tool in unfinished for name in tool.provided)}
+    read, written, free = set[str](), set[str](), []
+    for place, tool in enumerate(unfinished):
+        spellings = [{name, name.removeprefix("source_")} for name in tool.parameters]
+        reads, writes = set(tool.requires).union(*spellings), {*tool.provided, *tool.removes}
+        # Any earlier tool may return an input that none has declared.
+        awaits_input = place > 0 and any(declared.isdisjoint(names) for names in spellings)
+        if not (awaits_input or reads & written or writes & read or writes & written):
+            free.append(place)
+        read |= reads
+        written |= writes
+    return free
+
+
+def _type_name(kind: object) -> str:
+    """A type is a word, or a JSON Schema that has one."""
+    return str(kind.get("type") if isinstance(kind, Mapping) else kind).strip().lower()
+
+
+def _is_value(value: object) -> bool:
+    return value is not None and value is not False
 
 
 def usable(tools: Collection[Tool], failed: Collection[str]) -> list[Tool]:

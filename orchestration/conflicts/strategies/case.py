@@ -5,6 +5,7 @@ from typing import Any
 from orchestration.conflicts.proposals import DesignProposal
 from orchestration.conflicts.standing import Scales
 from orchestration.conflicts.wire import Procedure
+from planner.scene.scene import Scene
 
 Negotiator = Callable[[dict[str, Any]], object]
 """Answers the parameters of `revise_proposal` for one agent. It may raise AgentError."""
@@ -16,3 +17,5 @@ class Case:
     procedure: Procedure
     scales: Scales
     negotiators: Mapping[str, Negotiator]
+    scene: Scene | None = None
+    """Where the designs' actions would run, if that is known."""

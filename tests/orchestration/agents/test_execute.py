@@ -111,7 +111,7 @@ def test_long_work_answers_processing_and_can_be_followed(api, composer, execute
 
 
 @pytest.mark.parametrize("noticed_by", ["the sweep", "a repeat"])
-def test_a_task_whose_request_died_fails_and_is_not_run_again(
+def test_a_task_whose_request_died_is_finished_by_sending_it_again(
     start_agent, execute, monkeypatch, noticed_by
 ):
     agent = start_agent()
@@ -125,8 +125,8 @@ def test_a_task_whose_request_died_fails_and_is_not_run_again(
     if noticed_by == "the sweep":
         sweep_tasks()
         assert Task.objects.get().status == "failed"
-    assert "Callboard stopped" in execute().json()["error"]["message"]
-    assert agent.calls == []
+    assert [execute().json()["status"] for _ in range(2)] == ["success", "success"]
+    assert [call["task_id"] for call in agent.calls] == [Task.objects.get().task_id]
 
 
 def test_work_that_has_reported_progress_outlives_its_request(api, composer, execute):

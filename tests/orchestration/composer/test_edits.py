@@ -72,3 +72,26 @@ def test_an_output_that_is_only_called_actions_is_no_edit(composer, agent):
     agent.handler = lambda call: {"actions": ["walk", "run"]}
     composer.register("animator", agent, tool("rig", "rigged"))
     assert composer.result("rigged")["result"][0]["outputs"] == {"actions": ["walk", "run"]}
+
+
+def test_other_steps_run_while_an_edit_waits_and_a_rejection_withdraws_the_other_edit(
+    composer, agent, owner
+):
+    composer.add(*(tool(name, name, actions=[RAISE_BARREL]) for name in "ab"))
+    composer.register("camera", agent, tool("c", "c"), tool("d", "d", "c"))
+    result = composer.result(goal=["a", "b", "d"], task_id="t")
+    assert (result["run_status"], called(agent)) == ("awaiting_approval", ["c", "d"])
+    steps.reject(Session.objects.latest("created_at").id, by=owner)
+    tasks.sweep_runs()
+    assert composer.status("t")["status"] == "failed"
+    assert [session.status for session in Session.objects.all()] == ["failed", "failed"]
+
+
+def test_resuming_does_not_repeat_an_edit_that_a_cancellation_came_too_late_for(
+    api, composer, agent, waiting, owner
+):
+    steps.approve_all(waiting, by=owner)
+    sandbox.run_ready()
+    api.post("/v1/runs/t/cancel")
+    assert api.post("/v1/runs/t/resume").json()["run"]["status"] == "succeeded"
+    assert (Session.objects.count(), called(agent)) == (1, ["shoot"])

@@ -12,8 +12,48 @@ def test_a_dry_run_gives_the_cheapest_plan_and_calls_nothing(composer, agent):
     assert (result["status"], result["result"], agent.calls) == ("success", [], [])
 
 
-def test_a_key_with_a_false_value_is_no_fact(composer):
-    assert composer.result("lit", initial_state={"mesh": 0}, tools=TOOLS)["plan"] == ["direct"]
+@pytest.mark.parametrize("value", [False, None])
+def test_a_key_that_is_false_or_null_is_no_fact(composer, value):
+    assert composer.result("lit", initial_state={"mesh": value}, tools=TOOLS)["plan"] == ["direct"]
+
+
+@pytest.mark.parametrize("value", [0, "", [], False])
+def test_an_empty_value_feeds_a_tool_but_meets_no_goal(composer, agent, value):
+    composer.register("maker", agent, tool("fill", "cover", "area", parameters={"area": "any"}))
+    result = composer.result("cover", initial_state={"area": value, "cover": value})
+    assert (result["status"], result["plan"]) == ("success", ["fill"])
+    assert repr(agent.calls[0]["parameters"]["inputs"]) == repr({"area": value})
+
+
+YARD = [
+    tool("survey", "cover"),
+    tool("props", "cover_placed", "cover"),
+    tool("t3", "baked", name="Bake the lighting"),
+    tool("t4", "navMesh"),
+    tool("t5", "red_door"),
+    tool("t6", "door_red"),
+]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "goal"),
+    [
+        ("put some cover in the yard", ["cover_placed"]),
+        ("Where is there cover?", ["cover"]),
+        ("build the nav meshes, then bake lighting", ["navMesh", "baked"]),
+        (
+            "make a detailed forest texture",
+            ["concept_generation", "generate_texture", "enhance_detail"],
+        ),
+        ("remove the cover", None),
+        ("put cover in the yard and flood it", None),
+        ("a red door", None),
+    ],
+)
+def test_a_described_goal_is_matched_whole_or_refused(composer, sentence, goal):
+    answer = composer.send(sentence, tools=YARD).json()
+    assert (answer["result"] or {}).get("goal") == goal
+    assert goal or "nearest known goals" in answer["error"]["message"]
 
 
 def test_stray_spaces_do_not_hide_a_fact(composer):

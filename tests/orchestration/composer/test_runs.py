@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,10 @@ from django.utils import timezone
 from PIL import Image
 
 from orchestration.composer import tasks
+from orchestration.composer.catalogue.tools import Tool
 from orchestration.composer.models import Run
 from orchestration.composer.runs import calls, service, worker
+from orchestration.composer.runs.steps import State, free_to_start
 from orchestration.composer.wire import Composition
 from tests.orchestration.agent_stub import Raw
 from tests.orchestration.composer.driving import called, tool
@@ -76,6 +79,76 @@ def test_with_no_way_round_the_run_fails_and_keeps_what_it_did(composer, agent):
     assert [entry["tool_id"] for entry in answer["result"]["result"]] == ["model"]
 
 
+@pytest.mark.parametrize("reply", [{}, {"cover": None}, {"cover": "three walls"}])
+@pytest.mark.parametrize("goal", ["cover", "placed"])
+def test_a_tool_that_breaks_its_promise_is_planned_around(composer, agent, goal, reply):
+    agent.handler = lambda call: reply if called(agent)[-1] == "idle" else {"cover": []}
+    promise = {"outputs": {"cover": "array"}} if goal == "cover" else {}
+    place = tool("place", "placed", "cover", parameters={"cover": "array"})
+    composer.register(
+        "maker", agent, tool("idle", "cover", **promise), tool("sure", "cover", cost=5), place
+    )
+    result = composer.result(goal)
+    assert (result["status"], result["plan"][0]) == ("success", "sure")
+    [failure] = result["failures"]
+    assert (failure["tool_id"], "promised cover (array)" in failure["error"]) == ("idle", True)
+
+
+def test_a_goal_that_some_tool_takes_as_a_value_needs_a_value(composer, agent):
+    place = tool("place", "placed", "cover", parameters={"cover": "array"})
+    composer.register("maker", agent, tool("idle", "cover"), place)
+    assert composer.result("cover")["status"] == "failed"
+
+
+def test_independent_steps_run_at_once_and_the_next_waits_for_them_all(composer, agent):
+    together = threading.Barrier(3, timeout=20)
+
+    def answer(call):
+        name = call["parameters"]["tool_id"]
+        return {} if name == "join" else {name: together.wait() + 1}
+
+    agent.handler = answer
+    composer.register("maker", agent, *(tool(n, n) for n in "abc"), tool("join", "all", "a b c"))
+    result = composer.result("all")
+    assert (result["status"], len(agent.calls)) == ("success", 4)
+    assert sorted(agent.calls[3]["parameters"]["inputs"].values()) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "at_once"),
+    [
+        ({"requires": ["a"]}, {"requires": ["a"], "parameters": {"seed": "integer"}}, True),
+        ({"provides": ["x"]}, {"parameters": {"source_x": "string"}}, False),
+        ({}, {"parameters": {"undeclared": "string"}}, False),
+        ({"requires": ["a"]}, {"removes": ["a"]}, False),
+        ({"removes": ["a"]}, {"provides": ["a"]}, False),
+    ],
+)
+def test_steps_that_share_a_fact_or_a_value_keep_their_order(first, second, at_once):
+    state = State({"a": 1, "seed": 7}, frozenset("a"))
+    assert free_to_start([Tool("1", **first), Tool("2", **second)], state) == [0, 1][: 1 + at_once]
+
+
+def test_a_failure_keeps_the_work_of_the_steps_beside_it(composer, agent):
+    agent.handler = failing("a")
+    composer.register("maker", agent, tool("a", "x"), tool("b", "y"), tool("c", "x", cost=5))
+    assert composer.result(goal=["x", "y"])["status"] == "success"
+    assert sorted(called(agent)) == ["a", "a", "a", "b", "c"]
+
+
+def test_a_failed_run_is_resumed_without_repeating_its_finished_steps(api, composer, agent):
+    agent.handler = failing("bake")
+    composer.register("maker", agent, *CHAIN)
+    assert "Resume run" in api.get(composer.result("lit", "t")["url"]).text
+    agent.handler = failing()
+    for _ in range(2):
+        assert api.post("/v1/runs/t/resume").json()["run"]["status"] == "succeeded"
+    assert called(agent) == ["model", "bake", "bake", "bake", "bake"]
+    assert agent.calls[-1]["task_id"] != agent.calls[-2]["task_id"]  # or it replays its failure
+    answer = composer.status("t")
+    assert (answer["status"], answer["result"]["plan"]) == ("success", ["model", "bake"])
+
+
 def test_the_sweep_starts_a_run_whose_hint_was_lost(composer, agent, owner, monkeypatch):
     composer.register("maker", agent, *CHAIN)
     monkeypatch.setattr(service, "wake", lambda run_id: None)
@@ -93,10 +166,10 @@ def test_a_worker_that_was_taken_for_dead_writes_nothing(composer, agent, owner,
         monkeypatch.undo()
         Run.objects.update(leased_until=timezone.now())
         tasks.sweep_runs()
-        return calls.Made({"late": True})
+        return lambda: calls.Made({"late": True})
 
     composer.register("maker", agent, *CHAIN)
-    monkeypatch.setattr(calls, "attempt", overtaken)
+    monkeypatch.setattr(calls, "prepare", overtaken)
     assert composer.result("lit")["status"] == "success"
     assert Run.objects.get().state == {"mesh": True, "lit": True}
 

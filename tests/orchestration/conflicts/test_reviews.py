@@ -7,6 +7,7 @@ from django.test import Client
 from orchestration.models import AgentEvent, AgentRecord, ConflictReview
 from sessions_app.gate.models import Session, TrustedClient
 from tests.orchestration.conflicts.proposing import ballot, lift, proposal, winner
+from tests.plugin import edit
 
 A, B = proposal("a", 0.9, actions=[lift(10)]), proposal("b", 0.82, actions=[lift(70)])
 
@@ -57,6 +58,22 @@ def test_a_choice_that_cannot_run_leaves_the_review_open(api, resolve, choose):
     assert "must be one of a, b" in choose(result, "z").json()["error"]
     assert records(api) == {}
     assert choose(result, "a").status_code == 200
+
+
+def test_a_choice_that_the_policy_denies_leaves_the_review_open(api, resolve, choose, settings):
+    settings.AGENT_POLICY_MAX_DELETE_BY_NAME_COUNT = 1
+    result = resolve(A, proposal("b", 0.9, actions=[edit("deleteActor", names=["Bench", "Table"])]))
+    assert "The policy denies" in choose(result, "b").json()["error"]
+    assert (records(api), Session.objects.count()) == ({}, 0)
+    assert choose(result, "a").status_code == 200
+
+
+def test_rival_edits_are_drawn_side_by_side(api, resolve):
+    resolve(A, proposal("b", 0.9, actions=[lift(300, "Table")]), proposal("c", 0.9, wood="oak"))
+    row = re.search(r"Picture</th>(.*?)</tr>", api.get("/reviews").text, re.DOTALL)[1]
+    first, second, third = row.split("<td>")[1:]
+    assert ("<svg" in first, "<svg" in second, "<svg" in third) == (True, True, False)
+    assert first != second
 
 
 def test_dismissing_changes_neither_the_level_nor_a_record(api, resolve, choose):

@@ -70,7 +70,7 @@ def test_a_merge_joins_actions_on_different_actors_and_never_half_a_proposal(res
     c = proposal("c", 0.2, actions=[lift(5, "Statue"), lift(20, "bench")])
     result = resolve(a, b, c, strategy="merge")
     assert result["winning_proposal"]["proposed_design"] == b["proposed_design"]
-    assert [list(clash["values"]) for clash in result["clashes"]] == [["a", "c"]]
+    assert [list(clash["values"]) for clash in result["clashes"]] == [["a", "b", "c"]]
 
 
 def test_a_merge_sees_a_clash_however_the_actors_key_is_spelled(resolve):

@@ -98,7 +98,8 @@ def test_a_capability_is_a_goal_even_when_its_tool_provides_something_else():
 
 
 def test_only_truthy_keys_are_facts_but_a_provided_fact_may_be_zero():
-    state = State.initial({"a": 1, "b": 0, "c": "", "d": [0]})
+    values = {"a": 1, "b": False, "c": None, "d": [0]}
+    state = State(values, goals.facts_of(values))
     assert state.facts == {"a", "d"}
     after = state.after(Tool("t", provides=["count"], removes=["a"]), {"count": 0})
     assert (after.facts, after.values["count"], "a" in after.values) == ({"d", "count"}, 0, False)
