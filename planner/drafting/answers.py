@@ -10,8 +10,7 @@ from pydantic import ValidationError
 
 from planner.drafting.validation import Invalid
 from planner.providers import redact
-from planner.scene.commands import COMMANDS
-from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.commands import COMMANDS, LAYOUTS
 from planner.scene.parameters import Parameter, parameters
 from planner.scene.plan import Plan
 from planner.scene.vectors import ANGLES, AXES

@@ -7,8 +7,7 @@ since Gemini has no `const`. Text and lists are bounded, or a small model may ne
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from planner.scene.commands import COMMANDS, Command, ModifyActor
-from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.commands import COMMANDS, LAYOUTS, Command, ModifyActor
 from planner.scene.parameters import Parameter, parameters
 from planner.scene.vectors import ANGLES, AXES
 
@@ -24,7 +23,11 @@ _VECTORS = {"Vec": AXES, "Rot": ANGLES}
 def offered(runnable: Collection[str]) -> list[type[Command]]:
     """What a model may use with an editor that runs these commands."""
     commands = [kind for name, kind in COMMANDS.items() if name in runnable and kind.in_prompt]
-    return [*commands, *LAYOUTS.values()] if ModifyActor in commands else commands
+    return (
+        [*commands, *(kind for kind in LAYOUTS.values() if kind.in_prompt)]
+        if ModifyActor in commands
+        else commands
+    )
 
 
 def answer_schema(commands: Sequence[type[Command]]) -> Schema:

@@ -8,8 +8,10 @@ from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter, with_con
 from pydantic.alias_generators import to_camel
 
 from planner.scene.vectors import ONE, UNROTATED, ZERO, ListedRot, ListedVec
-from planner.wire.shapes import Flag, Number, Text
+from planner.wire.shapes import Flag, Integer, Number, Text
 
+Value = Flag | Integer | Number | Annotated[str, Field(max_length=10_000)]
+"""Of a property, or of a Blueprint's variable."""
 Color = Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$", to_upper=True)]
 
 # The engine's names hold 1,023 characters; a longer one stops the editor.
@@ -38,6 +40,13 @@ ENGINE_CLASSES = (
     "TriggerVolume",
 )
 
+_PARENT_CLASSES = {
+    **dict.fromkeys(LIGHT_CLASSES, "Light"),
+    **dict.fromkeys(("TriggerBox", "TriggerCapsule", "TriggerSphere"), "TriggerBase"),
+    **dict.fromkeys(("BlockingVolume", "PostProcessVolume", "TriggerVolume"), "Volume"),
+    "CineCameraActor": "CameraActor",
+}
+
 # Plain dataclasses keep a level of 20,000 actors small; pydantic still reads and writes them.
 as_json = with_config(
     ConfigDict(
@@ -54,6 +63,19 @@ class Placement:
     location: ListedVec = ZERO
     rotation: ListedRot = UNROTATED
     scale: ListedVec = ONE
+
+
+@as_json
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """In the mesh's or the actor's own space, unscaled."""
+
+    min: ListedVec
+    max: ListedVec
+
+    def __post_init__(self) -> None:
+        if any(low > high for low, high in zip(self.min, self.max, strict=True)):
+            raise ValueError("min must not be more than max")
 
 
 @as_json
@@ -89,6 +111,13 @@ class Actor:
     exposure_compensation: Number | None = None
     guid: Annotated[Text, Field(max_length=100)] | None = None
     """Tells it from a later actor that the engine gives the same name."""
+    bounds: Bounds | None = None
+    """They win over its mesh's."""
+    parent: str | None = None
+    """The name of the actor that it is attached to. Its own transform is still a world value."""
+    properties: Annotated[dict[Text, Value], Field(max_length=500)] | None = None
+    base_classes: tuple[Text, ...] | None = None
+    """What a Blueprint's class derives from."""
 
     @property
     def title(self) -> str:
@@ -99,6 +128,11 @@ class Actor:
     def whole(self) -> bool:
         """Whether it comes from a registered level, where everything about it is known."""
         return self.tags is not None
+
+    @property
+    def has_body(self) -> bool:
+        """Whether it is solid, though its size may not be known."""
+        return self.bounds is not None or any(part.mesh for part in self.components or ())
 
     def component(self, name: str) -> Component | None:
         wanted = name.casefold()
@@ -122,6 +156,12 @@ def package_path(path: str) -> str:
 def class_name(actor_class: str) -> str:
     """The class without its path: /Script/Engine.PointLight is PointLight."""
     return actor_class.rpartition("/")[2].rpartition(".")[2] or actor_class
+
+
+def lineage(actor: Actor) -> set[str]:
+    """Its class, and those that it derives from."""
+    known = (actor.actor_class or "Actor", *(actor.base_classes or ()))
+    return {"Actor", *known, *(_PARENT_CLASSES.get(name, name) for name in known)}
 
 
 _ACTORS = TypeAdapter(tuple[Actor, ...])

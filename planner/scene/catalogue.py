@@ -1,6 +1,7 @@
 """Finds the class or the asset that a plan means, and says what is near when there is none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -13,7 +14,7 @@ class Catalogue:
     def __init__(self, assets: Assets, suggested_materials: Sequence[str] = ()) -> None:
         if suggested_materials and assets.material_paths:
             materials = (*assets.material_paths, *suggested_materials)
-            assets = Assets(assets.mesh_paths, materials, assets.actor_classes)
+            assets = replace(assets, material_paths=materials)
         self._assets = assets
         self._found: dict[tuple[str, str], str] = {}
 

@@ -1,10 +1,10 @@
 """An actor before and after an edit, value by value. Previews, checks and undo all compare so."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from planner.scene.actors import WHITE, Actor, Component, Placement, asset_name, package_path
+from planner.scene.actors import WHITE, Actor, Component, Placement, Value, asset_name, package_path
 from planner.scene.vectors import Rot, show, wrap
 
 # An actor's own values, each with the name that people see.
@@ -20,6 +20,7 @@ FIELDS = {
     "color": "colour",
     "density": "fog density",
     "exposure_compensation": "exposure",
+    "parent": "parent",
 }
 _COMPONENT_FIELDS = {
     "mesh": "mesh",
@@ -35,8 +36,11 @@ class Key(NamedTuple):
     field: str
     component: str | None = None
     slot: int | None = None
+    property: str | None = None
 
     def __str__(self) -> str:
+        if self.property is not None:
+            return self.property
         if self.component is None:
             return FIELDS[self.field]
         slot = "" if self.slot is None else f" {self.slot}"
@@ -86,6 +90,8 @@ def values_of(actor: Actor) -> dict[Key, Any]:
     values = {key: getattr(actor, key.field) for key in _OWN_KEYS}
     if actor.whole and actor.intensity is not None:
         values[Key("color")] = actor.color or WHITE
+    for name, value in (actor.properties or {}).items():
+        values[Key("properties", property=name)] = value
     for part in actor.components or ():
         values[Key("mesh", part.name)] = part.mesh or None
         for slot, material in enumerate(part.materials or ()):
@@ -101,12 +107,23 @@ def having(actor: Actor, source: Actor, keys: Iterable[Key]) -> Actor:
     own: dict[str, Any] = {}
     parts = {part.name: part for part in actor.components or ()}
     for key in keys:
-        if key.component is None:
+        if key.property is not None:
+            value = {key.property: (source.properties or {}).get(key.property)}
+            own["properties"] = patched(own.get("properties", actor.properties), value)
+        elif key.component is None:
             own[key.field] = getattr(source, key.field)
         elif (part := parts.get(key.component)) and (theirs := source.component(part.name)):
             parts[part.name] = _part_having(part, theirs, key)
             own["components"] = tuple(parts.values())
     return replace(actor, **own)
+
+
+def patched(
+    properties: Mapping[str, Value] | None, values: Mapping[str, Value | None]
+) -> dict[str, Value] | None:
+    """A value of None takes the property away."""
+    merged = {**(properties or {}), **values}
+    return {name: value for name, value in merged.items() if value is not None} or None
 
 
 def _part_having(part: Component, source: Component, key: Key) -> Component:
@@ -139,4 +156,6 @@ def _shown(key: Key, value: Any) -> str:
             return "visible" if value else "hidden"
         case "relative":
             return f"{value.location}; {value.rotation}; scale {value.scale}"
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return show(value) if isinstance(value, int | float) else str(value)

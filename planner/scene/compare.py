@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from planner.scene.actors import Actor, Component, Placement, package_path
+from planner.scene.actors import Actor, Component, Placement, Value, package_path
 from planner.scene.changes import Change, Difference
 from planner.scene.vectors import ZERO, Rot, Vec, wrap
 from planner.wire.shapes import Wire
@@ -90,6 +90,7 @@ def new_mismatches(expected: Actor, actual: Actor | None) -> list[Mismatch]:
         location=expected.location,
         rotation=expected.rotation,
         scale=expected.scale,
+        parent=actual.parent if bool(actual.parent) == bool(expected.parent) else expected.parent,
     )
     meshes = _meshes(actual)
     lost = (
@@ -150,6 +151,10 @@ def denoised(actor: Actor, model: Actor) -> Actor:
     return replace(
         _placed(actor, model),
         guid=actor.guid if actor.guid and model.guid else model.guid,
+        bounds=model.bounds,  # they follow from its meshes, which are compared
+        base_classes=model.base_classes,
+        properties=actor.properties
+        and {name: _snapped_value(value, model, name) for name, value in actor.properties.items()},
         intensity=_snapped(actor.intensity, model.intensity),
         density=_snapped(actor.density, model.density),
         exposure_compensation=_snapped(actor.exposure_compensation, model.exposure_compensation),
@@ -173,6 +178,13 @@ def _placed(thing: _Placed, model: _Placed) -> _Placed:
     if _near(thing.scale, model.scale, TOLERANCES.other):
         thing = replace(thing, scale=model.scale)
     return thing
+
+
+def _snapped_value(value: Value, model: Actor, name: str) -> Value:
+    wanted = (model.properties or {}).get(name)
+    if wanted is None or isinstance(wanted, str) or isinstance(value, str):
+        return value
+    return wanted if _near([value], [wanted], TOLERANCES.other) else value
 
 
 def _snapped(value: float | None, model: float | None) -> float | None:

@@ -3,15 +3,29 @@
 import copy
 import itertools
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import unicodedata
+from collections import ChainMap
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from planner.scene.actors import Actor
+from planner.scene.actors import Actor, Bounds, package_path
 from planner.scene.changes import Change
+from planner.scene.ground import Ground, Tile, tile_of
+from planner.scene.shapes import Box
+from planner.scene.space import Placed, Space, highest_first
+from planner.scene.vectors import Triple, Vec
 
 _NEW_ACTOR = re.compile(r"new:([1-9]\d{0,5})")
 _MAX_LOOSE_EDITS = 256
+_MOST_LOOKS = 5_000_000
+_ENGINE_BOUNDS = {
+    f"/engine/basicshapes/{shape}": Bounds(Vec(-50, -50, -50), Vec(50, 50, 50))
+    for shape in ("cube", "sphere", "cylinder", "cone")
+}
+
+Index = Callable[[Actor], Collection[Hashable]]
+"""Gives the keys under which to find an actor. It must be one function, not a new lambda."""
 
 
 class CannotApply(Exception):
@@ -25,6 +39,21 @@ class Assets:
     mesh_paths: tuple[str, ...] = ()
     material_paths: tuple[str, ...] = ()
     actor_classes: tuple[str, ...] = ()
+    mesh_bounds: dict[str, Bounds] = field(default_factory=dict)
+    ground: tuple[Ground, ...] = ()
+
+    def bounds_of(self, actor: Actor) -> Bounds | None:
+        """Its own, or else those of its one mesh."""
+        if actor.bounds:
+            return actor.bounds
+        meshes = [part for part in actor.components or () if part.mesh]
+        if len(meshes) != 1 or meshes[0].relative:
+            return None
+        return self._bounds.get(package_path(meshes[0].mesh or ""))
+
+    @cached_property
+    def _bounds(self) -> dict[str, Bounds]:
+        return _ENGINE_BOUNDS | {package_path(path): b for path, b in self.mesh_bounds.items()}
 
     def find(self, wanted: str, kind: str) -> str | None:
         """The listed "class", "mesh" or "material" that a name or a path stands for."""
@@ -59,20 +88,34 @@ _Actors = dict[str, Actor | None]
 class _Base:
     """The actors that copies of a level share. It never changes, so its indexes are built once."""
 
-    def __init__(self, actors: _Actors) -> None:
+    def __init__(self, actors: _Actors, known: Mapping[str, Placed] | None = None) -> None:
         self.actors = actors
+        self.indexes: dict[Index, _Keys] = {}
+        self.placed = known or {}
+        """Boxes that have been worked out, which outlive a rebuild of the spatial index."""
+        self.space: tuple[Mapping[str, Bounds], Space | None] | None = None
 
     @cached_property
-    def labels(self) -> dict[str, dict[str, None]]:
-        return _by_label(self.actors)
+    def positions(self) -> dict[str, int]:
+        return {key: position for position, key in enumerate(self.actors)}
+
+    @cached_property
+    def living(self) -> list[str]:
+        return [key for key, actor in self.actors.items() if actor]
 
 
-def _by_label(actors: _Actors) -> dict[str, dict[str, None]]:
-    labels: dict[str, dict[str, None]] = {}
-    for key, actor in actors.items():
-        if actor:
-            labels.setdefault(actor.title.casefold(), {})[key] = None
-    return labels
+_Keys = dict[Hashable, dict[str, None]]
+
+
+def _indexed(index: Index, actors: _Actors, keys: _Keys) -> _Keys:
+    for name, actor in actors.items():
+        for key in index(actor) if actor else ():
+            keys.setdefault(key, {})[name] = None
+    return keys
+
+
+def _by_label(actor: Actor) -> tuple[str]:
+    return (unicodedata.normalize("NFC", actor.title).casefold(),)
 
 
 class Level:
@@ -102,10 +145,16 @@ class Level:
         """No new actor's name ends in a lower number."""
         self.reads: dict[str, None] | None = None
         """If set, gathers the names of the actors that commands look at."""
+        self.unmeasured: set[Tile] | None = None
+        """If set, gathers the tiles where commands needed ground that is not measured."""
+        self._looks = 0
+        """Counts what a scratch copy has looked at, to bound one command's work."""
         self._base = _Base({actor.name.casefold(): actor for actor in actors})
         self._size = len(self._base.actors)
         self._edits: _Actors = {}
-        self._edited_labels: dict[str, dict[str, None]] | None = None
+        self._indexes: dict[Index, _Keys] = {}
+        self._space: Space | None = None
+        self._order: dict[str, int] = {}
         self._earlier: _Actors = {}
 
     def __iter__(self) -> Iterator[Actor]:
@@ -128,14 +177,23 @@ class Level:
     def copy(self) -> "Level":
         twin = copy.copy(self)
         twin._edits, twin.created = dict(self._edits), list(self.created)
-        twin._edited_labels, twin._earlier, twin.reads = None, {}, None
+        twin._indexes, twin._space, twin._order, twin._earlier = {}, None, {}, {}
+        twin.reads, twin.unmeasured, twin._looks = None, None, 0
+        return twin
+
+    def scratch(self) -> "Level":
+        """A copy for a command to try things on. What it reads there counts as read here."""
+        twin = self.copy()
+        twin.reads, twin.unmeasured, twin._looks = self.reads, self.unmeasured, 1
         return twin
 
     def compact(self) -> None:
         """Keeps copies cheap, for a level that lives through many edits."""
         self._earlier = {}
         if len(self._edits) > _MAX_LOOSE_EDITS:
-            self._base, self._edits, self._edited_labels = _Base(self._all()), {}, None
+            old, self._base = self._base, _Base(self._all(), self._base.placed)
+            self._base.space = old.space and (old.space[0], None)
+            self._edits, self._indexes, self._space, self._order = {}, {}, None, {}
 
     def excerpt(self, names: Iterable[str]) -> "Level":
         """Only the actors that these names match."""
@@ -149,27 +207,88 @@ class Level:
             key = self.created[int(new[1]) - 1].casefold()
         return self._edits[key] if key in self._edits else self._base.actors.get(key)
 
+    def lookup(self, index: Index, key: Hashable) -> list[Actor]:
+        """The actors that an index gives this key, without a look at the others."""
+        shared, own = self._keys(index)
+        names = shared.get(key, {}) | own.get(key, {})
+        actors = ((name in self._edits, self.get(name)) for name in names)
+        return [actor for edited, actor in actors if actor and (not edited or key in index(actor))]
+
+    def keys(self, index: Index) -> Collection[Hashable]:
+        """Every key in use. It may also hold some that only edited or deleted actors had."""
+        return ChainMap(*self._keys(index))
+
     def labelled(self, label: str) -> list[Actor]:
-        if self._edited_labels is None:
-            self._edited_labels = _by_label(self._edits)
-        label = label.casefold()
-        keys = self._base.labels.get(label, {}) | self._edited_labels.get(label, {})
-        return [a for a in map(self.get, keys) if a and a.title.casefold() == label]
+        return self.lookup(_by_label, unicodedata.normalize("NFC", label).casefold())
+
+    def position(self, actor: Actor) -> int:
+        """For sorting into the level's order."""
+        key, shared = actor.name.casefold(), self._base.positions
+        if key not in shared and key not in self._order:
+            self._order = {name: n for n, name in enumerate(self._edits, len(shared))}
+        return shared[key] if key in shared else self._order.get(key, 0)
+
+    def sample(self, most: int) -> list[Actor]:
+        """Actors from all over the level's order."""
+        keys = self._base.living if len(self._base.living) > most else list(self._all())
+        return list(filter(None, map(self.get, keys[:: len(keys) // most + 1])))
 
     def find(self, name: str) -> list[Actor]:
         """The actor with this unique name, or else every actor with this label."""
         return [actor] if (actor := self.get(name)) else self.labelled(name)
 
+    def require(self, name: str) -> list[Actor]:
+        """As `find`, but never none. Where the level is only partly known, any name may exist."""
+        if not (actors := self.find(name)) and self.complete:
+            raise CannotApply(f"The level has no actor called {name}.")
+        return actors or [Actor(name)]
+
     def resolve(self, names: Iterable[str]) -> list[Actor]:
-        """The actors meant, each once. Where the level is only partly known, any name may exist."""
-        found: dict[str, Actor] = {}
-        for name in names:
-            matches = self.find(name)
-            if not matches and self.complete:
-                raise CannotApply(f"The level has no actor called {name}.")
-            found.update((actor.name.casefold(), actor) for actor in matches or [Actor(name)])
+        """The actors that a command is about, each once."""
+        found = {actor.name.casefold(): actor for name in names for actor in self.require(name)}
         self.note_read(found.values())
         return list(found.values())
+
+    def box(self, actor: Actor) -> Box | None:
+        """None if it is not solid, or its size is not known."""
+        bounds, location, rotation, scale = (
+            self.assets.bounds_of(actor),
+            actor.location,
+            actor.rotation,
+            actor.scale,
+        )
+        if bounds is None or location is None or rotation is None or scale is None:
+            return None
+        return Box.of(bounds, location, rotation, scale)
+
+    def within(self, low: Triple, high: Triple) -> Iterator[Placed]:
+        """The actors whose box or pivot may reach into this block, highest first."""
+        if self._space is None:
+            self._space = Space(Placed.of(a, self.box(a)) for a in self._edits.values() if a)
+        edits = self._edits
+        shared = (
+            p
+            for p in self._shared_space().within(low, high)
+            if p.actor.name.casefold() not in edits
+        )
+        own = (
+            p for p in self._space.within(low, high) if edits[p.actor.name.casefold()] is p.actor
+        )
+        for placed in highest_first((shared, own)) if edits else shared:
+            self._looks += bool(self._looks)
+            if self._looks > _MOST_LOOKS:
+                raise CannotApply("Too many actors share one place. Ask for fewer at a time.")
+            yield placed
+
+    def ground_at(self, x: float, y: float) -> float | None:
+        """The height of uneven ground. Later measurements win."""
+        areas = [area for area in reversed(self.assets.ground) if area.covers(x, y)]
+        if measured := next((area for area in areas if area.heights), None):
+            return measured.height_at(x, y)
+        if not areas or self.unmeasured is None:
+            return None
+        self.unmeasured.add(tile_of(x, y))
+        return 0.0  # lets the command go on, and find all the tiles that it needs
 
     def note_read(self, actors: Iterable[Actor]) -> None:
         if self.reads is not None:
@@ -178,9 +297,13 @@ class Level:
     def put(self, actor: Actor) -> None:
         """Add an actor, or replace the one of the same name."""
         key = actor.name.casefold()
+        if self._edits.get(key) is actor:
+            return
         self._write(key, actor)
-        if self._edited_labels is not None:
-            self._edited_labels.setdefault(actor.title.casefold(), {})[key] = None
+        for index, keys in self._indexes.items():
+            _indexed(index, {key: actor}, keys)
+        if self._space is not None:
+            self._space.add(Placed.of(actor, self.box(actor)))
 
     def create(self, actor: Actor) -> None:
         self.put(actor)
@@ -207,6 +330,31 @@ class Level:
         related = before._base is self._base
         keys = before._edits | self._edits if related else {**before._all(), **self._all()}
         return _changes((before.get(key), self.get(key)) for key in keys)
+
+    def _keys(self, index: Index) -> tuple[_Keys, _Keys]:
+        if index not in self._base.indexes:
+            self._base.indexes[index] = _indexed(index, self._base.actors, {})
+        if index not in self._indexes:
+            self._indexes[index] = _indexed(index, self._edits, {})
+        return self._base.indexes[index], self._indexes[index]
+
+    def _shared_space(self) -> Space:
+        base, sizes = self._base, self.assets.mesh_bounds
+        built_with, space = base.space or (None, None)
+        if built_with is not sizes and built_with != sizes:
+            base.placed, space = {}, None
+        if space is None:
+            known = base.placed
+            base.placed = {
+                key: old
+                if (old := known.get(key)) and old.actor is actor
+                else Placed.of(actor, self.box(actor))
+                for key, actor in base.actors.items()
+                if actor
+            }
+            space = Space(base.placed.values())
+        base.space = sizes, space
+        return space
 
     def _all(self) -> _Actors:
         return self._base.actors | self._edits if self._edits else self._base.actors

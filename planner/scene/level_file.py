@@ -2,20 +2,25 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
+    Field,
     ValidationError,
+    ValidationInfo,
     ValidatorFunctionWrapHandler,
     field_validator,
     model_validator,
 )
 
-from planner.scene.actors import Actor
+from planner.scene.actors import Actor, Bounds
+from planner.scene.ground import Ground
 from planner.scene.level import Assets, Level
 from planner.wire.errors import explain
 from planner.wire.shapes import Strict, Text
 
+PART_OF_A_LEVEL = "part"
+"""A validation context, for actors whose parents may not be among them."""
 _REQUIRED = {
     "actor_class": "class",
     "location": "location",
@@ -30,6 +35,8 @@ class LevelFile(Strict):
     actor_classes: tuple[Text, ...] = ()
     mesh_paths: tuple[Text, ...] = ()
     material_paths: tuple[Text, ...] = ()
+    mesh_bounds: dict[Text, Bounds] | None = None
+    ground: Annotated[tuple[Ground, ...], Field(max_length=10_000)] | None = None
     actors: tuple[Actor, ...]
 
     @field_validator("actors", mode="wrap")
@@ -55,6 +62,12 @@ class LevelFile(Strict):
                 raise ValueError(f"the name {actor.name} is used by more than one actor")
         return self
 
+    @model_validator(mode="after")
+    def _parents_are_sound(self, info: ValidationInfo) -> Self:
+        if info.context != PART_OF_A_LEVEL:
+            _check_parents(self.actors)
+        return self
+
     @classmethod
     def of(cls, level: Level) -> "LevelFile":
         return cls.model_construct(
@@ -63,6 +76,8 @@ class LevelFile(Strict):
             actor_classes=level.assets.actor_classes,
             mesh_paths=level.assets.mesh_paths,
             material_paths=level.assets.material_paths,
+            mesh_bounds=level.assets.mesh_bounds or None,
+            ground=level.assets.ground or None,
             actors=tuple(level),
         )
 
@@ -70,10 +85,32 @@ class LevelFile(Strict):
         return Level(
             self.actors,
             complete=True,
-            assets=Assets(self.mesh_paths, self.material_paths, self.actor_classes),
+            assets=Assets(
+                self.mesh_paths,
+                self.material_paths,
+                self.actor_classes,
+                self.mesh_bounds or {},
+                self.ground or (),
+            ),
             map_name=self.map_name,
             level_name=self.level_name,
         )
+
+
+def _check_parents(actors: tuple[Actor, ...]) -> None:
+    by_name, rooted = {actor.name.casefold(): actor for actor in actors}, set[str]()
+    for start in actors:
+        actor, chain = start, set[str]()
+        while actor.parent and actor.name not in rooted:
+            if actor.name in chain:
+                raise ValueError(f"{actor.title[:80]} is attached to itself, through its parents")
+            chain.add(actor.name)
+            if (parent := by_name.get(actor.parent.casefold())) is None:
+                raise ValueError(
+                    f"in {actor.title[:80]}, parent {actor.parent[:80]} is not an actor's name"
+                )
+            actor = parent
+        rooted |= chain
 
 
 def _filled_in(actor: Actor) -> Actor:
@@ -81,7 +118,7 @@ def _filled_in(actor: Actor) -> Actor:
     for field, key in _REQUIRED.items():
         if getattr(actor, field) is None:
             raise ValueError(f"in {actor.title[:80]}, {key} is required")
-    if None not in (actor.label, actor.tags, actor.folder, actor.components):
+    if None not in (actor.label, actor.tags, actor.folder, actor.components) and actor.parent != "":
         return actor
     return replace(
         actor,
@@ -89,4 +126,5 @@ def _filled_in(actor: Actor) -> Actor:
         tags=actor.tags or (),
         folder=actor.folder or "",
         components=actor.components or (),
+        parent=actor.parent or None,
     )

@@ -13,8 +13,7 @@ from pydantic import (
 )
 from rapidfuzz import process
 
-from planner.scene.commands import COMMANDS, INTERNAL, Command, Risk
-from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.commands import COMMANDS, INTERNAL, LAYOUTS, Command, Risk
 from planner.wire.shapes import Integer, Text, Wire
 
 AtLeastOne = Annotated[Integer, Field(ge=1)]

@@ -7,8 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
-from planner.scene.commands import COMMANDS, Command, Risk, Targeted, Tier
-from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.commands import COMMANDS, LAYOUTS, Command, Risk, Targeted, Tier
 from planner.scene.parameters import Parameter, own_parameters, purpose
 from planner.wire.shapes import LARGEST
 

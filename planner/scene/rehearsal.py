@@ -9,6 +9,7 @@ from itertools import groupby
 
 from pydantic import ValidationError
 
+from planner.scene import hierarchy, problems, properties
 from planner.scene.actors import MAX_NAME_LENGTH, Actor, Placement
 from planner.scene.catalogue import Catalogue
 from planner.scene.changes import Change
@@ -23,9 +24,13 @@ from planner.scene.commands import (
     Tier,
 )
 from planner.scene.commands.bulk import MAX_ACTORS, ActorValues, NewActor
+from planner.scene.ground import Unmeasured
 from planner.scene.level import CannotApply, Level, is_new_actor, new_actor
 from planner.scene.plan import Action, Step
+from planner.scene.preview import applied
+from planner.scene.problems import Problem
 from planner.scene.scene import Scene
+from planner.scene.selectors import select
 from planner.scene.wording import listed
 from planner.wire.errors import explain
 from planner.wire.shapes import LARGEST
@@ -47,6 +52,8 @@ class CannotRun(CannotApply):
 class _Done:
     step: Step
     changes: list[Change]
+    involves_parents: bool
+    """Then its order among the others matters, and it stays an action of its own."""
 
 
 class Rehearsal:
@@ -67,21 +74,36 @@ class Rehearsal:
 
     def run(self, command: Command, risk: Risk = Risk.LOW) -> list[Command]:
         """Gives the editor commands that it came to: none if nothing needs to change."""
-        first, self.level.reads = len(self._done), self._reads
+        first, level = len(self._done), self.level
+        level.reads, level.unmeasured = self._reads, set()
         try:
-            command = self._aimed(command.spelt(self._catalogue))
+            command = self._aimed(command.spelt(self._catalogue)).seeded(level)
             self.requested.append(Action.of(command, risk))
+            if isinstance(command, Targeted) and command.where:
+                actors = command.narrowed(select(command.where, level), level)
+                if not actors:
+                    return []
+                command = command.aimed_at(self._sendable(actor.name)[0] for actor in actors)
             is_layout = command.tier in (Tier.LAYOUT, Tier.INTERNAL)
-            for part in command.expand(self.level) if is_layout else [command]:
+            for part in command.expand(level) if is_layout else [command]:
                 for runnable in self._runnable(part, prefer_older=is_layout):
-                    self._apply(runnable)
+                    self._apply(runnable, command if command.tier is Tier.LAYOUT else None)
         except ArithmeticError:
             raise CannotApply(_TOO_LARGE) from None
         except ValidationError as error:
             raise CannotApply(f"In {command.name}, {explain(error)}.") from None
         finally:
-            self.level.reads = None
+            tiles, level.reads, level.unmeasured = level.unmeasured, None, None
+            if tiles:  # whatever came of the command rests on a guess
+                raise Unmeasured(tiles)
         return [done.step.command for done in self._done[first:]]
+
+    def new_problems(self, steps: Sequence[Step]) -> list[Problem]:
+        """What these steps, which the policy may have cut down, would leave wrong in the level."""
+        before = self.scene.level
+        whole = [step.command for step in steps] == [step.command for step in self.steps]
+        after = self.level if whole else applied((step.action for step in steps), before)
+        return problems.added(before, after, after.changes_from(before)) if before.complete else []
 
     def raise_risk(self, risk: Risk) -> None:
         """Of all that has been run."""
@@ -94,7 +116,7 @@ class Rehearsal:
         can_pack = self.scene.knows_new_actors and SetActors.name in self.scene.commands
         if not can_pack or len(self._done) <= _MOST_UNPACKED_STEPS:
             return tuple(done.step for done in self._done)
-        runs = groupby(self._done, lambda done: _bulk_form(done.step.command))
+        runs = groupby(self._done, _bulk_form)
         return tuple(step for form, run in runs for step in self._packed(form, list(run)))
 
     @property
@@ -113,14 +135,18 @@ class Rehearsal:
         return Level([*self.reads, *worded], created=self.level.created)
 
     def _aimed(self, command: Command) -> Command:
-        if isinstance(command, Targeted) and not command.names():
+        if isinstance(command, Targeted) and command.where:
+            command = command.model_copy(
+                update={"where": command.where.pinned(self.scene.selection)}
+            )
+        elif isinstance(command, Targeted) and not command.names():
             if selected := [actor.name for actor in self.scene.selection]:
                 command = command.aimed_at(selected)
             elif self.level.complete:
                 raise CannotApply("Nothing is selected. Select the actors, or name them.")
             else:  # the editor may hold a selection that it did not name
                 return command.model_copy(update={"actor_names": None})
-        for key in getattr(command, "anchors", ()):
+        for key in command.anchors:
             if name := getattr(command, key):
                 command = command.model_copy(update={key: self._only(name)})
         return command.renamed(self._meant) or command
@@ -178,7 +204,7 @@ class Rehearsal:
             return None
         return older if one == other else None
 
-    def _apply(self, command: Command) -> None:
+    def _apply(self, command: Command, layout: Command | None) -> None:
         effects, request = command.effects(), self.requested[-1]
         if len(self._numbers) + effects.added > MAX_ACTORS:
             raise CannotApply(f"The plan adds more than {MAX_ACTORS:,} actors. Ask for fewer.")
@@ -190,18 +216,29 @@ class Rehearsal:
         for change in () if is_undo else changes:
             _check(change)
         needed = command.renamed(self._sendable)
-        if needed and self.level.complete and effects.edits_only:
+        if needed and self.level.complete and effects.edits_only and effects.writes:
             # An actor that needs no change is left out, so that no limit counts it.
             changed = {change.actor.name for change in changes}
-            needed = needed.renamed(lambda n: [n] if n in changed or is_new_actor(n) else [])
+            needed = needed.renamed(lambda name: [name] if self._is_needed(name, changed) else [])
         for name in self.level.created[len(self._numbers) :]:
             self._numbers[name] = len(self._numbers) + 1
         if needed is not None:
             if not isinstance(needed, SetActors | SpawnActors):  # their values were just checked
                 type(needed).model_validate(needed.dump())
-            layout = request.params if request.params.tier is Tier.LAYOUT else None
             step = Step(Action.of(needed, request.risk), len(self.requested) - 1, layout)
-            self._done.append(_Done(step, changes))
+            self._done.append(_Done(step, changes, any(map(self._is_related, changes))))
+
+    def _is_related(self, change: Change) -> bool:
+        if change.before is None or change.after is None:
+            return False
+        moves = hierarchy.transform(change.before) != hierarchy.transform(change.after)
+        carries = moves and (change.after.parent or hierarchy.children(self.level, change.after))
+        return bool(carries) or change.before.parent != change.after.parent
+
+    def _is_needed(self, name: str, changed: set[str]) -> bool:
+        """One that keeps still while its parent moves has to be told to."""
+        actor = self.level.get(name)
+        return name in changed or is_new_actor(name) or bool(actor and actor.parent in changed)
 
     def _packed(self, form: type[Command] | None, run: list[_Done]) -> Iterator[Step]:
         if form is None or len(run) == 1:
@@ -240,8 +277,10 @@ def check_offered(actions: Iterable[Action]) -> None:
             raise CannotApply(f"{action.command} is only for Callboard's own use.")
 
 
-def _bulk_form(command: Command) -> type[Command] | None:
-    effects = command.effects()
+def _bulk_form(done: _Done) -> type[Command] | None:
+    command, effects = done.step.command, done.step.command.effects()
+    if command.harmless or done.involves_parents:
+        return None
     if effects.creates:
         return SpawnActors
     return SetActors if effects.edits_only and not command.clamped()[1] else None
@@ -261,6 +300,15 @@ def _check(change: Change) -> None:
         return
     if len(after.title) > MAX_NAME_LENGTH and (before is None or before.label != after.label):
         raise CannotApply(f"A label holds at most {MAX_NAME_LENGTH:,} characters.")
+    for name, value in (after.properties or {}).items() if before else ():
+        if (
+            before
+            and value != (before.properties or {}).get(name)
+            and properties.checked(before, name, value) != value
+        ):
+            raise CannotApply(
+                f"Write the {name} of {after.title} as {properties.checked(before, name, value)}."
+            )
     old_scales = {at.scale for at in _placements(before)} if before else set()
     for at in _placements(after):
         vectors = (vector for vector in (at.location, at.rotation, at.scale) if vector)

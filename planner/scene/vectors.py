@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema, with_config
@@ -12,6 +13,8 @@ from planner.wire.shapes import Number
 Axis = Literal["x", "y", "z"]
 AXES: tuple[Axis, ...] = ("x", "y", "z")
 ANGLES = ("pitch", "yaw", "roll")
+Triple = tuple[float, float, float]
+"""Plain numbers, for geometry that must be quick."""
 
 
 def tidy(value: float) -> float:
@@ -67,6 +70,10 @@ class Vec:
     def __str__(self) -> str:
         return f"({', '.join(map(show, self))})"
 
+    @property
+    def triple(self) -> Triple:
+        return self.x, self.y, self.z
+
     def having(
         self, x: float | None = None, y: float | None = None, z: float | None = None
     ) -> "Vec":
@@ -104,11 +111,74 @@ class Rot:
 
     def to_world(self, local: Vec) -> Vec:
         """The world direction of a vector given in the axes of an actor with this rotation."""
-        x, y, z = local
-        y, z = _turned(y, z, -self.roll)
-        x, z = _turned(x, z, self.pitch)
-        x, y = _turned(x, y, self.yaw)
-        return Vec(tidy(x), tidy(y), tidy(z))
+        return Vec(*(tidy(dot(local.triple, row)) for row in zip(*self.axes(), strict=True)))
+
+    def to_local(self, world: Vec) -> Vec:
+        return Vec(*(tidy(dot(world.triple, axis)) for axis in self.axes()))
+
+    def axes(self) -> tuple[Triple, Triple, Triple]:
+        """Where an actor's own X, Y and Z point."""
+        return _axes(self.pitch, self.yaw, self.roll)
+
+    @classmethod
+    def of_axes(cls, forward: Vec, right: Vec, up: Vec) -> "Rot":
+        level = math.hypot(forward.x, forward.y)
+        if level < 1e-9 * abs(forward.z):  # straight up or down, where yaw and roll are one turn
+            return cls(
+                math.copysign(90, forward.z), tidy(math.degrees(math.atan2(-right.x, right.y))), 0.0
+            )
+        angles = (
+            math.atan2(forward.z, level),
+            math.atan2(forward.y, forward.x),
+            math.atan2(-right.z, up.z),
+        )
+        return cls(*(tidy(math.degrees(angle)) for angle in angles))
+
+
+@lru_cache(maxsize=1024)
+def _axes(pitch: float, yaw: float, roll: float) -> tuple[Triple, Triple, Triple]:
+    def turned(x: float, y: float, z: float) -> Triple:
+        y, z = _turned(y, z, -roll)
+        x, z = _turned(x, z, pitch)
+        x, y = _turned(x, y, yaw)
+        return x, y, z
+
+    return turned(1, 0, 0), turned(0, 1, 0), turned(0, 0, 1)
+
+
+def dot(a: Triple, b: Triple) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Triple, b: Triple) -> Triple:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def heading(yaw: float) -> str:
+    """North is +X, and east is +Y."""
+    return {0: "north", 90: "east", 180: "south", -90: "west"}.get(
+        int(wrap(yaw)) if yaw % 90 == 0 else 1, f"along yaw {show(yaw)}°"
+    )
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, slots=True)
+class Point:
+    """With no z, it is on the floor."""
+
+    x: Number
+    y: Number
+    z: Number | None = None
+
+    def __str__(self) -> str:
+        return f"({', '.join(show(n) for n in (self.x, self.y, self.z) if n is not None)})"
+
+    def distance(self, other: "Point") -> float:
+        """Seen from above."""
+        return math.hypot(other.x - self.x, other.y - self.y)
+
+    def bearing(self, other: "Point") -> float:
+        return math.degrees(math.atan2(other.y - self.y, other.x - self.x))
 
 
 def _turned(a: float, b: float, degrees: float) -> tuple[float, float]:

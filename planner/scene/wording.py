@@ -1,17 +1,21 @@
 """Says what actions do. People approve these words, so they never come from a model's prose."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from planner.scene.commands import Command, SetActors
+from planner.scene.actors import Actor
+from planner.scene.commands import Command, SetActors, SpawnActors
 from planner.scene.level import Level
 from planner.scene.plan import Action, Step
 from planner.scene.preview import addressed
+from planner.scene.problems import Problem, counts
 
 ALREADY_DONE = "Everything is already as you ask."
 MAX_SUMMARY = 500
 _MAX_LISTED = 5
 _MAX_TITLE = 60
+_MAX_PROBLEMS = 3
 
 
 def one_line(text: str, limit: int = MAX_SUMMARY) -> str:
@@ -49,30 +53,36 @@ def _joint_subject(steps: Sequence[Step], level: Level, *, name_them: bool) -> s
     return f"{subject} and the selection" if names and unnamed else subject
 
 
-def _is_bulk(step: Step) -> bool:
-    """Its own words could say only that values change, and not how."""
-    return step.command.name == SetActors.name
+def _layout_of(step: Step) -> Command | None:
+    """The layout to word a step by, where the action's own words would not say what it is for."""
+    layout, is_bulk = step.layout, step.command.name in (SetActors.name, SpawnActors.name)
+    fits = layout and (is_bulk or not layout.in_prompt) and not step.command.effects().destroys
+    return layout if fits else None
 
 
 def _sentence(command: Command, subject: str, level: Level) -> str:
-    effects = command.effects()
-    anchors = listed(_titles(() if effects.copies else effects.reads, level))
-    return command.sentence(subject) + f", measured from {anchors}" * bool(anchors) + "."
+    """In one pass, so that no label is taken for a placeholder."""
+    names = {f"{{{key}}}": name for key in command.anchors if (name := getattr(command, key))}
+    words = {key: listed(_titles([name], level)) for key, name in names.items()} | {"\0": subject}
+    return (
+        re.sub("|".join(map(re.escape, words)), lambda m: words[m[0]], command.sentence("\0")) + "."
+    )
 
 
 def in_full(step: Step, level: Level) -> str:
     """One action, with the actors that it touches."""
-    command = step.layout if step.layout and _is_bulk(step) else step.command
-    return one_line(
-        _sentence(command, _subject(step.command.names(), level, name_them=True), level)
-    )
+    command = _layout_of(step) or step.command
+    subject = _subject(step.command.names() or command.names(), level, name_them=True)
+    return one_line(_sentence(command, subject, level))
 
 
 def _sum_up(steps: list[Step], level: Level) -> str:
     command, layout = steps[0].command, steps[0].layout
     effects = [step.command.effects() for step in steps]
     subject = _joint_subject(steps, level, name_them=effects[0].destroys)
-    if layout and all(s.layout is layout for s in steps) and (steps[1:] or _is_bulk(steps[0])):
+    is_one_layout = all(step.layout is layout for step in steps) and not effects[0].destroys
+    if layout and is_one_layout and (steps[1:] or _layout_of(steps[0])):
+        subject = subject if command.names() else _subject(layout.names(), level, name_them=False)
         return _sentence(layout, subject, level)
     if len(steps) == 1:
         return command.sentence(subject) + "."
@@ -85,7 +95,9 @@ def _sum_up(steps: list[Step], level: Level) -> str:
 
 def summary(steps: Sequence[Step], level: Level) -> str:
     """The whole plan on one line. If it has to be cut, the deletions come first."""
-    runs = (list(run) for _, run in groupby(steps, lambda step: step.command.gist()))
+    runs = (
+        list(run) for _, run in groupby(steps, lambda step: _layout_of(step) or step.command.gist())
+    )
     text = " ".join(_sum_up(run, level) for run in runs)
     deletions = [step for step in steps if step.command.effects().destroys]
     if len(text) > MAX_SUMMARY and deletions:
@@ -93,6 +105,20 @@ def summary(steps: Sequence[Step], level: Level) -> str:
         others = [step for step in steps if not step.command.effects().destroys]
         text = f"Delete {doomed}. {summary(others, level) if others else ''}"
     return one_line(text)
+
+
+def problem_notes(found: Sequence[Problem]) -> list[str]:
+    """What a plan would leave wrong: a few in full, and the rest counted."""
+
+    def title(actor: Actor) -> str:
+        is_unnamed = actor.label == actor.name
+        return f"the {actor.actor_class}" if is_unnamed else one_line(actor.title, _MAX_TITLE)
+
+    notes = [f"It would add a problem: {each.worded(title)}." for each in found[:_MAX_PROBLEMS]]
+    if rest := counts(found[_MAX_PROBLEMS:]):
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in rest.items())
+        notes.append(f"It would add more problems: {kinds}.")
+    return notes
 
 
 def unchecked(command: Command, level: Level) -> list[str]:

@@ -3,6 +3,7 @@
 import logging
 from uuid import UUID
 
+from planner.scene.commands.editor import Select
 from planner.scene.level import CannotApply
 from sessions_app.delivery import claims
 from sessions_app.gate import results
@@ -40,6 +41,9 @@ def _execute(locked: LockedSession, indexes: list[int]) -> Report:
             plan.all_actions[index].params.apply(level)
         except CannotApply as reason:
             return Report([index], Outcome.FAILED, str(reason))
+    for command in (plan.all_actions[index].params for index in indexes):
+        if isinstance(command, Select):
+            store.select(locked.editor, (a.name for n in command.names() for a in level.find(n)))
     locked.editor.next_number = level.next_number
     changes = level.take_changes()
     return Report(

@@ -9,6 +9,7 @@ from planner.scene import compare, wording
 from planner.scene.actors import Actor, loaded_actors
 from planner.scene.changes import Change
 from planner.scene.commands.layouts import Layout
+from planner.scene.ground import Unmeasured
 from planner.scene.level import CannotApply, Level, is_new_actor
 from planner.scene.plan import Action, Step
 from planner.scene.preview import addressed, applied
@@ -57,7 +58,7 @@ def refresh(locked: LockedSession, doubted: Collection[int] = ()) -> None:
     rest, level = _rest(locked), _level(locked, store.level_of(locked.editor))
     try:
         proposal, reads = _worked_out(locked, rest, level)
-    except CannotApply as reason:
+    except (CannotApply, Unmeasured) as reason:
         fail(locked, str(reason))
         return
     seen = locked.baseline.seen
@@ -72,7 +73,7 @@ def foresee(locked: LockedSession, level: Level) -> Level | None:
     rest, level = _rest(locked), _level(locked, level)
     try:
         after = _worked_out(locked, rest, level)[0].plan.actions
-    except CannotApply:
+    except (CannotApply, Unmeasured):
         return None
     shown = locked.baseline.previewed(rest.actions, level).take_changes()
     result = applied(after, level)
@@ -182,6 +183,10 @@ def _replace(
     progress = _progress(locked, rest, proposal, set() if foreseen else changed, doubted)
     if foreseen and not doubted and all(step.approved for step in locked.run.steps):
         progress = [replace(step, approved=True) for step in progress]
+    harmless = (action.params.harmless for action in proposal.plan.actions)
+    progress = [
+        replace(p, approved=p.approved or h) for p, h in zip(progress, harmless, strict=True)
+    ]
     steps = [replace(s, source=len(rest.finished) + s.source) for s in proposal.steps]
     texts = (*plan.header.steps[:done], *(proposal.plan.steps if steps or not done else ()))
     summary = proposal.plan.summary

@@ -122,7 +122,7 @@ def judge(
 
 
 def needs_approval(action: Action, mode: Mode) -> bool:
-    return action.risk in RISK_NEEDING_APPROVAL[mode]
+    return not action.params.harmless and action.risk in RISK_NEEDING_APPROVAL[mode]
 
 
 def change_units(effects: Effects, limits: Limits) -> int:

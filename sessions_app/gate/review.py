@@ -55,7 +55,9 @@ def review(
         proposal = proposal.having(summary=summary)
     else:
         proposal = replace(proposal, steps=ruling.steps).having(actions=ruling.actions)
-    return _noting(proposal, *wording.warnings(proposal.plan.actions, scene.level))
+    found = proposal.rehearsal.new_problems(proposal.steps) if proposal.rehearsal else []
+    warnings = wording.warnings(proposal.plan.actions, scene.level)
+    return _noting(proposal, *warnings, *wording.problem_notes(found))
 
 
 def withheld(proposal: Proposal, reason: str) -> Proposal:

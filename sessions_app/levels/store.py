@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from importlib.resources import files
@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
+from pydantic import TypeAdapter
 
 from planner.scene.actors import Actor, loaded_actors, stored_actors
 from planner.scene.context import Context
@@ -25,6 +26,7 @@ from sessions_app.callers import Caller
 from sessions_app.levels.models import BULKY, SANDBOX, Editor, EditorActor
 from sessions_app.levels.wire import EditorAssets, LevelUpload, Registration
 
+_ASSETS = TypeAdapter(Assets)
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _NUMBERED = re.compile(r"_(\d{1,9})$")
 _LONGEST_KEY = 500
@@ -172,7 +174,7 @@ def check_the_size(editor: Editor, arriving: Collection[Actor], leaving: Collect
 
 def change_assets(editor: Editor, lists: EditorAssets) -> None:
     """Replace the lists that are given."""
-    editor.assets = asdict(_merged(_assets(editor), lists))
+    editor.assets = _ASSETS.dump_python(_merged(_assets(editor), lists), mode="json")
     editor.assets_version = editor.version + 1
     _revise(editor, "assets", "assets_version")
 
@@ -185,7 +187,7 @@ def select(editor: Editor, names: Iterable[str]) -> None:
 
 def _replace_level(editor: Editor, level: Level) -> None:
     editor.map_name, editor.level_name = level.map_name or "", level.level_name or ""
-    editor.assets, editor.trail = asdict(level.assets), ""
+    editor.assets, editor.trail = _ASSETS.dump_python(level.assets, mode="json"), ""
     if editor.is_sandbox:
         numbers = (int(found[1]) for actor in level if (found := _NUMBERED.search(actor.name)))
         editor.next_number = max(editor.next_number, len(level), max(numbers, default=0) + 1)
@@ -194,6 +196,8 @@ def _replace_level(editor: Editor, level: Level) -> None:
     editor.actors.all().delete()
     _write_rows(editor, _rows(level))
     _keep(editor, level)
+    if editor.is_sandbox:
+        select(editor, ())
 
 
 def _revise(editor: Editor, *also: str) -> None:
@@ -267,11 +271,11 @@ def _key(name: str) -> str:
 
 
 def _assets(editor: Editor) -> Assets:
-    return Assets(**{kind: tuple(paths) for kind, paths in editor.assets.items()})
+    return _ASSETS.validate_python(editor.assets)
 
 
 def _merged(assets: Assets, lists: EditorAssets) -> Assets:
-    return replace(assets, **lists.model_dump(by_alias=False, exclude_unset=True))
+    return replace(assets, **{name: getattr(lists, name) for name in lists.model_fields_set})
 
 
 def _level(editor: Editor, actors: Iterable[Actor]) -> Level:

@@ -13,9 +13,10 @@ from pydantic import (
     model_validator,
 )
 
-from planner.scene.actors import Actor
+from planner.scene.actors import Actor, Bounds
 from planner.scene.commands import COMMON
-from planner.scene.level_file import LevelFile
+from planner.scene.ground import Ground
+from planner.scene.level_file import PART_OF_A_LEVEL, LevelFile
 from planner.wire.errors import explain
 from planner.wire.shapes import Strict, Text, Wire
 from sessions_app.levels.models import Editor
@@ -40,7 +41,7 @@ class LevelUpload(LevelFile):
 
 def _as_in_a_level(actors: object, _: ValidatorFunctionWrapHandler) -> tuple[Actor, ...]:
     try:
-        return LevelUpload.model_validate({"actors": actors}).actors
+        return LevelUpload.model_validate({"actors": actors}, context=PART_OF_A_LEVEL).actors
     except ValidationError as error:
         raise ValueError(explain(error).removeprefix("actors").lstrip(": ")) from None
 
@@ -53,6 +54,8 @@ class EditorAssets(Strict):
     actor_classes: tuple[Text, ...] = ()
     mesh_paths: tuple[Text, ...] = ()
     material_paths: tuple[Text, ...] = ()
+    mesh_bounds: dict[Text, Bounds] = {}
+    ground: Annotated[tuple[Ground, ...], Field(max_length=10_000)] = ()
 
 
 class Registration(Wire):

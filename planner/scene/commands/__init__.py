@@ -1,5 +1,18 @@
-"""The commands that an editor can run. To add one, define its class and list it here."""
+"""Every command. To add one, define its class and list it here."""
 
+from planner.scene.commands import (
+    beside,
+    blockout,
+    editor,
+    generate,
+    layouts,
+    scatter,
+    settings,
+    size,
+    structure,
+    surface,
+    tidying,
+)
 from planner.scene.commands.base import Command, Effects, Irreversible, Risk, Targeted, Tier
 from planner.scene.commands.bulk import SetActors, SpawnActors
 from planner.scene.commands.components import ModifyComponent, SetMaterial, SetMesh
@@ -35,9 +48,23 @@ _ALL: tuple[type[Command], ...] = (
     SetLight,
     SetActors,
     SpawnActors,
+    editor.Select,
+    editor.Focus,
     Restore,
 )
 COMMANDS: dict[str, type[Command]] = {command.name: command for command in _ALL}
+_BY_SHAPE: tuple[type[Command], ...] = (
+    *(surface.Drop, surface.Lift, surface.Stand, surface.PutOn, surface.Hang, surface.Pile),
+    *(beside.Beside, beside.Push, beside.Flush, beside.Between, beside.SpaceByGaps),
+    *(beside.NudgeClear, size.SetSize, size.MatchSize, scatter.Scatter, scatter.Randomise),
+    *(generate.Add, generate.AddForEach, generate.AddRow, generate.AddGrid, generate.AddRing),
+    *(generate.AddPanels, generate.Extend, generate.Mirror),
+    *(blockout.Wall, blockout.Room, blockout.Corridor, blockout.Stairs, blockout.Ramp),
+    *(blockout.Platform, structure.Attach, structure.Detach, structure.TurnGroup),
+    *(structure.ScaleGroup, settings.SetProperty, settings.SetLook, tidying.RenameNumbered),
+    *(tidying.ReplaceInLabels, tidying.ReplaceMesh, tidying.ReplaceMaterial, tidying.Fix),
+)
+LAYOUTS: dict[str, type[Command]] = {c.name: c for c in (*layouts.BY_PIVOT, *_BY_SHAPE)}
 INTERNAL: dict[str, type[Command]] = {c.name: c for c in (Revert, Adjust, CopyTo, SpawnRow)}
 
 
@@ -51,6 +78,7 @@ __all__ = [
     "COMMANDS",
     "COMMON",
     "INTERNAL",
+    "LAYOUTS",
     "AddLabelPrefix",
     "AddTag",
     "Command",

@@ -10,10 +10,13 @@ from enum import StrEnum
 from typing import ClassVar, Literal, Self, TypeVar
 
 from pydantic import model_validator
+from pydantic.json_schema import SkipJsonSchema
 
+from planner.scene import hierarchy
 from planner.scene.actors import Actor
 from planner.scene.catalogue import Catalogue
 from planner.scene.level import CannotApply, Level
+from planner.scene.selectors import Selector
 from planner.wire.shapes import Strict, Text
 
 T = TypeVar("T")
@@ -89,6 +92,10 @@ class Command(Strict):
     """Whether a model that answers in one go is told of it."""
     strays: ClassVar[bool] = False
     """Whether the stock plugin edits the selection instead when a name matches nothing."""
+    harmless: ClassVar[bool] = False
+    """It changes no actor, and so needs no approval."""
+    anchors: ClassVar[tuple[str, ...]] = ()
+    """Its parameters that name an actor to measure from. A sentence writes one as {name}."""
 
     def effects(self) -> Effects:
         raise NotImplementedError
@@ -96,6 +103,13 @@ class Command(Strict):
     def names(self) -> tuple[str, ...]:
         """The actors that it is aimed at."""
         return ()
+
+    def anchor_names(self) -> tuple[str, ...]:
+        return tuple(filter(None, (getattr(self, key) for key in self.anchors)))
+
+    def seeded(self, level: Level) -> Self:
+        """With its chance fixed, if it has any."""
+        return self
 
     def renamed(self, rename: Renamer) -> Self | None:
         """With other names for its actors. None if that leaves it with no target."""
@@ -165,22 +179,32 @@ class Command(Strict):
 class Targeted(Command):
     """A command that is aimed at existing actors."""
 
-    anchors: ClassVar[tuple[str, ...]] = ()
-    """Its parameters that name an actor to measure from."""
-
     target: Literal["selection", "byName"] = "byName"
     actor_names: tuple[Text, ...] | None = None
     """With byName: unique names, or labels."""
+    where: SkipJsonSchema[Selector | None] = None
+    """Instead of names. An editor never gets this: it gets the actors that matched."""
 
     @model_validator(mode="after")
     def _names_someone(self) -> Self:
-        if self.target == "byName" and not self.actor_names:
+        if self.where and (self.actor_names or self.target == "selection"):
+            raise ValueError("give where or else a target by name or selection, not both")
+        if self.target == "byName" and not self.actor_names and not self.where:
             raise ValueError("actorNames must name at least one actor when target is byName")
         return self
 
     def effects(self) -> Effects:
-        reads = tuple(filter(None, (getattr(self, key) for key in self.anchors)))
-        return Effects(reads, self.names(), assets=self.assets(), on_selection=not self.names())
+        names = self.names()
+        return Effects(self.anchor_names(), names, assets=self.assets(), on_selection=not names)
+
+    def concerns(self, actor: Actor) -> bool:
+        return True
+
+    def narrowed(self, actors: list[Actor], level: Level) -> list[Actor]:
+        """Those of a selector's actors that it has anything to do with."""
+        if wanted := list(filter(self.concerns, actors)):
+            return wanted
+        raise CannotApply("No actor fits that description.")
 
     def assets(self) -> tuple[str, ...]:
         return ()
@@ -189,7 +213,9 @@ class Targeted(Command):
         return self.actor_names or () if self.target == "byName" else ()
 
     def aimed_at(self, names: Iterable[str]) -> Self:
-        return self.model_copy(update={"target": "byName", "actor_names": tuple(names)})
+        return self.model_copy(
+            update={"target": "byName", "actor_names": tuple(names), "where": None}
+        )
 
     def renamed(self, rename: Renamer) -> Self | None:
         if not self.names():
@@ -212,8 +238,9 @@ class ActorCommand(Targeted):
         raise Irreversible(f"the earlier {self.noun} of {actor.title} is not known")
 
     def apply(self, level: Level) -> None:
-        for actor in [self.edit(actor, level) for actor in level.resolve(self.names())]:
-            level.put(actor)
+        actors = [self.edit(actor, level) for actor in level.resolve(self.names())]
+        for actor in hierarchy.parents_first(level, actors):
+            hierarchy.place(level, actor)
 
     def inverse(self, before: Level) -> list[Command]:
         if not self.names():

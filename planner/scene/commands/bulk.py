@@ -6,24 +6,27 @@ older commands, a few actors at a time.
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import reduce
 from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from planner.scene import hierarchy
 from planner.scene.actors import (
     WHITE,
     Actor,
     Color,
     Component,
     Placement,
+    Value,
     as_json,
     asset_name,
     class_name,
 )
 from planner.scene.catalogue import Catalogue
-from planner.scene.changes import FIELDS
+from planner.scene.changes import FIELDS, patched
 from planner.scene.commands.base import (
     Command,
     Effects,
@@ -53,6 +56,7 @@ from planner.scene.commands.population import (
 )
 from planner.scene.commands.transforms import ModifyActor
 from planner.scene.level import CannotApply, Level
+from planner.scene.properties import PROPERTIES, words_for
 from planner.scene.vectors import ZERO, ListedRot, ListedVec, Rot, tidy
 from planner.wire.shapes import Number, Text
 
@@ -76,6 +80,9 @@ class _Values:
     folder: Folder | None = None
     intensity: Annotated[Number, Field(ge=0)] | None = None
     color: Color | None = None
+    parent: Annotated[str, Field(max_length=2000)] | None = None
+    """Empty detaches it."""
+    properties: Annotated[dict[Text, Value | None], Field(max_length=500)] | None = None
 
     def given(self) -> dict[str, Any]:
         values = ((field.name, getattr(self, field.name)) for field in fields(self))
@@ -84,6 +91,9 @@ class _Values:
     def onto(self, actor: Actor) -> Actor:
         values = self.given()
         values.pop("actor_class", None)
+        values.pop("parent", None)  # `attach` sets it, with its checks
+        if self.properties:
+            values["properties"] = patched(actor.properties, self.properties)
         for name in ("intensity", "color", "density", "exposure_compensation"):
             has_it = getattr(actor, "intensity" if name == "color" else name) is not None
             if name in values and actor.whole and not has_it:
@@ -109,6 +119,12 @@ class ActorValues(_Values):
         values = {f: getattr(wanted, f) for f in FIELDS if getattr(wanted, f) != getattr(now, f)}
         if "color" in values:
             values["color"] = wanted.color or WHITE
+        if "parent" in values:
+            values["parent"] = wanted.parent or ""
+        old, new = now.properties or {}, wanted.properties or {}
+        values["properties"] = {
+            k: new.get(k) for k in old | new if old.get(k) != new.get(k)
+        } or None
         parts = ((now.component(part.name), part) for part in wanted.components or ())
         changed = tuple(_part_between(old, new) for old, new in parts if old and old != new)
         return cls(name=now.name, components=changed or None, **values)
@@ -153,16 +169,36 @@ class SetActors(Command):
     actors: Annotated[tuple[ActorValues, ...], Field(min_length=1)]
     """Each has a name, and any of the values that a level file gives an actor."""
 
+    @classmethod
+    def reaching(cls, level: Level, wanted: Iterable[Actor]) -> list[Command]:
+        """What leaves these actors just so. A child that would get there by itself is left out."""
+        trial, goals, entries = level.copy(), {actor.name: actor for actor in wanted}, []
+        for goal in goals.values():
+            if (now := trial.require(goal.name)[0]).parent != goal.parent:
+                trial.put(replace(now, parent=goal.parent))
+        for goal in hierarchy.parents_first(trial, goals.values()):
+            now, old = (each.require(goal.name)[0] for each in (trial, level))
+            if now != goal or old.parent != goal.parent:
+                entries.append(ActorValues.between(replace(now, parent=old.parent), goal))
+                hierarchy.place(trial, goal)
+        return [cls.model_construct(actors=tuple(entries))] if entries else []
+
     def effects(self) -> Effects:
         assets = dict.fromkeys(path for values in self.actors for path in values.assets())
-        return Effects(writes=self.names(), assets=tuple(assets))
+        parents = dict.fromkeys(values.parent for values in self.actors if values.parent)
+        return Effects(tuple(parents), self.names(), assets=tuple(assets))
+
+    def risks(self) -> Iterator[tuple[Risk, str]]:
+        return _property_risks(self.actors)
 
     def names(self) -> tuple[str, ...]:
         return tuple(values.name for values in self.actors)
 
     def renamed(self, rename: Renamer) -> Self | None:
         actors = tuple(
-            values if name == values.name else replace(values, name=name)
+            replace(values, name=name, parent=_renamed(values.parent, rename))
+            if name != values.name or values.parent
+            else values
             for values in self.actors
             for name in rename(values.name)
         )
@@ -180,14 +216,27 @@ class SetActors(Command):
         return self.model_copy(update={"actors": actors})
 
     def apply(self, level: Level) -> None:
+        """Attachments first, which move nothing. Then values, parents before their children."""
+        own: dict[str, list[ActorValues]] = {}
         for values in self.actors:
             for actor in level.resolve([values.name]):
-                changed = values.onto(actor)
-                for part in values.components or ():
-                    changed = _with_part(changed, part)
-                level.put(changed)
+                own.setdefault(actor.name, []).append(values)
+        parents = {
+            name: v.parent for name, each in own.items() for v in each if v.parent is not None
+        }
+        for name in parents:  # all let go first, so that two can change places
+            hierarchy.attach(level, level.require(name)[0], "")
+        for name, parent in parents.items():
+            hierarchy.attach(level, level.require(name)[0], parent)
+        for actor in hierarchy.parents_first(level, level.resolve(own)):
+            changed = level.get(actor.name) or actor
+            for values in own[actor.name]:
+                changed = reduce(_with_part, values.components or (), values.onto(changed))
+            hierarchy.place(level, changed)
 
     def simplified(self, level: Level) -> Sequence[Command]:
+        if any(values.parent is not None or values.properties for values in self.actors):
+            return [self]
         pairs = ((actor, v) for v in self.actors for actor in level.resolve([v.name]))
         return merged(command for pair in pairs for command in _one_at_a_time(*pair))
 
@@ -212,7 +261,8 @@ class SetActors(Command):
     def _fields(self) -> list[str]:
         names = (name for values in self.actors for name in values.given())
         parts = ["components"] if any(values.components for values in self.actors) else []
-        return [*dict.fromkeys(names), *parts]
+        others = (words_for(name) for values in self.actors for name in values.properties or ())
+        return [*dict.fromkeys((*names, *others)), *parts]
 
     def gist(self) -> str:
         names = self._fields()
@@ -221,6 +271,22 @@ class SetActors(Command):
     def sentence(self, subject: str) -> str:
         *most, last = (FIELDS.get(name, name) for name in self._fields() or ["values"])
         return f"Set the {', '.join(most)}{' and ' * bool(most)}{last} of {subject}"
+
+
+def _renamed(name: str | None, rename: Renamer) -> str | None:
+    """For an actor that is only referred to, and so is never dropped."""
+    names = rename(name) if name else ()
+    if len(names) > 1:
+        raise CannotApply(f"{len(names)} actors are labelled {name}. Which one do you mean?")
+    return names[0] if names else name
+
+
+def _property_risks(entries: Iterable[_Values]) -> Iterator[tuple[Risk, str]]:
+    for name in dict.fromkeys(name for values in entries for name in values.properties or ()):
+        if name not in PROPERTIES:
+            yield Risk.HIGH, f"{name} is a Blueprint's own variable, so its effect is not known."
+        elif (risk := Risk(PROPERTIES[name].risk)).rank:
+            yield risk, f"Changing the {words_for(name)} changes how the level plays."
 
 
 def _one_at_a_time(actor: Actor, values: ActorValues) -> Iterator[Targeted]:
@@ -285,6 +351,22 @@ class NewActor(_Values):
     actor_class: Annotated[Name, Field(alias="class")]
     mesh_path: Text | None = None
     material_path: Text | None = None
+    copy_of: Text | None = None
+    """It starts as a copy of this actor."""
+
+    def made(self, level: Level) -> Actor:
+        if not self.copy_of:
+            return self.onto(spawned(level, self.actor_class, self.mesh_path, self.material_path))
+        [source] = level.resolve([self.copy_of])
+        if self.mesh_path or class_name(self.actor_class) != source.actor_class:
+            raise CannotApply(f"A copy of {source.title} has its class and its mesh.")
+        name, parts = level.unused_name(source.actor_class), list(source.components or ())
+        if self.material_path:
+            if not (meshes := [part for part in parts if part.materials]):
+                raise CannotApply(f"{source.title} has no material.")
+            materials = (self.material_path, *(meshes[0].materials or ())[1:])
+            parts[parts.index(meshes[0])] = replace(meshes[0], materials=materials)
+        return self.onto(replace(source, name=name, label=name, guid=None, components=tuple(parts)))
 
     @classmethod
     def each_of(cls, command: CreateActor) -> Iterator[Self]:
@@ -304,12 +386,22 @@ class SpawnActors(Command):
 
     actors: Annotated[tuple[NewActor, ...], Field(min_length=1)]
     """Each has a class, and may have a meshPath, a materialPath, a label, a location, a rotation,
-    a scale, tags, a folder, an intensity and a color."""
+    a scale, tags, a folder, an intensity, a color, a parent, properties and a copyOf."""
 
     def effects(self) -> Effects:
         paths = (path for a in self.actors for path in (a.mesh_path, a.material_path) if path)
         classes = tuple(actor.actor_class for actor in self.actors)
-        return Effects(creates=classes, assets=tuple(dict.fromkeys(paths)))
+        reads = dict.fromkeys(name for a in self.actors for name in (a.copy_of, a.parent) if name)
+        return Effects(tuple(reads), creates=classes, assets=tuple(dict.fromkeys(paths)))
+
+    def renamed(self, rename: Renamer) -> Self:
+        actors = tuple(
+            replace(a, copy_of=_renamed(a.copy_of, rename), parent=_renamed(a.parent, rename))
+            if a.copy_of or a.parent
+            else a
+            for a in self.actors
+        )
+        return self.model_copy(update={"actors": actors})
 
     def spelt(self, catalogue: Catalogue) -> Self:
         actors = tuple(
@@ -325,15 +417,20 @@ class SpawnActors(Command):
 
     def apply(self, level: Level) -> None:
         for new in self.actors:
-            level.create(
-                new.onto(spawned(level, new.actor_class, new.mesh_path, new.material_path))
-            )
+            level.create(actor := new.made(level))
+            if new.parent is not None:
+                hierarchy.attach(level, actor, new.parent)
 
     def simplified(self, level: Level) -> Sequence[Command]:
         commands: list[Command] = []
         for new in self.actors:
             values = new.given() | ({"mesh_path": new.mesh_path} if new.mesh_path else {})
-            if new.material_path or not values.keys() <= SpawnActor.model_fields.keys():
+            if (
+                new.material_path
+                or new.copy_of
+                or new.properties
+                or not values.keys() <= SpawnActor.model_fields.keys()
+            ):
                 return [self]
             commands.append(plainest(SpawnActor(**values)))
         return commands
@@ -341,6 +438,7 @@ class SpawnActors(Command):
     def risks(self) -> Iterator[tuple[Risk, str]]:
         if len(self.actors) > MANY_SPAWNS:
             yield Risk.MEDIUM, ADDS_MANY
+        yield from _property_risks(self.actors)
 
     def making(self, count: int) -> Self:
         return self.model_copy(update={"actors": self.actors[:count]})

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from planner.scene import compare
+from planner.scene import compare, hierarchy
 from planner.scene.actors import Actor
 from planner.scene.catalogue import Catalogue
 from planner.scene.changes import Change, having
@@ -19,7 +19,7 @@ from planner.scene.commands.base import (
     known,
     merged,
 )
-from planner.scene.commands.bulk import MAX_ACTORS, ActorValues, NewActor, SetActors, SpawnActors
+from planner.scene.commands.bulk import MAX_ACTORS, NewActor, SetActors, SpawnActors
 from planner.scene.commands.lighting import SetExposure, SetFogDensity, SetLight, SetSunIntensity
 from planner.scene.commands.population import Delete, Duplicate, Restore, SpawnActor, plainest
 from planner.scene.level import CannotApply, Level
@@ -51,22 +51,36 @@ class Revert(Command):
         return Effects(writes=tuple(actor.name for actor in self.after))
 
     def expand(self, level: Level) -> Sequence[Command]:
-        made, lost, values = [], [], []
+        made, lost, wanted = [], [], {}
         for change in Level(self.after).changes_from(Level(self.before)):
             now = _untouched_since(change, level)
             if now is None:
                 lost.append(change.actor)
             elif change.before is None:
-                made.append(now.name)
+                made.append(now)
             else:
-                values.append(
-                    ActorValues.between(now, having(now, change.before, change.changed()))
-                )
-        return [
-            *([Delete(actor_names=tuple(made))] if made else ()),
-            *([Restore(actors=tuple(lost))] if lost else ()),
-            *([SetActors.model_construct(actors=tuple(values))] if values else ()),
+                wanted[now.name] = having(now, change.before, change.changed())
+        ours = {actor.name for actor in self.after}
+        for child in (child for actor in made for child in hierarchy.children(level, actor)):
+            if child.name not in ours:
+                raise CannotApply(f"{child.title} has been attached to a new actor since.")
+        commands: list[Command] = [Delete(actor_names=tuple(a.name for a in made))] if made else []
+        commands += [Restore(actors=tuple(lost))] if lost else []
+        trial = level.copy()
+        for command in commands:
+            command.apply(trial)
+        # A child that the edit did not move stays where it is, whatever its parent does.
+        moved = (
+            a
+            for a in wanted.values()
+            if hierarchy.transform(a) != hierarchy.transform(trial.require(a.name)[0])
+        )
+        held = [
+            each
+            for actor in hierarchy.outermost(trial, moved)
+            for each in hierarchy.descendants(trial, actor)
         ]
+        return [*commands, *SetActors.reaching(trial, [*held, *wanted.values()])]
 
 
 def _untouched_since(change: Change, level: Level) -> Actor | None:

@@ -41,6 +41,9 @@ class Layout(Targeted):
         moves = tuple(filter(None, self.arrange(actors, level)))
         if self.keep_heights:
             moves = tuple(_at_its_height(move, level) for move in moves)
+        if any(actor.parent for actor in actors):  # one that is in place must not be carried off
+            moved = (move.onto(_one(level, move.name)) for move in moves)
+            return SetActors.reaching(level, [*actors, *moved])
         return [SetActors.model_construct(actors=moves)] if moves else []
 
 
@@ -120,7 +123,7 @@ class PlaceAt(Layout):
         return (_move_to(actor, _place(actor).having(*at)) for actor in actors)
 
     def sentence(self, subject: str) -> str:
-        return f"Put {subject} at {_given(self, AXES)}"
+        return f"Put {subject} at {_given(self, AXES)}" + " from {anchor}" * bool(self.anchor)
 
 
 class MoveLocal(Layout):
@@ -176,7 +179,7 @@ class Face(Layout):
             yield _turn_to(actor, replace(known(actor.rotation, actor, "rotation"), yaw=yaw))
 
     def sentence(self, subject: str) -> str:
-        return f"Turn {subject} to face one actor"
+        return f"Turn {subject} to face {{toward}}"
 
 
 class ScaleBy(Layout):
@@ -232,7 +235,7 @@ class Align(Layout):
         return (_slide(actor, self.axis, value) for actor in actors)
 
     def sentence(self, subject: str) -> str:
-        return f"Align {subject} on {self.axis.upper()}"
+        return f"Align {subject} on {self.axis.upper()}" + " with {anchor}" * bool(self.anchor)
 
 
 class Distribute(Layout):
@@ -277,7 +280,10 @@ class Space(Layout):
         return (_slide(actor, self.axis, start + self.gap * n) for n, actor in places)
 
     def sentence(self, subject: str) -> str:
-        return f"Space {subject} {show(abs(self.gap))} cm apart along {self.axis.upper()}"
+        return (
+            f"Space {subject} {show(abs(self.gap))} cm apart along {self.axis.upper()}"
+            + " from {anchor}" * bool(self.anchor)
+        )
 
 
 class Stack(Layout):
@@ -297,7 +303,9 @@ class Stack(Layout):
             yield _move_to(actor, _place(base) + Vec.along("z", self.height * n))
 
     def sentence(self, subject: str) -> str:
-        return f"Stack {subject}, {show(self.height)} cm apart"
+        return f"Stack {subject}, {show(self.height)} cm apart" + ", on {anchor}" * bool(
+            self.anchor
+        )
 
 
 class Ring(Layout):
@@ -326,7 +334,10 @@ class Ring(Layout):
         return map(_move_to, circle[first:] + circle[:first], places)
 
     def sentence(self, subject: str) -> str:
-        return f"Arrange {subject} in a ring of radius {show(self.radius)} cm"
+        return (
+            f"Arrange {subject} in a ring of radius {show(self.radius)} cm"
+            + " around {around}" * bool(self.around)
+        )
 
 
 class Grid(Layout):
@@ -385,7 +396,7 @@ class Swap(Layout):
         return f"Swap the places of {subject}"
 
 
-_ALL: tuple[type[Layout], ...] = (
+BY_PIVOT: tuple[type[Layout], ...] = (
     PlaceAt,
     MoveLocal,
     RotateTo,
@@ -401,4 +412,4 @@ _ALL: tuple[type[Layout], ...] = (
     Snap,
     Swap,
 )
-LAYOUTS: dict[str, type[Layout]] = {layout.name: layout for layout in _ALL}
+"""The layouts that need no sizes, so that the stock plugin can have them too."""

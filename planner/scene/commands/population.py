@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from planner.scene import hierarchy, properties
 from planner.scene.actors import LIGHT_CLASSES, Actor, Color, Component, asset_name, class_name
 from planner.scene.catalogue import Catalogue
 from planner.scene.commands.base import Command, Effects, Irreversible, Risk, Targeted, Tier, loaded
@@ -51,9 +52,21 @@ def spawned(
     elif mesh_path or material_path:
         raise CannotApply(f"A {kind} cannot have a mesh; use a StaticMeshActor.")
     name = level.unused_name(kind)
-    return Actor(
+    actor = Actor(
         name, name, kind, ZERO, UNROTATED, ONE, (), "", components, **_DEFAULTS.get(kind, {})
     )
+    if kind.endswith("_C") and (others := level.lookup(_by_class, kind)):
+        # Only the project knows what a Blueprint holds, so take it to be like the others.
+        like = others[0]
+        level.note_read([like])
+        return replace(
+            actor, components=like.components, bounds=like.bounds, properties=like.properties
+        )
+    return replace(actor, properties=properties.defaults(kind))
+
+
+def _by_class(actor: Actor) -> tuple[str | None]:
+    return (actor.actor_class,)
 
 
 class CreateActor(Command):
@@ -179,7 +192,7 @@ class Duplicate(Targeted):
     def fitted(self, level: Level) -> Self:
         free: dict[str, Iterator[str]] = {}
         labels: list[str] = []
-        for stem in map(_stem, level.resolve(self.names())):
+        for stem in map(stem_of, level.resolve(self.names())):
             unused = free.setdefault(stem.casefold(), free_labels(stem, level))
             labels += islice(unused, self.count)
         return self.model_copy(update={"labels": tuple(labels)})
@@ -196,7 +209,7 @@ class Duplicate(Targeted):
                 copy = replace(
                     actor,
                     name=level.unused_name(actor.actor_class or "Actor"),
-                    label=next(labels, f"{_stem(actor)}_{number:02}"),
+                    label=next(labels, f"{stem_of(actor)}_{number:02}"),
                     location=None if actor.location is None else actor.location + shift,
                     guid=None,
                 )
@@ -212,7 +225,7 @@ class Duplicate(Targeted):
         return f"Duplicate {subject} {times}{where}"
 
 
-def _stem(actor: Actor) -> str:
+def stem_of(actor: Actor) -> str:
     return re.sub(r"_\d+$", "", actor.title)
 
 
@@ -223,7 +236,7 @@ def free_labels(stem: str, level: Level) -> Iterator[str]:
 
 
 class Delete(Targeted):
-    """Destroy actors."""
+    """Destroy actors. What is attached to them stays where it is."""
 
     name = "scene.deleteActor"
     verb = "Delete"
@@ -235,8 +248,13 @@ class Delete(Targeted):
         yield Risk.HIGH, "It deletes actors."
 
     def apply(self, level: Level) -> None:
-        for actor in level.resolve(self.names()):
+        actors = level.resolve(self.names())
+        for actor in actors:
             level.remove(actor.name)
+        orphans = [child for actor in actors for child in hierarchy.children(level, actor)]
+        level.note_read(orphans)
+        for child in orphans:
+            level.put(replace(child, parent=None))
 
     def inverse(self, before: Level) -> list[Command]:
         raise Irreversible("only the editor can bring a deleted actor back")
@@ -263,6 +281,9 @@ class Restore(Command):
             raise CannotApply(f"The level already has an actor named {taken.name}.")
         for actor in self.actors:
             level.put(actor)
+        for actor in self.actors:
+            if level.complete and actor.parent and not level.get(actor.parent):
+                level.put(replace(actor, parent=None))
 
     def sentence(self, subject: str) -> str:
         first, *others = self.actors

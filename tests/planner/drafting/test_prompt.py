@@ -48,5 +48,7 @@ def test_only_what_the_editor_can_run_is_offered():
     assert [name for name in COMMANDS if name not in offered(whole_scene())] == [
         "scene.setActors",
         "scene.spawnActors",
+        "editor.select",
+        "editor.focus",
         "scene.restoreActors",
     ]

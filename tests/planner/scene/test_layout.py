@@ -1,7 +1,7 @@
 import pytest
 
 from planner.scene.actors import Actor
-from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.commands.layouts import BY_PIVOT
 from planner.scene.level import CannotApply, Level
 from planner.scene.rehearsal import rehearse
 from planner.scene.scene import Scene
@@ -58,7 +58,7 @@ def test_a_layout_puts_each_actor_where_it_belongs(layout, names, params, field,
 
 
 def test_every_layout_has_a_case():
-    assert {f"layout.{case[0]}" for case in CASES} == set(LAYOUTS)
+    assert {f"layout.{case[0]}" for case in CASES} == {layout.name for layout in BY_PIVOT}
 
 
 @pytest.mark.parametrize(

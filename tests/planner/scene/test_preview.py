@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from planner.scene.changes import Difference
 from planner.scene.commands import COMMANDS
-from planner.scene.commands.layouts import LAYOUTS
+from planner.scene.commands.layouts import BY_PIVOT
 from planner.scene.level import CannotApply
 from planner.scene.plan import Action
 from planner.scene.preview import applied, preview
@@ -108,7 +108,9 @@ def undone(actions, commands=COMMANDS):
 
 
 def test_every_command_is_tried():
-    assert {*EDITS, "scene.restoreActors"} == {*COMMANDS, *LAYOUTS}
+    """Those that need shapes are undone in test_jobs.py."""
+    others = {"scene.restoreActors", "editor.select", "editor.focus"}
+    assert {*EDITS, *others} == {*COMMANDS, *(layout.name for layout in BY_PIVOT)}
 
 
 @pytest.mark.parametrize("name", EDITS)

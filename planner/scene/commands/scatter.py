@@ -1,0 +1,179 @@
+"""Chance, with a seed: scattering new actors, and varying those that are there."""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import Self
+
+from pydantic import model_validator
+
+from planner.scene import hierarchy, measures, placing
+from planner.scene.actors import Actor
+from planner.scene.commands.arrangement import Arrangement, Seeded
+from planner.scene.commands.layouts import Positive
+from planner.scene.commands.things import Count, Making, Model
+from planner.scene.level import CannotApply, Level
+from planner.scene.selectors import Area
+from planner.scene.shapes import Box
+from planner.scene.vectors import ONE, UNROTATED, ZERO, Point, Vec, show, tidy
+from planner.wire.shapes import Flag, Number, Strict, Text
+
+_MOST_MISSES = 400
+"""In a row, before it gives up."""
+_TRIES_EACH = 12
+# Steps of these two shares, wrapped around, cover a square evenly however many are taken.
+_STEPS = (0.7548776662, 0.5698402910)
+
+
+class Span(Strict):
+    min: Number
+    max: Number
+
+    def pick(self, dice: random.Random) -> float:
+        return round(dice.uniform(self.min, self.max), 3)
+
+    def __str__(self) -> str:
+        return f"{show(self.min)} to {show(self.max)}"
+
+
+class Scatter(Making, Seeded):
+    """Strew new actors so that each rests on the floor, or on one actor, and overlaps nothing.
+
+    Give an area, or around and radius, or on. With none of them it is the whole floor.
+    """
+
+    name = "layout.scatter"
+    anchors = ("like", "around", "on")
+
+    count: Count
+    area: Area | None = None
+    around: Text | None = None
+    radius: Positive | None = None
+    on: Text | None = None
+    random_yaw: Flag = True
+    random_scale: Span | None = None
+
+    @model_validator(mode="after")
+    def _says_where(self) -> Self:
+        if bool(self.around) != bool(self.radius) or (self.around and self.area):
+            raise ValueError("around and radius go together, and instead of area")
+        if self.random_scale and min(self.random_scale.min, self.random_scale.max) <= 0:
+            raise ValueError("randomScale must be more than 0")
+        return self
+
+    def make(self, model: Model) -> Iterator[Actor]:
+        level, dice, area = model.level, self.dice(), self._area(model.level)
+        surface = measures.solid(level, level.resolve([self.on])[0]) if self.on else None
+        placed = misses = 0
+        for tries, (x, y) in enumerate(_spread(area, self.count, dice)):
+            yaw = round(dice.uniform(-180, 180), 1) if self.random_yaw else None
+            size = self.random_scale.pick(dice) if self.random_scale else 1
+            actor = model.posed(Vec(tidy(x), tidy(y), 0), yaw, (model.actor.scale or ONE) * size)
+            box = model.box(actor)
+            goal = _landed(level, box, surface)
+            actor = placing.shifted(actor, box, goal or box)
+            if goal and area.holds(actor.location or ZERO) and measures.is_clear(level, goal):
+                level.put(replace(actor, name=level.unused_name("New")))
+                yield actor
+                placed, misses = placed + 1, -1
+            misses += 1
+            if placed == self.count:
+                return
+            if misses > _MOST_MISSES or tries > _TRIES_EACH * self.count + 10 * _MOST_MISSES:
+                raise CannotApply(
+                    f"There is no room for all {self.count:,}: about {placed:,} would fit."
+                )
+
+    def _area(self, level: Level) -> Area:
+        if self.around:
+            middle = level.resolve([self.around])[0].location or ZERO
+            return Area(center=Point(*middle), radius=self.radius)
+        if self.area:
+            return self.area
+        box = (
+            measures.solid(level, level.resolve([self.on])[0]) if self.on else _widest_floor(level)
+        )
+        return Area(min=Point(*box.low[:2]), max=Point(*box.high[:2]))
+
+    def sentence(self, subject: str) -> str:
+        where = " on {on}" * bool(self.on)
+        if self.around:
+            where += f" within {show(self.radius or 0)} cm of {{around}}"
+        elif area := self.area:
+            ball = f" within {show(area.radius or 0)} cm of {area.center}"
+            where += ball if area.center else f" between {area.min} and {area.max}"
+        return f"Scatter {self.some(self.count)}{where or ' over the floor'}"
+
+
+def _widest_floor(level: Level) -> Box:
+    floors = (box for actor in level if (box := level.box(actor)) and measures.is_flat(box))
+    if floor := max(floors, key=lambda box: box.area, default=None):
+        return floor
+    raise CannotApply("The level has no floor of a known size. Give an area.")
+
+
+def _spread(area: Area, wanted: int, dice: random.Random) -> Iterator[tuple[float, float]]:
+    """Points that look random, and do not clump as random ones would."""
+    (low, high), starts = area.corners, (dice.random(), dice.random())
+    jitter = 0.3 / math.sqrt(wanted + 8)
+    for n in count():
+        a, b = (
+            (s + n * step + dice.uniform(-jitter, jitter)) % 1
+            for s, step in zip(starts, _STEPS, strict=True)
+        )
+        yield low[0] + a * (high[0] - low[0]), low[1] + b * (high[1] - low[1])
+
+
+def _landed(level: Level, box: Box, surface: Box | None) -> Box | None:
+    """None if it would hang over an edge, or there is nothing there to land on."""
+    if surface is None:
+        if measures.floor_at(level, *box.centre[:2]) is None:
+            return None
+        return placing.on_floor(level, box)
+    corners = (corner[:2] for corner in box.corners())
+    fits = box.area < surface.area and all(
+        surface.top_at(*corner) is not None for corner in corners
+    )
+    return placing.resting_on(box, surface) if fits else None
+
+
+class Randomise(Arrangement, Seeded):
+    """Give each actor a random yaw, scale or offset."""
+
+    name = "layout.randomise"
+    verb = "Vary"
+
+    yaw: Span | None = None
+    """Each gets a yaw in this range."""
+    turn: Span | None = None
+    """Instead of yaw: each turns by this much from where it is."""
+    scale: Span | None = None
+    """The same on all three axes."""
+    offset: Vec | None = None
+    """The farthest that each moves along each axis, either way."""
+
+    @model_validator(mode="after")
+    def _varies_something(self) -> Self:
+        if not (self.yaw or self.turn or self.scale or self.offset):
+            raise ValueError("one of yaw, turn, scale and offset is required")
+        return self
+
+    def work(self, actors: list[Actor], level: Level) -> None:
+        numbers = {name: n for n, name in enumerate(level.created)}
+        for actor in actors:
+            # Dice of its own, so that it keeps its values if the plan is worked out for others.
+            dice = random.Random(f"{self.seed} {numbers.get(actor.name, actor.name)}")
+            rotation, scale = actor.rotation or UNROTATED, actor.scale
+            yaw = self.yaw.pick(dice) if self.yaw else rotation.yaw
+            yaw = tidy(yaw + self.turn.pick(dice)) if self.turn else yaw
+            scale = ONE * self.scale.pick(dice) if self.scale else scale
+            by = Vec(*(round(dice.uniform(-most, most), 1) for most in self.offset or ZERO))
+            varied = replace(actor, location=(actor.location or ZERO) + by, scale=scale)
+            hierarchy.place(level, replace(varied, rotation=replace(rotation, yaw=yaw)))
+
+    def sentence(self, subject: str) -> str:
+        given = {"yaw": self.yaw, "turn": self.turn, "scale": self.scale, "offset": self.offset}
+        ranges = " and ".join(f"{name} ({value})" for name, value in given.items() if value)
+        return f"Give {subject} a random {ranges}"

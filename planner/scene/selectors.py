@@ -1,0 +1,392 @@
+"""A description of a set of actors. The grammar, models, MCP and protections all use this one."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from planner.scene import hierarchy, measures, problems, properties
+from planner.scene.actors import Actor, Value, asset_name, class_name, lineage, package_path
+from planner.scene.level import CannotApply, Index, Level
+from planner.scene.vectors import Point
+from planner.wire.shapes import Flag, Integer, Number, Strict, Text
+
+MAX_PARTS = 100
+
+Order = Literal["level", "label", "x", "y", "z", "height", "size", "distance"]
+_Word = Annotated[Text, Field(max_length=1023)]
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_FAR = 1e13
+
+
+def _by_name(value: object) -> object:
+    return {"names": [value]} if isinstance(value, str) else value
+
+
+Nested = Annotated["Selector", BeforeValidator(_by_name)]
+
+
+class Range(Strict):
+    min: Number | None = None
+    max: Number | None = None
+
+    def holds(self, value: float) -> bool:
+        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+
+
+class Size(Range):
+    of: measures.Dimension = "height"
+
+
+class PropertyTest(Range):
+    name: _Word
+    equals: Value | None = None
+
+
+class Area(Strict):
+    """A block between two corners, or else a ball. Points with no z reach up and down for ever."""
+
+    min: Point | None = None
+    max: Point | None = None
+    center: Point | None = None
+    radius: Annotated[Number, Field(gt=0)] | None = None
+
+    @model_validator(mode="after")
+    def _is_one_shape(self) -> Self:
+        given = [value is not None for value in (self.min, self.max, self.center, self.radius)]
+        if given not in ([True, True, False, False], [False, False, True, True]):
+            raise ValueError("give min and max, or else center and radius")
+        return self
+
+    @property
+    def corners(self) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
+        if self.center and self.radius:
+            (x, y, z), r = (self.center.x, self.center.y, self.center.z), self.radius
+            return (x - r, y - r, -_FAR if z is None else z - r), (
+                x + r,
+                y + r,
+                _FAR if z is None else z + r,
+            )
+        assert self.min
+        assert self.max
+        xs, ys = sorted((self.min.x, self.max.x)), sorted((self.min.y, self.max.y))
+        heights = (self.min.z, self.max.z)
+        zs = sorted(
+            limit if z is None else z for z, limit in zip(heights, (-_FAR, _FAR), strict=True)
+        )
+        return (xs[0], ys[0], zs[0]), (xs[1], ys[1], zs[1])
+
+    def holds(self, point: Iterable[float]) -> bool:
+        x, y, z = point
+        if self.center and self.radius:
+            middle = (self.center.x, self.center.y, z if self.center.z is None else self.center.z)
+            return math.dist((x, y, z), middle) <= self.radius
+        return all(a <= v <= b for v, a, b in zip((x, y, z), *self.corners, strict=True))
+
+
+class Near(Strict):
+    of: Nested
+    within: Annotated[Number, Field(ge=0)] | None = None
+    """Centimetres between pivots. Without it, it only gives orderBy distance something to go by."""
+
+
+class Selector(Strict):
+    """An actor must meet every condition that is given. With none, all actors match.
+
+    Where a selector is nested, a name may stand for it.
+    """
+
+    names: tuple[_Word, ...] | None = None
+    """Unique names, or labels."""
+    pattern: Annotated[_Word, Field(max_length=200)] | None = None
+    """For the label or the name, with * and ?."""
+    kind: _Word | None = None
+    """Words in the label, class or mesh, such as "crate"."""
+    actor_class: _Word | None = Field(None, alias="class")
+    """With its subclasses, so Light means every light."""
+    mesh: _Word | None = None
+    material: _Word | None = None
+    tag: _Word | None = None
+    folder: Annotated[str, Field(max_length=1023)] | None = None
+    """With the folders inside it. Empty means actors in no folder."""
+    selected: Flag | None = None
+    solid: Flag | None = None
+    property: PropertyTest | None = None
+    size: Size | None = None
+    z: Range | None = None
+    """The height of the pivot."""
+    area: Area | None = None
+    near: Near | None = None
+    on: Nested | None = None
+    """Rests on one of these."""
+    attached_to: Nested | None = None
+    overlapping: Nested | None = None
+    problem: problems.Kind | None = None
+    all_of: tuple[Nested, ...] | None = Field(None, alias="and")
+    any_of: tuple[Nested, ...] | None = Field(None, alias="or")
+    none_of: Nested | None = Field(None, alias="not")
+    order_by: Order | None = None
+    """The default is the order of names, or else the level's."""
+    descending: Flag | None = None
+    first: Annotated[Integer, Field(ge=1)] | None = None
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if self.order_by == "distance" and not (self.near or (self.area and self.area.center)):
+            raise ValueError("orderBy distance needs near, or an area with a center")
+        if sum(1 for _ in self.parts()) > MAX_PARTS:
+            raise ValueError(f"a selector has at most {MAX_PARTS} parts")
+        return self
+
+    def parts(self) -> Iterator["Selector"]:
+        yield self
+        near = self.near.of if self.near else None
+        nested = (near, self.on, self.attached_to, self.overlapping, self.none_of)
+        for part in (*filter(None, nested), *(self.all_of or ()), *(self.any_of or ())):
+            yield from part.parts()
+
+    def pinned(self, selection: Sequence[Actor]) -> "Selector":
+        """With the selection by name, so that it means the same when something else is selected."""
+        if all(part.selected is None for part in self.parts()):
+            return self
+        values: dict[str, object] = {
+            key: part.pinned(selection)
+            for key in ("on", "attached_to", "overlapping", "none_of")
+            if (part := getattr(self, key))
+        }
+        if self.near:
+            values["near"] = self.near.model_copy(update={"of": self.near.of.pinned(selection)})
+        every = [part.pinned(selection) for part in self.all_of or ()]
+        if self.selected is not None:
+            named = Selector(names=tuple(actor.name for actor in selection))
+            every.append(named if self.selected else Selector(none_of=named))
+        some = self.any_of and tuple(part.pinned(selection) for part in self.any_of)
+        values |= {"selected": None, "all_of": tuple(every) or None, "any_of": some}
+        return self.model_copy(update=values)
+
+
+def select(selector: Selector, level: Level, selection: Sequence[Actor] = ()) -> list[Actor]:
+    """The actors that match, in the selector's order. Raises CannotApply for an unknown name."""
+    if not level.complete:
+        raise CannotApply("This editor sends only its selection, so actors must be named.")
+    return _select(selector.pinned(selection), level)
+
+
+def ordered(
+    actors: Iterable[Actor], by: Order, level: Level, *, descending: bool = False
+) -> list[Actor]:
+    """Ties keep their order, and an actor with no size counts as a point."""
+
+    def measure(actor: Actor) -> float:
+        if by in ("x", "y", "z"):
+            return actor.location[by] if actor.location is not None else 0
+        box = level.box(actor)
+        return 0 if box is None else box.size.z if by == "height" else math.prod(box.half)
+
+    if by == "label":
+        return sorted(actors, key=lambda actor: _naturally(actor.title), reverse=descending)
+    return sorted(actors, key=level.position if by == "level" else measure, reverse=descending)
+
+
+def _select(s: Selector, level: Level) -> list[Actor]:
+    anchors = _select(s.near.of, level) if s.near else []
+    sets = sorted(_sets(s, anchors, level), key=len)
+    others = [{actor.name for actor in each} for each in sets[1:]]
+    left_out = {
+        actor.name for actor in (*anchors, *(_select(s.none_of, level) if s.none_of else ()))
+    }
+    found = [
+        actor
+        for actor in (sets[0] if sets else level)
+        if actor.name not in left_out and all(actor.name in names for names in others)
+    ]
+    for test in _tests(s, level):
+        found = list(filter(test, found))
+    if s.order_by == "distance":
+        found.sort(key=_distance(s, anchors), reverse=bool(s.descending))
+    elif s.names and not s.order_by:
+        places = {actor.name: n for n, actor in enumerate(_named(s.names, level))}
+        found.sort(key=lambda actor: places[actor.name])
+    else:
+        found = ordered(found, "level", level)
+        found = ordered(found, s.order_by or "level", level, descending=bool(s.descending))
+    return found[: s.first]
+
+
+def _sets(s: Selector, anchors: list[Actor], level: Level) -> Iterator[Collection[Actor]]:
+    """The conditions that an index answers, each as the actors that meet it."""
+    if s.names is not None:
+        yield _named(s.names, level)
+    for index, key in _keys(s):
+        yield level.lookup(index, key)
+    if s.folder is not None:
+        yield level.lookup(_by_folder, s.folder.strip().strip("/").casefold())
+    if s.area:
+        yield _inside(s.area, level)
+    if s.near and s.near.within is not None:
+        balls = (
+            Area.model_construct(
+                center=Point(*a.location or (0, 0, 0)), radius=s.near.within + 1e-6
+            )
+            for a in anchors
+        )
+        yield _joined(_inside(ball, level) for ball in balls)
+    if s.on:
+        yield _joined(measures.resting_on(level, base) for base in _select(s.on, level))
+    if s.attached_to:
+        yield _joined(hierarchy.children(level, each) for each in _select(s.attached_to, level))
+    if s.overlapping:
+        boxes = ((each, measures.solid(level, each)) for each in _select(s.overlapping, level))
+        yield _joined(
+            (a for a, _ in measures.solids_in(level, box, [each.name])) for each, box in boxes
+        )
+    yield from (_select(part, level) for part in s.all_of or ())
+    if s.any_of is not None:
+        yield _joined(_select(part, level) for part in s.any_of)
+
+
+def _keys(s: Selector) -> Iterator[tuple[Index, Hashable]]:
+    for word in words_of(s.kind) or [""] if s.kind else ():
+        yield by_word, word
+    if s.actor_class:
+        yield _by_class, _class_key(s.actor_class)
+    if s.mesh:
+        yield by_mesh, asset_key(s.mesh)
+    if s.material:
+        yield by_material, asset_key(s.material)
+    if s.tag:
+        yield _by_tag, s.tag.casefold()
+
+
+def _tests(s: Selector, level: Level) -> Iterator[Callable[[Actor], object]]:
+    """The conditions that are tried on each actor, the cheapest first."""
+    if pattern := s.pattern and _folded(s.pattern).replace("[", "[[]"):
+        yield (
+            lambda a: (
+                fnmatchcase(_folded(a.title), pattern) or fnmatchcase(_folded(a.name), pattern)
+            )
+        )
+    if z := s.z:
+        yield lambda a: a.location is not None and z.holds(a.location.z)
+    if s.solid is not None:
+        yield lambda a: a.has_body == s.solid
+    if test := s.property:
+        yield lambda a: _has(a, test)
+    if size := s.size:
+        yield lambda a: (box := level.box(a)) and size.holds(measures.size(box, size.of))
+    if kind := s.problem:
+        checker = problems.Checker(level)
+        yield lambda a: next(checker.of(a, {kind}), None)
+
+
+def _named(names: Iterable[str], level: Level) -> list[Actor]:
+    return list(_joined(level.require(name) for name in names))
+
+
+def _joined(groups: Iterable[Iterable[Actor]]) -> Collection[Actor]:
+    return {actor.name: actor for group in groups for actor in group}.values()
+
+
+def _inside(area: Area, level: Level) -> list[Actor]:
+    near = (placed.actor for placed in level.within(*area.corners))
+    return [actor for actor in near if actor.location is not None and area.holds(actor.location)]
+
+
+def _distance(s: Selector, anchors: list[Actor]) -> Callable[[Actor], float]:
+    points = [anchor.location.triple for anchor in anchors if anchor.location is not None]
+    if not s.near and s.area and (center := s.area.center):
+        points = [(center.x, center.y, center.z or 0)]
+    return lambda actor: min(
+        (math.dist(actor.location or (0, 0, 0), p) for p in points[:MAX_PARTS]), default=0
+    )
+
+
+def _has(actor: Actor, test: PropertyTest) -> bool:
+    name = properties.name_on(actor, test.name)
+    if name is None or (value := properties.value_of(actor, name)) is None:
+        return False
+    if (
+        test.equals is not None
+        and properties.shown(value).casefold() != properties.shown(test.equals).casefold()
+    ):
+        return False
+    is_number = not isinstance(value, bool | str)
+    return (test.min is None and test.max is None) or (is_number and test.holds(float(value)))
+
+
+# What actors are indexed by
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def _naturally(label: str) -> list[tuple[int, str]]:
+    """So that Crate_2 comes before Crate_10."""
+    parts = re.split(r"(\d+)", label.casefold())
+    return [(len(p.lstrip("0")), p.lstrip("0")) if n % 2 else (0, p) for n, p in enumerate(parts)]
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """BP_StreetLamps_02 is bp, street, lamp, 2. Plurals need only come out alike, not right."""
+    words = (word.casefold() for word in _WORDS.findall(unicodedata.normalize("NFC", name)))
+    return tuple(word.lstrip("0") or "0" if word.isdigit() else _singular(word) for word in words)
+
+
+def _singular(word: str) -> str:
+    if len(word) < 4 or word.endswith(("ss", "us")):
+        return word
+    return (
+        re.sub(r"ies$", "y", word)
+        if word.endswith("ies")
+        else re.sub(r"(?<=ch|sh|ss|.x)es$|s$", "", word)
+    )
+
+
+def by_word(actor: Actor) -> Collection[str]:
+    """A Blueprint is not a lantern for holding one, so only a lone mesh names its actor."""
+    meshes = [asset_name(part.mesh) for part in actor.components or () if part.mesh]
+    names = (actor.title, actor.actor_class or "", *(meshes if len(meshes) == 1 else ()))
+    return {word for name in names for word in words_of(name)}
+
+
+def asset_key(asset: str) -> str:
+    """A path means one asset, and a bare name any that is called so."""
+    return package_path(asset) if "/" in asset else asset.casefold()
+
+
+def _asset_keys(paths: Iterable[str | None]) -> Collection[str]:
+    return {
+        key for path in paths if path for key in (package_path(path), asset_name(path).casefold())
+    }
+
+
+def by_mesh(actor: Actor) -> Collection[str]:
+    return _asset_keys(part.mesh for part in actor.components or ())
+
+
+def by_material(actor: Actor) -> Collection[str]:
+    return _asset_keys(path for part in actor.components or () for path in part.materials or ())
+
+
+def _class_key(actor_class: str) -> str:
+    return class_name(actor_class).casefold().removesuffix("_c")
+
+
+def _by_class(actor: Actor) -> Collection[str]:
+    return {_class_key(name) for name in lineage(actor)}
+
+
+def _by_tag(actor: Actor) -> Collection[str]:
+    return {tag.casefold() for tag in actor.tags or ()}
+
+
+def _by_folder(actor: Actor) -> Collection[str]:
+    parts = (actor.folder or "").strip("/").casefold().split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
