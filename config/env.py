@@ -158,6 +158,9 @@ class Environment(BaseModel):
     AGENT_PROVIDER: Annotated[_Provider, _lower] = "local"
     AGENT_PLANNING_ORDER: Annotated[Literal["rules-first", "model-first"], _lower] = "rules-first"
     AGENT_PROVIDER_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 25
+    AGENT_LOOP_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 120
+    AGENT_LOOP_ROUNDS: Annotated[int, Field(ge=0, le=100)] = 8
+    AGENT_LOOP_TOKEN_BUDGET: _Count | None = None
     AGENT_PROVIDER_MAX_WAITING: Annotated[int, Field(ge=1, le=96)] = 48  # a worker thread each
     AGENT_PROMPT_TOKEN_BUDGET: _Count | None = None
     AGENT_EXTRA_COMMANDS: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()

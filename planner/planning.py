@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.conf import settings
 
-from planner.drafting import Draft, draft
+from planner.drafting import Asker, Draft, draft
 from planner.drafting.validation import Unrequested
 from planner.grammar import Edit, NoEdit, NotUnderstood, Question, Reading
 from planner.intent import Intent
@@ -95,18 +95,23 @@ class Proposal:
 
 
 def make_plan(
-    intent: Intent, choice: Choice, cancelled: Callable[[], bool] | None = None
+    intent: Intent,
+    choice: Choice,
+    cancelled: Callable[[], bool] | None = None,
+    on_step: Callable[[str], None] | None = None,
 ) -> Proposal:
     proposal = _by_rules(intent.reading)
     if _wants_a_model(intent.reading) and choice.model:
         author = f"{choice.provider}/{choice.model}"
+        asker = Asker(intent, choice, cancelled, on_step)
         try:
-            proposal = _by_model(draft(intent, choice, cancelled), author)
+            proposal = _by_model(draft(asker), author)
         except Unrequested as error:
             proposal = replace(answer(str(error), planned_by=author), denial=str(error))
         except ProviderError as error:
             note = f"The rules answered, because {author} failed: {error}"
             proposal = proposal.having(notes=(*proposal.plan.notes, note))
+        proposal = proposal.having(tokens=asker.tokens)
     goal = proposal.plan.goal or Goal(description=wording.one_line(intent.prompt))
     return proposal.having(goal=goal)
 

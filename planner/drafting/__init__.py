@@ -1,5 +1,6 @@
 """Asks a model for a plan, and hands on only one that is valid."""
 
-from planner.drafting.rounds import Draft, draft
+from planner.drafting.asking import Asker, Draft
+from planner.drafting.rounds import draft
 
-__all__ = ["Draft", "draft"]
+__all__ = ["Asker", "Draft", "draft"]

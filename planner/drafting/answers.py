@@ -1,5 +1,6 @@
 """Reads a model's answer. It forgives a slip that has one meaning, and refuses any other."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from planner.drafting.aliases import Aliases
 from planner.drafting.validation import Invalid
 from planner.providers import redact
 from planner.scene.commands import COMMANDS, LAYOUTS
@@ -22,6 +24,7 @@ _MAX_ACTIONS = 200
 _MAX_STARTS = 50
 _KEPT = ("goal", "subgoals", "checks", "stopConditions")
 _ANSWER_KEYS = {"actions", "reply", "plan", "assistantText", "summary"}
+_NEVER_TEXT = {"actions", "params", "where"}
 _VECTOR_KEYS = {"vec": AXES, "rot": ANGLES}
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 
@@ -37,7 +40,9 @@ def storable(text: str) -> str:
     return redact(UNSTORABLE.sub("", text))
 
 
-def read_answer(text: str, *, words_suffice: bool = False) -> Answer:
+def read_answer(
+    text: str, *, words_suffice: bool = False, aliases: Aliases | None = None
+) -> Answer:
     """Our own answer shape, or a whole plan as it travels to an editor. Raises Invalid."""
     if len(text) > _MAX_LENGTH:
         raise Invalid(f"The answer is longer than {_MAX_LENGTH:,} characters.")
@@ -53,7 +58,8 @@ def read_answer(text: str, *, words_suffice: bool = False) -> Answer:
         data: Any = parse_json(redact(found.pop()).encode())
     except BadJson as error:
         raise Invalid(f"The answer {error}.") from None
-    return _answer(_without_nulls(data))
+    data = _unquoted(data)
+    return _answer(_without_nulls(aliases.restored(data) if aliases else data))
 
 
 def _json_objects(text: str) -> Iterator[str]:
@@ -70,6 +76,16 @@ def _json_objects(text: str) -> Iterator[str]:
             position = max(error.pos, start + 1)
         except (ValueError, RecursionError):
             raise Invalid("The answer is nested too deep, or has too long a number.") from None
+
+
+def _unquoted(value: Any, key: str = "") -> Any:
+    """Calling a tool, models often write a list or an object as JSON inside a string."""
+    if isinstance(value, str) and key in _NEVER_TEXT:
+        with contextlib.suppress(BadJson):
+            value = parse_json(redact(value).encode())
+    if isinstance(value, dict):
+        return {name: _unquoted(item, name) for name, item in value.items()}
+    return [*map(_unquoted, value)] if isinstance(value, list) else value
 
 
 def _without_nulls(value: Any) -> Any:

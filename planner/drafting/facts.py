@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
+from planner.drafting.aliases import Aliases
 from planner.drafting.budget import Budget
 from planner.scene.actors import Actor, asset_name
 from planner.scene.context import Context
@@ -41,7 +42,7 @@ def outline(intent: "Intent") -> dict[str, object]:
     }
 
 
-def details(intent: "Intent", budget: Budget) -> dict[str, list[object]]:
+def details(intent: "Intent", budget: Budget, aliases: Aliases) -> dict[str, list[object]]:
     scene, turns = intent.scene, list(islice(intent.history, _MAX_TURNS))
     assets, selected = scene.level.assets, {actor.name for actor in scene.selection}
     wanted = _words(intent.prompt)
@@ -53,7 +54,7 @@ def details(intent: "Intent", budget: Budget) -> dict[str, list[object]]:
             by_name = max(_overlap(actor.title, wanted), actor.name in intent.prompt)
             return 4 * by_name + _overlap(traits, wanted) + 2 * (actor.name in recent)
 
-        return map(_actor, _best(among, score))
+        return (_actor(actor, aliases.of(actor)) for actor in _best(among, score))
 
     def paths(among: Iterable[str]) -> list[str]:
         return _best(among, lambda path: _overlap(asset_name(path), wanted))
@@ -61,7 +62,7 @@ def details(intent: "Intent", budget: Budget) -> dict[str, list[object]]:
     others = (actor for actor in scene.level if actor.name not in selected)
     # Each list takes a share of what the earlier ones leave.
     return {
-        "chat": budget.take(map(_turn, turns), 0.25)[::-1],
+        "chat": budget.take((_turn(turn, aliases) for turn in turns), 0.25)[::-1],
         "hints": budget.take(_hints(scene.context), 0.2),
         "materials": budget.take(paths(assets.material_paths), 0.15),
         "meshes": budget.take(paths(assets.mesh_paths), 0.15),
@@ -99,11 +100,11 @@ def _numbers(values: Iterable[float] | None) -> list[float] | None:
     return [int(number) if number == int(number) else number for number in rounded]
 
 
-def _actor(actor: Actor) -> dict[str, object]:
+def _actor(actor: Actor, name: str) -> dict[str, object]:
     facts = {
-        "name": actor.name,
+        "name": name,
         "label": actor.label if actor.label != actor.name else None,
-        "class": None if actor.name.startswith(f"{actor.actor_class}_") else actor.actor_class,
+        "class": None if name.startswith(f"{actor.actor_class}") else actor.actor_class,
         "at": _numbers(actor.location),
         "rotation": _numbers(actor.rotation or None),
         "scale": _numbers(actor.scale if actor.scale != ONE else None),
@@ -118,11 +119,12 @@ def _actor(actor: Actor) -> dict[str, object]:
     return {key: value for key, value in facts.items() if value is not None}
 
 
-def _turn(turn: Turn) -> dict[str, object]:
+def _turn(turn: Turn, aliases: Aliases) -> dict[str, object]:
     facts: dict[str, object] = {"request": one_line(turn.prompt, _MAX_TEXT)}
     if turn.actions:
         facts["plan"] = one_line(summary([*map(Step, turn.actions)], turn.before), _MAX_TEXT)
-        facts["actors"] = [*turn.created, *addressed(turn.actions)][:_MAX_PARTS]
+        names = [*turn.created, *addressed(turn.actions)][:_MAX_PARTS]
+        facts["actors"] = [*map(aliases.shortened, names)]
         facts["outcome"] = turn.outcome
     elif turn.asked:
         facts["outcome"] = "we asked a question back"

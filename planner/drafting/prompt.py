@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from planner.drafting import facts
+from planner.drafting.aliases import Aliases
 from planner.drafting.budget import Budget, as_json, clipped, tokens
 from planner.drafting.schema import MAX_ACTIONS, offered
 from planner.grammar import NoEdit
@@ -57,7 +58,9 @@ class Prompt:
         return (*self.messages, Message("assistant", quoted), Message("user", complaint))
 
 
-def write_prompt(intent: "Intent", limit: int) -> Prompt:
+def write_prompt(
+    intent: "Intent", limit: int, aliases: Aliases | None = None, *, with_tools: bool = False
+) -> Prompt:
     """Raises ProviderError if the request itself does not fit within `limit` tokens."""
     commands, words_only = offered(intent.scene.commands), isinstance(intent.reading, NoEdit)
     lines = [_RULES, *_signatures(commands)]
@@ -73,7 +76,7 @@ def write_prompt(intent: "Intent", limit: int) -> Prompt:
             f" {limit:,}. Shorten the request, or raise AGENT_PROMPT_TOKEN_BUDGET."
         )
     budget = Budget(limit - needed)
-    details = facts.details(intent, budget)
+    details = facts.details(intent, budget, aliases or Aliases(intent.scene.level, intent.prompt))
     data = {key: value for key, value in (outline | details).items() if value not in ([], None)}
     return Prompt(
         messages=(Message("system", system), Message("user", as_json(data))),

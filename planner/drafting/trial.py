@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from planner.drafting.rounds import Drafter
+from planner.drafting.asking import Asker
+from planner.drafting.schema import answer_schema
 from planner.drafting.validation import Invalid
 from planner.grammar import NotUnderstood
 from planner.intent import Intent
@@ -34,9 +35,11 @@ def try_out(choice: Choice) -> Verdict:
         count = len(probes.list_models(choice.provider))
         models = f"{count} model{'' if count == 1 else 's'}"
         return Verdict(f"{title} answers and lists {models}; none is chosen.")
-    intent, who = _intent(), redact(f"{title} answers with {choice.model}")
+    asker, who = Asker(_intent(), choice), redact(f"{title} answers with {choice.model}")
+    prompt = asker.prompt()
+    text = asker.ask(prompt.messages, answer_schema(prompt.commands)).text
     try:
-        rehearsal = Drafter(intent, choice).first_try().rehearsal
+        rehearsal = asker.accept(text, prompt).rehearsal
     except Invalid as error:
         return Verdict(f"{who}, but its plan cannot be used. {one_line(str(error))}", False)
     if not rehearsal.steps:

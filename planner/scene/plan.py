@@ -134,6 +134,19 @@ StopCondition = Annotated[
 DEFAULT_STOPS: tuple[StopCondition, ...] = (AllChecksPassed(), MaxIterations(value=1), UserDenied())
 
 
+class Tokens(Wire):
+    """What a model was sent and what it wrote, over all the rounds of one request."""
+
+    input: int = 0
+    output: int = 0
+    rounds: int = 0
+    estimated: bool = False
+    """The provider did not count them all, so Callboard did."""
+
+    def __str__(self) -> str:
+        return f"{'about ' * self.estimated}{self.input + self.output:,} tokens"
+
+
 class Plan(Wire):
     summary: Text
     steps: Annotated[tuple[Text, ...], Field(min_length=1)]
@@ -146,6 +159,8 @@ class Plan(Wire):
     """The word rules, or the provider and its model."""
     notes: tuple[str, ...] = ()
     """What people should know: assumptions, warnings, limits, and why a provider failed."""
+    tokens: Tokens | None = None
+    """Only if a model answered, even one whose plan was not used."""
 
     @model_validator(mode="after")
     def _ids_fit_together(self) -> Self:

@@ -59,6 +59,7 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
         differences=differences,
         revision=session.revision,
         planned_by=plan.planned_by,
+        tokens=plan.tokens,
         matched_stop_condition=verdict.stop,
         next_action_index=index,
         next_action=None if index is None else session.plan.all_actions[index],

@@ -64,7 +64,7 @@ def withheld(proposal: Proposal, reason: str) -> Proposal:
     """Its rehearsal stays, to show what was refused."""
     refusal = planning.answer(f"I changed nothing. {reason}", planned_by=proposal.plan.planned_by)
     refusal = replace(refusal, denial=reason, rehearsal=proposal.rehearsal)
-    return refusal.having(goal=proposal.plan.goal)
+    return refusal.having(goal=proposal.plan.goal, tokens=proposal.plan.tokens)
 
 
 def _refitted(steps: Sequence[Step], scene: Scene) -> list[Step]:

@@ -68,10 +68,17 @@ def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
 
 
 def start(
-    task: StartRequest, choice: Choice, *, by: Caller, cancelled: Callable[[], bool] | None = None
+    task: StartRequest,
+    choice: Choice,
+    *,
+    by: Caller,
+    cancelled: Callable[[], bool] | None = None,
+    on_step: Callable[[str], None] | None = None,
 ) -> SessionAnswer:
     over_limit = OverLimit(task.over_limit)
-    request = consider(task, choice, by, over_limit=over_limit, cancelled=cancelled)
+    request = consider(
+        task, choice, by, over_limit=over_limit, cancelled=cancelled, on_step=on_step
+    )
     return open_session(request, START_ROUTE, max_retries=task.max_retries)
 
 
@@ -82,6 +89,7 @@ def consider(
     *,
     over_limit: OverLimit | None,
     cancelled: Callable[[], bool] | None = None,
+    on_step: Callable[[str], None] | None = None,
     dry_run: bool = False,
 ) -> Request:
     """`over_limit` is None where nothing can wait for approval.
@@ -96,9 +104,11 @@ def consider(
     if chat and not editor:
         results.check_selection(chat, scene.selection)
     intent = read_intent(task, scene, History(chat, editor) if chat else ())
-    proposal = planning.make_plan(intent, choice, cancelled)
+    proposal = planning.make_plan(intent, choice, cancelled, on_step)
     if cancelled and cancelled():
-        proposal = planning.answer("Cancelled. I changed nothing.")
+        proposal = planning.answer("Cancelled. I changed nothing.").having(
+            tokens=proposal.plan.tokens
+        )
     if not dry_run:
         proposal = _withdraw(proposal, by)
     can_wait = over_limit is not None

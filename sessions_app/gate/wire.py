@@ -10,7 +10,7 @@ from planner.modes import Mode
 from planner.planning import Offer
 from planner.scene.commands import Effects
 from planner.scene.compare import Mismatch
-from planner.scene.plan import Action, Check, Plan, StopCondition
+from planner.scene.plan import Action, Check, Plan, StopCondition, Tokens
 from planner.wire.shapes import Flag, Integer, Wire
 from sessions_app.gate.machine import State, Status
 
@@ -94,6 +94,7 @@ class Decision(Wire):
     message: str
     revision: int
     planned_by: str
+    tokens: Tokens | None = None
     differences: tuple[Mismatch, ...] = ()
     """Where the level is not what the preview showed."""
     matched_stop_condition: StopCondition | None = None

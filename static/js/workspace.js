@@ -1,6 +1,7 @@
 // The Workspace: the composer, and redraws that leave the reader where they were.
 
 const SEARCH_PAUSE_MS = 200;
+const TICK_MS = 500;
 const NEAR_THE_END_PX = 80;
 
 const byId = (id) => document.getElementById(id);
@@ -8,6 +9,7 @@ const place = byId("place");
 const composer = byId("composer");
 const prompt = byId("prompt");
 const sending = byId("sending");
+const modelSteps = byId("model-steps");
 const scroller = byId("thread-scroll");
 
 const refresh = () => place.dispatchEvent(new Event("refresh"));
@@ -28,12 +30,26 @@ function setBusy(busy) {
   sending.querySelector(".said").textContent = busy ? prompt.value : "";
   prompt.readOnly = byId("send").disabled = busy;
   byId("elapsed").textContent = "";
+  htmx.trigger(modelSteps, "htmx:abort");
+  modelSteps.replaceChildren();
   clearInterval(clock);
   if (!busy) return;
-  clock = setInterval(() => (byId("elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`), 1000);
+  clock = setInterval(() => {
+    byId("elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
+    htmx.trigger(modelSteps, "look");
+  }, TICK_MS);
   byId("spoken").textContent = "Planning. Escape cancels.";
   scrollToEnd();
 }
+
+modelSteps.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const count = detail.serverResponse.split("<li").length - 1;
+  detail.shouldSwap &&= count > modelSteps.children.length;
+});
+modelSteps.addEventListener("htmx:afterSwap", () => {
+  byId("spoken").textContent = modelSteps.lastElementChild?.textContent ?? "";
+  scrollToEnd();
+});
 
 prompt.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !sending.hidden) byId("cancel").click();

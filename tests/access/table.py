@@ -102,6 +102,7 @@ ROUTES = [
     ("GET workspace/refresh", PRIVATE, {"chat": "{chat_id}"}),
     ("GET workspace/editors", USES_EDITOR, {"editor": "desk"}),
     ("POST workspace/send", USES_EDITOR, {"prompt": "move Bench up 5", "editor": "desk"}),
+    ("GET workspace/steps", ACCOUNTS),
     ("POST workspace/cancel", ACCOUNTS),
     ("POST workspace/chats/<chat_id>", PRIVATE, {"do": "archive"}),
     ("POST workspace/chats/<chat_id>/erase", Rule(OK, 403, 404, 403, 404, 404)),

@@ -12,7 +12,7 @@ from planner.scene.commands import Risk
 from planner.scene.context import Context
 from planner.scene.rehearsal import rehearse
 from planner.scene.scene import Scene
-from tests.level import plugin_scene
+from tests.level import plugin_scene, whole_scene
 from tests.planner.asking import LOCAL, UNREAD, UP, action, intent, lift, raw
 from tests.provider_stub import ProviderStub, completion
 
@@ -185,3 +185,42 @@ def test_a_rule_plan_that_the_editor_cannot_run_changes_nothing():
     made = plan(scene=scene, reading=understand("move it up 50", scene))
     assert made.actions == ()
     assert "does not run scene.modifyActor" in made.summary
+
+
+def test_a_plan_records_the_tokens_of_every_round_even_if_the_model_fails(stub):
+    stub.reply(completion("no plan") | {"usage": {"prompt_tokens": 900, "completion_tokens": 3}})
+    made = plan().dump()
+    assert made["plannedBy"] == "rules"
+    assert made["tokens"] == {"input": 1800, "output": 6, "rounds": 2, "estimated": False}
+    assert "tokens" not in plan(reading=understood()).dump()
+
+
+def test_tokens_that_a_server_does_not_count_are_estimated(stub):
+    stub.say(lift())
+    used = plan().tokens
+    sent = sum(tokens(turn["content"]) for turn in stub.requests[0].body["messages"])
+    assert (used.input, used.estimated, str(used)[:5]) == (sent, True, "about")
+
+
+@pytest.mark.parametrize(
+    ("scene", "explicit", "setting"),
+    [
+        (plugin_scene("Bench"), (), "AGENT_PROVIDER_TIMEOUT"),
+        (whole_scene("Bench"), (), "AGENT_LOOP_TIMEOUT"),
+        (whole_scene("Bench"), {"AGENT_PROVIDER_TIMEOUT"}, "AGENT_PROVIDER_TIMEOUT"),
+    ],
+)
+def test_only_the_stock_plugin_has_the_short_timeout(stub, settings, scene, explicit, setting):
+    settings.EXPLICIT_SETTINGS = explicit
+    setattr(settings, setting, 0.05)
+    stub.hang()
+    assert f"Raise {setting}" in plan(scene=scene).notes[0]
+
+
+def test_a_hosted_model_is_shown_more_than_a_local_one(stub, settings):
+    settings.OPENAI_API_KEY = "sk-made-up-for-a-test"
+    stub.say(lift())
+    for provider in ("local", "openai"):
+        make_plan(intent(scene=crowd(300)), Choice(ProviderName(provider), "m", configured=True))
+    shown = [json.loads(sent.body["messages"][1]["content"])["selection"] for sent in stub.requests]
+    assert len(shown[0]) < len(shown[1]) == 300

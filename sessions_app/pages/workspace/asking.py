@@ -1,4 +1,4 @@
-"""Takes the composer's prompt to the gate, and lets its sender call it off."""
+"""Takes the composer's prompt to the gate, and lets its sender watch it or call it off."""
 
 from functools import partial
 from typing import Any
@@ -31,7 +31,8 @@ def ask(request: HttpRequest) -> Chat:
         task = task.model_copy(update={"chat_id": chat.pk})
         note(request, request=brief_task(task), provider=choice)
         try:
-            answer = start.start(task, choice, by=user, cancelled=partial(is_cancelled, request))
+            cancelled, on_step = partial(is_cancelled, request), partial(_add_step, request)
+            answer = start.start(task, choice, by=user, cancelled=cancelled, on_step=on_step)
         except Exception:
             if is_first:
                 chats.erase(chat)
@@ -42,19 +43,30 @@ def ask(request: HttpRequest) -> Chat:
 
 def cancel(request: HttpRequest) -> None:
     """The flag is in the cache because the waiting request may be in another process."""
-    if flag := _flag(request):
+    if flag := _key("cancelled", request):
         cache.set(flag, True, _FLAG_SECONDS)
 
 
 def is_cancelled(request: HttpRequest) -> bool:
-    flag = _flag(request)
+    flag = _key("cancelled", request)
     return bool(flag and cache.get(flag))
 
 
-def _flag(request: HttpRequest) -> str | None:
-    ticket = request.POST.get("ticket", "")
+def steps(request: HttpRequest) -> list[str]:
+    """What the model has done so far, for the request with this ticket."""
+    key = _key("steps", request)
+    return list(cache.get(key, ()) if key else ())
+
+
+def _add_step(request: HttpRequest, step: str) -> None:
+    if key := _key("steps", request):
+        cache.set(key, [*steps(request), step], _FLAG_SECONDS)
+
+
+def _key(kind: str, request: HttpRequest) -> str | None:
+    ticket = (request.POST or request.GET).get("ticket", "")
     sound = ticket.isascii() and ticket.isalnum() and len(ticket) <= _TICKET_LENGTH
-    return f"cancelled:{request.user.pk}:{ticket}" if sound else None
+    return f"{kind}:{request.user.pk}:{ticket}" if sound else None
 
 
 def _fields(form: QueryDict) -> dict[str, Any]:

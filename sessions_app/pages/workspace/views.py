@@ -100,6 +100,11 @@ def send(request: HttpRequest) -> HttpResponse:
     return replace_url(response, place.url)
 
 
+@require_GET
+def steps(request: HttpRequest) -> HttpResponse:
+    return render(request, "workspace/steps.html", {"steps": asking.steps(request)})
+
+
 @require_POST
 def cancel(request: HttpRequest) -> HttpResponse:
     asking.cancel(request)
@@ -175,6 +180,7 @@ urlpatterns = [
     path("workspace/refresh", refresh, name="workspace-refresh"),
     path("workspace/editors", picker, name="workspace-editors"),
     path("workspace/send", send, name="workspace-send"),
+    path("workspace/steps", steps, name="workspace-steps"),
     path("workspace/cancel", cancel, name="workspace-cancel"),
     path("workspace/chats/<uuid:chat_id>", change, name="workspace-change"),
     path("workspace/chats/<uuid:chat_id>/erase", erase, name="workspace-erase"),

@@ -10,12 +10,12 @@ import httpx
 import pytest
 from jsonschema import validate
 
-from planner.drafting import rounds
+from planner.drafting import asking
 from planner.drafting.budget import tokens
 from planner.drafting.prompt import write_prompt
 from planner.drafting.schema import answer_schema, offered
 from planner.planning import make_plan
-from planner.providers import complete
+from planner.providers.dispatch import converse
 from planner.scene.commands import COMMANDS
 from tests.level import plugin_scene, whole_scene
 from tests.planner.asking import LOCAL, intent
@@ -58,16 +58,16 @@ def test_a_real_model_answers_within_our_schema(llama, settings, monkeypatch):
     answers = []
 
     def recorded(*args, **options):
-        answers.append(complete(*args, **options))
+        answers.append(converse(*args, **options))
         return answers[-1]
 
     # So small a model repeats its action until the list is full.
     monkeypatch.setattr("planner.drafting.schema.MAX_ACTIONS", 2)
-    monkeypatch.setattr(rounds, "complete", recorded)
+    monkeypatch.setattr(asking, "converse", recorded)
     scene = plugin_scene(selectionNames=["Crate"], commands=["scene.addActorTag"])
     plan = make_plan(intent("mark the selection as Cover", scene), LOCAL).plan
     assert plan.planned_by == "local/m" or "invalid twice" in plan.notes[0], plan.notes
-    validate(json.loads(answers[-1]), answer_schema(offered(scene.commands)))
+    validate(json.loads(answers[-1].text), answer_schema(offered(scene.commands)))
 
 
 def test_the_server_compiles_the_schema_of_every_command(llama):
