@@ -90,8 +90,15 @@ def _unquoted(value: Any, key: str = "") -> Any:
 
 def _without_nulls(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+        return {key: _without_nulls(item) for key, item in value.items() if not _is_null(item)}
     return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def _is_null(value: Any) -> bool:
+    """An object of nulls says nothing either. As a selector, it would mean every actor."""
+    return value is None or (
+        isinstance(value, dict) and bool(value) and all(item is None for item in value.values())
+    )
 
 
 def _answer(data: dict[str, Any]) -> Answer:

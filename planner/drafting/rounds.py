@@ -3,7 +3,6 @@
 from planner.drafting.answers import storable
 from planner.drafting.asking import Asker, Draft
 from planner.drafting.prompt import Prompt
-from planner.drafting.schema import answer_schema
 from planner.drafting.validation import Invalid, Unrequested
 from planner.providers import ProviderError
 from planner.scene.wording import one_line
@@ -12,7 +11,7 @@ from planner.scene.wording import one_line
 def draft(asker: Asker) -> Draft:
     """Raises Unrequested, or ProviderError if no valid plan comes within the time allowed."""
     prompt = asker.prompt()
-    return _repaired(asker, prompt, asker.ask(prompt.messages, answer_schema(prompt.commands)).text)
+    return _repaired(asker, prompt, asker.ask(prompt.messages, prompt.schema).text)
 
 
 def _repaired(asker: Asker, prompt: Prompt, text: str) -> Draft:
@@ -25,9 +24,7 @@ def _repaired(asker: Asker, prompt: Prompt, text: str) -> Draft:
     asker.tell(f"Asked for a repair. {fault}")
     messages = prompt.repairing(storable(text), asker.aliases.shortened(fault))
     try:
-        return asker.accept_unaided(
-            asker.ask(messages, answer_schema(prompt.commands)).text, prompt
-        )
+        return asker.accept_unaided(asker.ask(messages, prompt.schema).text, prompt)
     except Unrequested:
         raise
     except Invalid as error:

@@ -4,43 +4,58 @@ Every property is required, so an optional one is a union with null. A tag is a 
 since Gemini has no `const`. Text and lists are bounded, or a small model may never stop.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from planner.scene.commands import COMMANDS, LAYOUTS, Command, ModifyActor
-from planner.scene.parameters import Parameter, parameters
-from planner.scene.vectors import ANGLES, AXES
+from planner.scene.commands import Command, Targeted
+from planner.scene.parameters import parameters
+from planner.scene.problems import Kind
 
 Schema = dict[str, Any]
 
 MAX_ACTIONS = 20
 MAX_NAMES = 50
+WHERE_KEYS = ("kind", "class", "tag", "folder", "pattern", "problem")
+"""A flat part of the selector. In a strict schema, all of it would cost 28 nulls at each depth."""
 _MAX_TEXT = 200
 _MAX_REPLY = 600
-_VECTORS = {"Vec": AXES, "Rot": ANGLES}
+_NULL = {"type": "null"}
 
 
-def offered(runnable: Collection[str]) -> list[type[Command]]:
-    """What a model may use with an editor that runs these commands."""
-    commands = [kind for name, kind in COMMANDS.items() if name in runnable and kind.in_prompt]
-    return (
-        [*commands, *(kind for kind in LAYOUTS.values() if kind.in_prompt)]
-        if ModifyActor in commands
-        else commands
-    )
-
-
-def answer_schema(commands: Sequence[type[Command]]) -> Schema:
+def answer_schema(commands: Sequence[type[Command]], *, with_where: bool = False) -> Schema:
     """With no commands, only words can be answered."""
     reply = {"type": "string", "maxLength": _MAX_REPLY}
     if not commands:
         return _object({"reply": reply})
-    action = {"anyOf": [_action(command) for command in commands]}
+    action = {"anyOf": [_action(command, with_where) for command in commands]}
     actions = {"type": "array", "items": action, "maxItems": MAX_ACTIONS}
-    vectors = {
-        name: _object({key: {"type": "number"} for key in keys}) for name, keys in _VECTORS.items()
-    }
-    return {**_object({"actions": actions, "reply": reply}), "$defs": vectors}
+    shapes = {name: shape for command in commands for name, shape in shapes_of(command).items()}
+    if with_where:
+        texts: Schema = {key: {"type": "string"} for key in WHERE_KEYS}
+        texts["problem"] = {"enum": [kind.value for kind in Kind]}
+        shapes["Where"] = {"type": "object", "properties": texts}
+    definitions = {name: _value(shape) for name, shape in shapes.items()}
+    return {**_object({"actions": actions, "reply": reply}), "$defs": definitions}
+
+
+@cache
+def _whole(command: type[Command]) -> Schema:
+    return command.model_json_schema()
+
+
+def shapes_of(command: type[Command]) -> dict[str, Schema]:
+    """The named shapes that its parameters use, such as Vec and Opening."""
+    return dict(_whole(command).get("$defs", {}))
+
+
+def field_of(command: type[Command], parameter: str) -> Schema:
+    return dict(_whole(command)["properties"][parameter])
+
+
+def forms(field: Schema) -> list[Schema]:
+    """What a value may be, other than null."""
+    return [form for form in field.get("anyOf", [field]) if form != _NULL]
 
 
 def _object(properties: dict[str, Schema]) -> Schema:
@@ -52,16 +67,20 @@ def _object(properties: dict[str, Schema]) -> Schema:
     }
 
 
-def _action(command: type[Command]) -> Schema:
-    params = _object({parameter.name: _property(parameter) for parameter in parameters(command)})
-    return _object({"command": {"type": "string", "enum": [command.name]}, "params": params})
+def _action(command: type[Command], with_where: bool) -> Schema:
+    params = {
+        each.name: _property(field_of(command, each.name), each.required or each.name == "target")
+        for each in parameters(command)
+    }
+    if with_where and issubclass(command, Targeted):
+        params["where"] = _property({"$ref": "#/$defs/Where"}, is_required=False)
+    name = {"type": "string", "enum": [command.name]}
+    return _object({"command": name, "params": _object(params)})
 
 
-def _property(parameter: Parameter) -> Schema:
-    value = _value(parameter.schema)
-    if parameter.required or parameter.name == "target":
-        return value
-    return {"anyOf": [value, {"type": "null"}]}
+def _property(field: Schema, is_required: bool) -> Schema:
+    values = [*map(_value, forms(field)), *([] if is_required else [_NULL])]
+    return {"anyOf": values} if len(values) > 1 else values[0]
 
 
 def _value(schema: Schema) -> Schema:
@@ -69,6 +88,9 @@ def _value(schema: Schema) -> Schema:
         return {"$ref": schema["$ref"]}
     if "enum" in schema:
         return {"type": "string", "enum": schema["enum"]}
+    if schema["type"] == "object":
+        required, fields = schema.get("required", ()), schema["properties"]
+        return _object({name: _property(fields[name], name in required) for name in fields})
     if schema["type"] == "array":
         return {"type": "array", "items": _value(schema["items"]), "maxItems": MAX_NAMES}
     if schema["type"] == "string":

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from planner.drafting.asking import Asker
-from planner.drafting.schema import answer_schema
 from planner.drafting.validation import Invalid
 from planner.grammar import NotUnderstood
 from planner.intent import Intent
@@ -37,7 +36,7 @@ def try_out(choice: Choice) -> Verdict:
         return Verdict(f"{title} answers and lists {models}; none is chosen.")
     asker, who = Asker(_intent(), choice), redact(f"{title} answers with {choice.model}")
     prompt = asker.prompt()
-    text = asker.ask(prompt.messages, answer_schema(prompt.commands)).text
+    text = asker.ask(prompt.messages, prompt.schema).text
     try:
         rehearsal = asker.accept(text, prompt).rehearsal
     except Invalid as error:

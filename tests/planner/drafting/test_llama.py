@@ -13,7 +13,8 @@ from jsonschema import validate
 from planner.drafting import asking
 from planner.drafting.budget import tokens
 from planner.drafting.prompt import write_prompt
-from planner.drafting.schema import answer_schema, offered
+from planner.drafting.repertoire import further, standing
+from planner.drafting.schema import answer_schema
 from planner.planning import make_plan
 from planner.providers.dispatch import converse
 from planner.scene.commands import COMMANDS
@@ -67,11 +68,15 @@ def test_a_real_model_answers_within_our_schema(llama, settings, monkeypatch):
     scene = plugin_scene(selectionNames=["Crate"], commands=["scene.addActorTag"])
     plan = make_plan(intent("mark the selection as Cover", scene), LOCAL).plan
     assert plan.planned_by == "local/m" or "invalid twice" in plan.notes[0], plan.notes
-    validate(json.loads(answers[-1].text), answer_schema(offered(scene.commands)))
+    validate(json.loads(answers[-1].text), answer_schema(standing(scene.commands)))
 
 
 def test_the_server_compiles_the_schema_of_every_command(llama):
-    schema = {"name": "plan", "strict": True, "schema": answer_schema(offered(COMMANDS))}
+    schema = {
+        "name": "plan",
+        "strict": True,
+        "schema": answer_schema([*standing(COMMANDS), *further(whole_scene())], with_where=True),
+    }
     body = {
         "messages": [{"role": "user", "content": "Hello"}],
         "response_format": {"type": "json_schema", "json_schema": schema},

@@ -1,9 +1,11 @@
 from jsonschema import Draft202012Validator
 
-from planner.drafting.schema import answer_schema, offered
+from planner.drafting.repertoire import further, standing
+from planner.drafting.schema import answer_schema
 from planner.scene.commands import COMMANDS
+from tests.level import whole_scene
 
-SCHEMA = answer_schema(offered(COMMANDS))
+SCHEMA = answer_schema([*standing(COMMANDS), *further(whole_scene())], with_where=True)
 KEYWORDS = {"type", "enum", "anyOf", "items", "maxItems", "maxLength", "$ref", "$defs"}
 
 
@@ -30,7 +32,7 @@ def test_the_schema_is_strict_and_bounded_throughout():
 
 def test_it_ties_each_command_to_its_own_parameters():
     def fits(command):
-        params = {"target": "selection", "actorNames": None, "tag": "Old"}
+        params = {"target": "selection", "actorNames": None, "tag": "Old", "where": None}
         answer = {"actions": [{"command": command, "params": params}], "reply": ""}
         return Draft202012Validator(SCHEMA).is_valid(answer)
 
