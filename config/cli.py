@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -96,6 +97,26 @@ def plan(
 
     task = {"prompt": prompt, "provider": provider, "model": model}
     print_plan(task | {"context": {"selection": select or []}}, as_json=as_json)
+
+
+@app.command()
+def check(
+    level: Annotated[Path, typer.Argument(help="A level file, as the dashboard exports it.")],
+    ignore: Annotated[
+        list[str] | None, typer.Option(help="A kind of problem to pass over, such as overlapping.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """List a level's problems. Exits with 1 if there are any, and 2 if it cannot be checked."""
+    from config.terminal_check import CannotCheck, check
+
+    try:
+        text, found = check(level, ignore or (), as_json=as_json)
+    except CannotCheck as error:
+        typer.echo(f"callboard: {error}", err=True)
+        raise typer.Exit(2) from None
+    typer.echo(text)
+    raise typer.Exit(int(found))
 
 
 @app.command()

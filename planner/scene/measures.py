@@ -89,7 +89,15 @@ def support(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact |
 
 
 def sunk_in(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact | None:
-    """The surface that the box has sunk through: a wider thing, whose top is inside it."""
+    """As `cutting_through`, but a box that rests on something else only overlaps that surface."""
+    if (surface := cutting_through(level, box, ignoring)) is None:
+        return None
+    below = support(level, box, ignoring)
+    return None if below and below.distance <= SLACK else surface
+
+
+def cutting_through(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact | None:
+    """The ground, or the top of something wider, if that passes through the box."""
     base, top = box.low[2], box.high[2]
     found = []
     if (ground := ground_under(level, box)) and ground[0] > base + SLACK:

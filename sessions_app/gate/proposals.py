@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from planner import planning
 from planner.intent import TaskRequest
+from planner.modes import Mode
 from planner.providers import choose, redact
 from planner.scene.context import Context
 from planner.scene.level import CannotApply
@@ -35,8 +36,12 @@ def consider(
     title: str,
     editor_id: str = SANDBOX,
     over_limit: OverLimit = OverLimit.CUT,
+    mode: Mode | None = None,
 ) -> start.Request:
-    """What the policy makes of a client's actions, layout commands included. Stores nothing."""
+    """What the policy makes of some actions, layout commands included. Stores nothing.
+
+    `mode` is for a person who sends them with no client.
+    """
     if len(actions) > MAX_ACTIONS:
         raise ValidationError(f"A proposal holds at most {MAX_ACTIONS:,} actions.")
     client = one_line(redact(client), CLIENT_LENGTH)
@@ -44,10 +49,14 @@ def consider(
     scene = store.scene_of(editor)
     try:
         check_offered(actions)
-        proposal = planning.propose(rehearse(actions, scene), planned_by=client)
+        proposal = planning.propose(
+            rehearse(actions, scene), planned_by=client or by.get_username()
+        )
     except CannotApply as reason:
         raise ValidationError(str(reason)) from None
-    task = TaskRequest.model_construct(prompt=one_line(redact(title)), mode=mode_for(client, by))
+    task = TaskRequest.model_construct(
+        prompt=one_line(redact(title)), mode=mode or mode_for(client, by)
+    )
     proposal = review(proposal, scene, over_limit)
     return start.Request(task, scene, proposal, by, over_limit, editor=editor, client=client)
 

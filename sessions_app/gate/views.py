@@ -5,7 +5,8 @@ from rest_framework.response import Response
 
 from planner.intent import TaskRequest
 from planner.providers import choose
-from sessions_app.gate import start, steps
+from sessions_app import callers
+from sessions_app.gate import proposals, start, steps
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.undo import undo as undo_session
 from sessions_app.gate.wire import (
@@ -13,6 +14,7 @@ from sessions_app.gate.wire import (
     Decision,
     NextRequest,
     PlanAnswer,
+    ProposeRequest,
     SessionAnswer,
     SessionRequest,
     Settlement,
@@ -45,6 +47,27 @@ def begin(request: Request) -> Response:
     choice = choose(task.provider, task.model)
     answer = start.start(task, choice, by=request.user)
     note(request, request=brief_task(task), provider=choice, decision=answer.decision.brief())
+    return Response(answer)
+
+
+@logged("session")
+@extend_schema(request=ProposeRequest, responses=SessionAnswer)
+@api_view(["POST"])
+def propose(request: Request) -> Response:
+    """Begin a session for commands that are already chosen."""
+    body, agent = ProposeRequest.model_validate(request.data), callers.agent_name(request.user)
+    considered = proposals.consider(
+        body.actions,
+        by=request.user,
+        client=agent,
+        title=body.title,
+        editor_id=body.editor_id,
+        over_limit=OverLimit(body.over_limit),
+        mode=None if agent else body.mode,
+    )
+    answer = start.open_session(considered, proposals.PROPOSAL_ROUTE)
+    said = {"editorId": body.editor_id, "prompt": body.title}
+    note(request, request=said, decision=answer.decision.brief())
     return Response(answer)
 
 

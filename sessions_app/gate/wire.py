@@ -11,7 +11,7 @@ from planner.planning import Offer
 from planner.scene.commands import Effects
 from planner.scene.compare import Mismatch
 from planner.scene.plan import Action, Check, Plan, StopCondition, Tokens
-from planner.wire.shapes import Flag, Integer, Wire
+from planner.wire.shapes import Flag, Integer, Strict, Text, Wire
 from sessions_app.gate.machine import State, Status
 
 _MOST_RECORDED = 50
@@ -36,6 +36,16 @@ def brief_task(task: TaskRequest) -> TaskRequest:
     if not cut or not task.editor_id:
         return task
     return task.model_copy(update={"context": context.model_copy(update=cut)})
+
+
+class ProposeRequest(Strict):
+    editor_id: Annotated[Text, Field(max_length=100)]
+    actions: Annotated[list[Action], Field(min_length=1)]
+    """Any commands, layouts included."""
+    title: Annotated[Text, Field(max_length=2000)] = "Proposed actions"
+    mode: Mode = Mode.CHAT
+    """An agent's token cannot choose this."""
+    over_limit: OverLimitChoice = "cut"
 
 
 class SessionRequest(Wire):

@@ -41,6 +41,8 @@ REPORTS        = Rule(OK,    403,   404,     404,  403,     403)
 # fmt: on
 
 _TASK = {"prompt": "move Bench up 5", "editorId": "desk"}
+_DROP = {"command": "layout.drop", "params": {"actorNames": ["Bench"]}}
+_PROPOSAL = {"editorId": "desk", "actions": [_DROP]}
 _DISPUTE = request(proposal("a"), task_id="new")
 _AGENT = {"agent_id": "new", "capabilities": [], "endpoint": "{endpoint}"}
 _TOOL = tool("new", "lit")
@@ -112,6 +114,7 @@ ROUTES = [
     ("GET v1/editors/<editor_id>", USES_EDITOR),
     ("PUT v1/editors/<editor_id>", HOLDS_ID, {"project": "Harbour"}),
     ("GET v1/editors/<editor_id>/level", USES_EDITOR),
+    ("GET v1/editors/<editor_id>/problems", USES_EDITOR),
     ("PUT v1/editors/<editor_id>/level", IS_EDITOR, LEVEL_JSON),
     ("PUT v1/editors/sandbox/level", PEOPLE, LEVEL_JSON),
     ("PATCH v1/editors/<editor_id>/level", IS_EDITOR, {"mapName": LEVEL_JSON["mapName"]}),
@@ -128,6 +131,7 @@ ROUTES = [
     # Sessions
     ("POST v1/task/plan", USES_EDITOR, _TASK),
     ("POST v1/session/start", USES_EDITOR, _TASK),
+    ("POST v1/session/propose", USES_EDITOR, _PROPOSAL),
     ("POST v1/session/resume", SEES, _SESSION),
     ("POST v1/session/approve", DECIDES, _SESSION | {"actionIndex": 0, "approved": True}),
     ("POST v1/session/approve", DECIDES, _SESSION | {"actionIndex": 0, "approved": False}),
