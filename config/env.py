@@ -36,6 +36,12 @@ def _url(value: str) -> str:
     return value.rstrip("/")
 
 
+def _endpoint(value: str) -> str:
+    """As `_url`, but a final slash stays, since a server may need it."""
+    _url(value)
+    return value
+
+
 def _host(value: str) -> str:
     host = value.strip("[]").lower()
     try:
@@ -210,6 +216,9 @@ class Environment(BaseModel):
     AGENT_MAX_LEVEL_ACTORS: _Count = 20_000
     AGENT_CLAIM_TIMEOUT: _Count = 120
 
+    AGENT_UNREAL_MCP_URL: Annotated[str, AfterValidator(_endpoint)] | None = None
+    AGENT_UNREAL_MCP_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 60
+    AGENT_UNREAL_MCP_USER: str = "owner"
     AGENT_CALL_TIMEOUT: Annotated[float, Field(gt=0, le=3600)] = 30
     AGENT_MAX_REPLY_BYTES: _Count = 4 * MEGABYTE
 

@@ -221,6 +221,12 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "adopt displays": {"task": "avatar.tasks.adopt_displays", "schedule": 2},
     "apply retention": {"task": "config.tasks.apply_retention", "schedule": 10},
 }
+if _env.AGENT_UNREAL_MCP_URL:
+    CELERY_BEAT_SCHEDULE["forward calls"] = {
+        "task": "sessions_app.gateway.tasks.forward",
+        "schedule": 2,
+        "options": {"queue": "runs"},
+    }
 # Holds who watches each face, and which process drives each display.
 CACHES = {
     "default": {

@@ -14,6 +14,7 @@ class SessionsConfig(AppConfig):
         from sessions_app.gate.history import note_outcome
         from sessions_app.gate.signals import session_changed
         from sessions_app.gate.steps import withdraw_for
+        from sessions_app.gateway import tasks as gateway
         from sessions_app.moods import note_session
         from sessions_app.tasks import on_session_changed
 
@@ -22,3 +23,4 @@ class SessionsConfig(AppConfig):
         entry_posted.connect(note_outcome)
         session_changed.connect(on_session_changed)
         session_changed.connect(note_session)
+        session_changed.connect(gateway.on_session_changed)

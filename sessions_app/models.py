@@ -10,6 +10,7 @@ from sessions_app.gate.models import (
     StoredPlan,
     TrustedClient,
 )
+from sessions_app.gateway.models import ForwardedCall, KnownTool, ToolRule
 from sessions_app.levels.models import Editor, EditorActor
 from sessions_app.logs.models import LogEntry
 
@@ -20,10 +21,13 @@ __all__ = [
     "EditorActor",
     "Entry",
     "Event",
+    "ForwardedCall",
+    "KnownTool",
     "LogEntry",
     "RunningTotal",
     "Session",
     "SessionAction",
     "StoredPlan",
+    "ToolRule",
     "TrustedClient",
 ]

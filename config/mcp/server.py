@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 import mcp_types as types
+from django.conf import settings
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -14,7 +15,8 @@ from pydantic_core import to_json, to_jsonable_python
 
 from config.api.errors import handle_exception
 from config.mcp.admission import ADMISSION, Admission
-from config.mcp.tools import RESOURCES, TOOLS, on_a_thread
+from config.mcp.tools import RESOURCES, TOOLS, Tool, on_a_thread
+from sessions_app.mcp import gateway
 
 _Context = ServerRequestContext[Any, Any]
 
@@ -37,7 +39,7 @@ def session_manager() -> StreamableHTTPSessionManager:
                 input_schema=tool.schema,
                 annotations=types.ToolAnnotations(read_only_hint=tool.read_only),
             )
-            for name, tool in TOOLS.items()
+            for name, tool in _offered().items()
         ]
     )
 
@@ -65,17 +67,26 @@ def session_manager() -> StreamableHTTPSessionManager:
     )
 
 
+def _offered() -> dict[str, Tool]:
+    hidden = () if settings.AGENT_UNREAL_MCP_URL else gateway.NAMES
+    return {name: tool for name, tool in TOOLS.items() if name not in hidden}
+
+
 async def _call_tool(
     context: _Context, params: types.CallToolRequestParams
 ) -> types.CallToolResult:
     assert context.request is not None
     admission: Admission = context.request.scope[ADMISSION]
     if params.name not in TOOLS:
-        return _refusal(f"There is no tool {params.name[:64]}; the tools are {', '.join(TOOLS)}.")
+        return _refusal(
+            f"There is no tool {params.name[:64]}; the tools are {', '.join(_offered())}."
+        )
     try:
         result = await TOOLS[params.name].call(params.arguments or {}, admission)
     except Exception as error:
         return _refusal(handle_exception(error, {"request": admission.request}).data["error"])
+    if isinstance(result, gateway.Passed):
+        return types.CallToolResult.model_validate(result.result)
     plain = to_jsonable_python(result, by_alias=True, exclude_none=True)
     return types.CallToolResult(
         content=[types.TextContent(text=to_json(plain).decode())],

@@ -23,6 +23,7 @@ from config.mcp.admission import Admission
 from orchestration import mcp_tools as orchestration
 from planner.scene.reference import self_contained
 from sessions_app.logs import logged_call, note
+from sessions_app.mcp import gateway
 from sessions_app.mcp import tools as sessions_app
 from social import mcp_tools as social
 
@@ -107,7 +108,7 @@ def _resume(waiting: Generator[float, None, object]) -> float | StopIteration:
 
 TOOLS = {
     function.__name__: Tool(function, read_only=function in app.READING)
-    for app in (sessions_app, orchestration, avatar, social)
+    for app in (sessions_app, gateway, orchestration, avatar, social)
     for function in (*app.READING, *app.CHANGING)
 }
 RESOURCES = avatar.RESOURCES

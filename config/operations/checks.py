@@ -19,6 +19,7 @@ from config.operations.doctor import Check, Finding
 from planner.models import PreferredModel, SavedKey
 from planner.providers import ProviderError, ProviderName, keys, probes
 from planner.providers.quirks import PROVIDERS
+from sessions_app.gateway import catalogue
 
 _LEAST_FREE_BYTES = 50 * MEGABYTE
 _SILENT_SECONDS = 30
@@ -30,7 +31,14 @@ def checks() -> dict[str, Check]:
         f"provider {name}": Check(partial(_provider, name), _provider_fix(name))
         for name in ProviderName
     }
-    return (_of_studio() if settings.STUDIO_MODE else _of_one_process()) | providers
+    own = _of_studio() if settings.STUDIO_MODE else _of_one_process()
+    return own | providers | _of_the_gateway()
+
+
+def _of_the_gateway() -> dict[str, Check]:
+    fix = "Open the project in Unreal, with its ModelContextProtocol and AllToolsets plugins on."
+    check = Check(lambda: Finding("ok", catalogue.check()), fix)
+    return {"Unreal MCP": check} if settings.AGENT_UNREAL_MCP_URL else {}
 
 
 def _of_one_process() -> dict[str, Check]:

@@ -180,7 +180,7 @@ class Rehearsal:
         return [new_actor(self._numbers[name])]
 
     def _runnable(self, command: Command, *, prefer_older: bool) -> Sequence[Command]:
-        if command.name in self.scene.commands:
+        if command.name in self.scene.commands or command.tier is Tier.TOOL:
             older = self._as_one_older_command(command) if prefer_older else None
             return [older or command]
         commands = command.simplified(self.level)
@@ -273,7 +273,7 @@ def rehearse(actions: Iterable[Action], scene: Scene) -> Rehearsal:
 def check_offered(actions: Iterable[Action]) -> None:
     """For actions that come from a model or a client."""
     for action in actions:
-        if action.params.tier in (Tier.INTERNAL, Tier.SANDBOX):
+        if action.params.tier in (Tier.INTERNAL, Tier.SANDBOX, Tier.TOOL):
             raise CannotApply(f"{action.command} is only for Callboard's own use.")
 
 

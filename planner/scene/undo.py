@@ -17,6 +17,8 @@ def undoing(turn: Turn, scene: Scene) -> list[Command]:
     if turn.obstacle:
         raise CannotApply(turn.obstacle)
     actions = turn.actions[: turn.ran]
+    if any(action.params.effects().opaque for action in actions):
+        raise Irreversible("what that tool changed is not known")
     if sum(action.params.effects().added for action in actions) > len(turn.created):
         raise Irreversible("the editor did not say what it named the new actors")
     if not scene.level.complete:

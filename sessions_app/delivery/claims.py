@@ -21,7 +21,7 @@ from sessions_app.delivery.wire import Batch, BatchAction, BatchResult, ClaimReq
 from sessions_app.gate import freshness, machine, results, steps
 from sessions_app.gate.locking import LockedSession, lock_session
 from sessions_app.gate.machine import State, Status
-from sessions_app.gate.models import Claim, Session
+from sessions_app.gate.models import GATEWAY_ROUTE, Claim, Session
 from sessions_app.gate.results import Outcome, Report
 from sessions_app.gate.wire import Decision
 from sessions_app.levels import access
@@ -38,7 +38,7 @@ _seats = threading.BoundedSemaphore(MAX_WAITING)
 def ready_sessions(editor_id: str | OuterRef) -> QuerySet[Session]:
     """Oldest first."""
     ready = Session.objects.filter(status=Status.READY, editor__pk=editor_id, claimed_until=None)
-    return ready.order_by("created_at")
+    return ready.exclude(plan__route=GATEWAY_ROUTE).order_by("created_at")
 
 
 def take(locked: LockedSession) -> list[int]:

@@ -18,6 +18,8 @@ from sessions_app.gate.policy import OverLimit
 from sessions_app.levels.models import Editor
 
 CLIENT_LENGTH = 200
+GATEWAY_ROUTE = "gateway"
+"""Of a call that the gateway forwards. No editor claims it."""
 
 
 def _choices(values: Iterable[str]) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ from sessions_app.gate import machine
 from sessions_app.gate.baseline import Baseline
 from sessions_app.gate.decisions import decision_of, differing, run_of
 from sessions_app.gate.machine import Run, State, Status
-from sessions_app.gate.models import Session, StoredPlan
+from sessions_app.gate.models import GATEWAY_ROUTE, Session, StoredPlan
 from sessions_app.gate.wire import Decision
 
 
@@ -65,10 +65,20 @@ class Overview:
         return differing(self.decision.differences) if self.decision.differences else ""
 
     @property
+    def forwarded(self) -> bool:
+        return self.session.plan.route == GATEWAY_ROUTE
+
+    @property
+    def opaque(self) -> bool:
+        return self.forwarded and any(
+            a.params.effects().opaque for a in self.session.plan.all_actions
+        )
+
+    @property
     def can_undo(self) -> bool:
         return (
             self.ended
-            and not (self.undone or self.partly_undone or self.differing)
+            and not (self.undone or self.partly_undone or self.differing or self.opaque)
             and self._any(State.SUCCEEDED)
         )
 

@@ -37,10 +37,12 @@ def consider(
     editor_id: str = SANDBOX,
     over_limit: OverLimit = OverLimit.CUT,
     mode: Mode | None = None,
+    from_a_client: bool = True,
 ) -> start.Request:
     """What the policy makes of some actions, layout commands included. Stores nothing.
 
-    `mode` is for a person who sends them with no client.
+    `mode` overrides the client's own, or is that of a person who sends them with no client.
+    Actions that are not `from_a_client` may be Callboard's own commands.
     """
     if len(actions) > MAX_ACTIONS:
         raise ValidationError(f"A proposal holds at most {MAX_ACTIONS:,} actions.")
@@ -48,7 +50,7 @@ def consider(
     editor = access.find(editor_id, by)
     scene = store.scene_of(editor)
     try:
-        check_offered(actions)
+        check_offered(actions if from_a_client else ())
         proposal = planning.propose(
             rehearse(actions, scene), planned_by=client or by.get_username()
         )

@@ -18,6 +18,7 @@ from sessions_app.gate.overview import overviews
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.undo import undo
 from sessions_app.gate.wire import SessionAnswer
+from sessions_app.gateway import calls
 from sessions_app.levels import access, store
 from sessions_app.levels.models import Editor
 from sessions_app.levels.wire import EditorInfo, EditorList
@@ -181,6 +182,7 @@ def _report(answer: SessionAnswer, by: Caller, link: _Link) -> wire.SessionRepor
         preview=wire.Preview.of(overview.changes, session.plan.created_actors),
         url=link(reverse("session", args=[session.id])),
         advice=_NOTHING_PLANNED if answer.assistant_text else _ADVICE.get(decision.status),
+        tool_result=calls.result_of(session.id) if overview.forwarded else None,
     )
 
 

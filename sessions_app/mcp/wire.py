@@ -173,3 +173,5 @@ class SessionReport(SessionAnswer):
     url: str
     """The session's page, where a person approves or rejects it."""
     advice: str | None
+    tool_result: dict[str, Any] | None = None
+    """For call_tool: the tool's own answer, once it has run."""

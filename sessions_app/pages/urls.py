@@ -1,5 +1,12 @@
 from django.urls import include, path
 
-_PAGES = ("workspace.views", "map.views", "approvals.views", "activity.views", "settings")
+_PAGES = (
+    "workspace.views",
+    "map.views",
+    "approvals.views",
+    "activity.views",
+    "settings",
+    "gateway",
+)
 
 urlpatterns = [path("", include(f"sessions_app.pages.{page}")) for page in _PAGES]

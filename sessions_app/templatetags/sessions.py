@@ -11,6 +11,7 @@ from sessions_app.gate.machine import Run, State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.overview import Overview
 from sessions_app.gate.steps import Shown
+from sessions_app.gateway.models import MIRROR
 from sessions_app.pages.approvals import buttons
 
 register = template.Library()
@@ -87,7 +88,8 @@ class Offer:
     def stranded(self) -> bool:
         """It is approved, but its editor is not asking for work."""
         editor = self.session.editor
-        return bool(editor and not editor.connected and machine.claimable(self.run))
+        away = editor and not editor.connected and editor.id != MIRROR
+        return bool(away and machine.claimable(self.run))
 
     @property
     def at_checkpoint(self) -> bool:

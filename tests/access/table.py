@@ -85,6 +85,7 @@ ROUTES = [
     ("GET v1/models", ACCOUNTS),
     ("POST v1/models/preferences", ADMINS, {"models": []}),
     ("GET settings", ACCOUNTS),
+    ("GET settings/gateway", ACCOUNTS),
     ("POST settings/keys/save", ADMINS, _KEY),
     ("POST settings/keys/delete", ADMINS, _NO_KEY),
     ("POST settings/providers/test", ACCOUNTS, _NO_KEY),
@@ -236,6 +237,10 @@ TOOLS = [
     ("plan_request", USES_EDITOR, _TASK),
     ("propose_actions", USES_EDITOR, _DESK | {"title": "Lift", "actions": [lift(5)]}),
     ("undo_session", SEES, {"sessionId": "{done}"}),
+    # No upstream is set here, which only those who may use it are told.
+    ("list_toolsets", ADMINS._replace(admin=400), {}),
+    ("describe_toolset", ADMINS._replace(admin=400), {"toolset_name": "tools"}),
+    ("call_tool", ADMINS._replace(admin=400), {"tool_name": "paint"}),
     ("resolve_design_conflict", ACCOUNTS, _DISPUTE["parameters"]),
     ("compose_tools", SEES, {"run_id": "{run_id}"}),
     ("get_current_emotion", ACCOUNTS, {}),

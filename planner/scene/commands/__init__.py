@@ -26,6 +26,7 @@ from planner.scene.commands.lighting import (
 )
 from planner.scene.commands.outliner import AddLabelPrefix, AddTag, RemoveTag, Rename, SetFolder
 from planner.scene.commands.population import CreateActor, Delete, Duplicate, Restore, SpawnActor
+from planner.scene.commands.tools import ToolCall
 from planner.scene.commands.transforms import ModifyActor
 
 _ALL: tuple[type[Command], ...] = (
@@ -65,7 +66,9 @@ _BY_SHAPE: tuple[type[Command], ...] = (
     *(tidying.ReplaceInLabels, tidying.ReplaceMesh, tidying.ReplaceMaterial, tidying.Fix),
 )
 LAYOUTS: dict[str, type[Command]] = {c.name: c for c in (*layouts.BY_PIVOT, *_BY_SHAPE)}
-INTERNAL: dict[str, type[Command]] = {c.name: c for c in (Revert, Adjust, CopyTo, SpawnRow)}
+INTERNAL: dict[str, type[Command]] = {
+    c.name: c for c in (Revert, Adjust, CopyTo, SpawnRow, ToolCall)
+}
 
 
 def names_in(*tiers: Tier) -> frozenset[str]:
@@ -107,5 +110,6 @@ __all__ = [
     "SpawnActors",
     "Targeted",
     "Tier",
+    "ToolCall",
     "names_in",
 ]

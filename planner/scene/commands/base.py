@@ -49,6 +49,7 @@ class Tier(StrEnum):
     SANDBOX = "sandbox"  # only the built-in editor
     LAYOUT = "layout"  # nobody: it is expanded to other commands first
     INTERNAL = "internal"  # expanded like a layout, and planned only by Callboard itself
+    TOOL = "tool"  # the gateway, which forwards it to another MCP server
 
 
 class Irreversible(CannotApply):
@@ -72,6 +73,8 @@ class Effects:
     on_selection: bool = False
     """Its targets are whatever the editor has selected, so their names are not known."""
     destroys: bool = False
+    opaque: bool = False
+    """It may do more than these say, so it has no preview and no undo."""
 
     @property
     def added(self) -> int:
