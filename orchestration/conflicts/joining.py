@@ -8,7 +8,6 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 from typing import Any
 
 from pydantic import ValidationError
@@ -20,8 +19,10 @@ from planner.scene.level import CannotApply, Level, is_new_actor, new_actor
 from planner.scene.plan import Action
 from planner.scene.rehearsal import Rehearsal
 from planner.scene.scene import Scene
+from planner.scene.space import Placed, Space
+from planner.scene.vectors import Vec
 
-_PLACE = frozenset({"location", "rotation", "scale"})
+_PLACE = frozenset({"location", "rotation", "scale", "mesh"})
 _ONE_SPOT = 10.0  # centimetres, for actors whose size is not known
 
 
@@ -147,7 +148,9 @@ def _not_yet_joined(edit: _Edit, joined: _Joined) -> tuple[list[_Step], dict[str
             continue
         numbers[spelling] = [new_actor(count + n + 1) for n in range(step.adds)]
         own, count = own + numbers[spelling], count + step.adds
-        written = step.written if plain == step.plain else {**step.written, **plain}
+        # A seed that was drawn for the rehearsal is kept, or other places would be used.
+        as_judged = plain == step.plain and not (edit.rehearsed and "seed" in plain["params"])
+        written = step.written if as_judged else {**step.written, **plain}
         steps.append(_Step(written, plain, step.adds))
     return steps, numbers
 
@@ -188,7 +191,8 @@ def _together(
     for rival, theirs in joined.edits.items():
         shared = theirs.changes.keys() & edit.changes.keys()
         lost = (_lost(each, level, shared) for each in (theirs, edit))
-        if reason := next(filter(None, lost), None) or _in_space(joined.placed[rival], placed):
+        reason = next(filter(None, lost), None)
+        if reason := reason or _in_space(joined.placed[rival], placed, joined.level, level):
             yield Clash((rival, name), reason)
 
 
@@ -218,18 +222,35 @@ def _moves(change: Change) -> bool:
     return any(key.field in _PLACE for key in change.changed())
 
 
-def _in_space(ones: Sequence[Change], others: Sequence[Change]) -> str | None:
-    for one, other in product(ones, others):
-        if one.actor.name == other.actor.name:
-            continue
-        if _collide(one.after, other.after) and not _collide(one.before, other.before):
-            return f"put {_title(one)} and {_title(other)} in the same space"
+def _in_space(
+    ones: Sequence[Change], others: Sequence[Change], before: Level, after: Level
+) -> str | None:
+    """Two actors that collided before either was moved are no clash."""
+    if not (ones and others):
+        return None
+    theirs = {change.actor.name: change for change in ones}
+    space = Space(Placed.of(c.after, after.box(c.after)) for c in ones if c.after)
+    for other in others:
+        assert other.after
+        placed = Placed.of(other.after, after.box(other.after))
+        reach = Vec(_ONE_SPOT, _ONE_SPOT, _ONE_SPOT)
+        low, high = Vec(*placed.low) - reach, Vec(*placed.high) + reach
+        for near in space.within((low.x, low.y, low.z), (high.x, high.y, high.z)):
+            one = theirs[near.actor.name]
+            if (
+                one.actor.name != other.actor.name
+                and _collide(one.after, other.after, after)
+                and not _collide(one.before, other.before, before)
+            ):
+                return f"put {_title(one)} and {_title(other)} in the same space"
     return None
 
 
-def _collide(one: Actor | None, other: Actor | None) -> bool:
+def _collide(one: Actor | None, other: Actor | None, level: Level) -> bool:
     if not (one and other and one.location is not None and other.location is not None):
         return False
+    if (box := level.box(one)) and (second := level.box(other)):
+        return box.overlaps(second)
     return math.dist(one.location, other.location) < _ONE_SPOT
 
 

@@ -88,3 +88,12 @@ def test_each_proposal_goes_on_editing_its_own_new_actor(merge):
     result = merge([spawn(), tag("new:1", "x")], [spawn(x=-9000), tag("new:1", "y")])
     actions = Session.objects.get(pk=result["session_id"]).plan.all_actions
     assert [action.params.names() for action in actions[1::2]] == [("new:1",), ("new:2",)]
+
+
+@pytest.mark.parametrize(("apart", "clashes"), [(80, True), (100, False)])
+def test_boxes_clash_if_they_overlap_and_not_if_they_touch(merge, apart, clashes):
+    def cube(x):
+        params = {"actorClass": "StaticMeshActor", "meshPath": "/Engine/BasicShapes/Cube.Cube"}
+        return {"command": "scene.spawnActor", "params": params | {"location": SPOT | {"x": x}}}
+
+    assert merge([cube(9000)], [cube(9000 + apart)])["needs_review"] == clashes
