@@ -251,6 +251,15 @@ class Level:
 
     def box(self, actor: Actor) -> Box | None:
         """None if it is not solid, or its size is not known."""
+        base = self._base
+        known = base.placed.get(actor.name.casefold())
+        if (
+            known
+            and known.actor is actor
+            and base.space
+            and base.space[0] is self.assets.mesh_bounds
+        ):
+            return known.box
         bounds, location, rotation, scale = (
             self.assets.bounds_of(actor),
             actor.location,

@@ -52,8 +52,9 @@ def settled(level: Level, box: Box, ignoring: Collection[str] = ()) -> Box | Non
     return box.moved(z=rise)
 
 
-def on_floor(level: Level, box: Box) -> Box:
-    floor = measures.floor_height(level, *box.centre[:2])
+def on_floor(level: Level, box: Box, floor: float | None = None) -> Box:
+    """`floor` is its height there, if that is known already."""
+    floor = measures.floor_height(level, *box.centre[:2]) if floor is None else floor
     box = box.moved(z=floor - box.low[2])
     if level.assets.ground and (heights := measures.ground_under(level, box)):
         return box.moved(z=max(heights[1] - floor, 0))  # on a slope, its uphill side touches first

@@ -49,7 +49,7 @@ class _Tree:
         if len(found) > _LOOSE:
             found = found[(self._low[found, 2] <= high[2]) & (self._high[found, 2] >= low[2])]
         found.sort()
-        return map(self.entries.__getitem__, found)
+        return map(self.entries.__getitem__, found.tolist())
 
 
 class Space:
@@ -72,13 +72,15 @@ class Space:
             for e in self._loose
             if e.low[0] <= x and e.high[0] >= a and e.low[1] <= y and e.high[1] >= b
         ]
-        found = [sorted(loose, key=_highest_first), *(t.within(low, high) for t in self._trees)]
-        return (each for each in highest_first(found) if each.low[2] <= z and each.high[2] >= c)
+        found: list[Iterable[Placed]] = [tree.within(low, high) for tree in self._trees]
+        found += [sorted(loose, key=_highest_first)] if loose else []
+        ordered = found[0] if len(found) == 1 else highest_first(found)
+        return (each for each in ordered if each.low[2] <= z and each.high[2] >= c)
 
     def _plant(self) -> None:
         if len(self._loose) > _LOOSE:
             entries, self._loose = self._loose, []
-            while self._trees and len(self._trees[-1].entries) <= 4 * len(entries):
+            while self._trees and len(self._trees[-1].entries) <= 16 * len(entries):
                 entries = self._trees.pop().entries + entries
             self._trees.append(_Tree(entries))
 

@@ -135,7 +135,7 @@ class Rot:
         return cls(*(tidy(math.degrees(angle)) for angle in angles))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _axes(pitch: float, yaw: float, roll: float) -> tuple[Triple, Triple, Triple]:
     def turned(x: float, y: float, z: float) -> Triple:
         y, z = _turned(y, z, -roll)

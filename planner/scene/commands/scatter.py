@@ -17,6 +17,7 @@ from planner.scene.commands.things import Count, Making, Model
 from planner.scene.level import CannotApply, Level
 from planner.scene.selectors import Area
 from planner.scene.shapes import Box
+from planner.scene.space import Placed, Space
 from planner.scene.vectors import ONE, UNROTATED, ZERO, Point, Vec, show, tidy
 from planner.wire.shapes import Flag, Number, Strict, Text
 
@@ -66,7 +67,7 @@ class Scatter(Making, Seeded):
     def make(self, model: Model) -> Iterator[Actor]:
         level, dice, area = model.level, self.dice(), self._area(model.level)
         surface = measures.solid(level, level.resolve([self.on])[0]) if self.on else None
-        placed = misses = 0
+        placed, misses, taken = 0, 0, Space()
         for tries, (x, y) in enumerate(_spread(area, self.count, dice)):
             yaw = round(dice.uniform(-180, 180), 1) if self.random_yaw else None
             size = self.random_scale.pick(dice) if self.random_scale else 1
@@ -74,8 +75,8 @@ class Scatter(Making, Seeded):
             box = model.box(actor)
             goal = _landed(level, box, surface)
             actor = placing.shifted(actor, box, goal or box)
-            if goal and area.holds(actor.location or ZERO) and measures.is_clear(level, goal):
-                level.put(replace(actor, name=level.unused_name("New")))
+            if goal and area.holds(actor.location or ZERO) and _has_room(goal, level, taken):
+                taken.add(Placed(actor, goal, goal.low, goal.high))
                 yield actor
                 placed, misses = placed + 1, -1
             misses += 1
@@ -126,12 +127,19 @@ def _spread(area: Area, wanted: int, dice: random.Random) -> Iterator[tuple[floa
         yield low[0] + a * (high[0] - low[0]), low[1] + b * (high[1] - low[1])
 
 
+def _has_room(box: Box, level: Level, taken: Space) -> bool:
+    near = (other.box for other in taken.within(box.low, box.high))
+    return measures.is_clear(level, box) and not any(
+        other and box.overlaps(other) for other in near
+    )
+
+
 def _landed(level: Level, box: Box, surface: Box | None) -> Box | None:
     """None if it would hang over an edge, or there is nothing there to land on."""
     if surface is None:
-        if measures.floor_at(level, *box.centre[:2]) is None:
-            return None
-        return placing.on_floor(level, box)
+        floor = measures.floor_at(level, *box.centre[:2])
+        level.note_read([floor.actor] if floor and floor.actor else ())
+        return floor and placing.on_floor(level, box, floor.distance)
     corners = (corner[:2] for corner in box.corners())
     fits = box.area < surface.area and all(
         surface.top_at(*corner) is not None for corner in corners
