@@ -21,7 +21,7 @@ from planner.drafting.schema import (
 from planner.grammar import NoEdit
 from planner.providers import Message, ProviderError
 from planner.scene.commands import Command, Targeted
-from planner.scene.parameters import Parameter, own_parameters, purpose
+from planner.scene.parameters import Parameter, own_parameters, purpose, shape_of
 
 if TYPE_CHECKING:
     from planner.intent import Intent
@@ -174,7 +174,7 @@ def _signatures(commands: Commands) -> Iterator[str]:
 def _shape(field: Schema) -> str:
     def one(form: Schema) -> str:
         if form.get("type") != "object":
-            return Parameter("", form, required=True, default=None, description="").shape
+            return shape_of(form, {})
         required = form.get("required", ())
         members = (
             f"{name}{'' if name in required else '?'} {_shape(member)}".removesuffix(" number")

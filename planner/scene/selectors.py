@@ -110,21 +110,30 @@ class Selector(Strict):
     actor_class: _Word | None = Field(None, alias="class")
     """With its subclasses, so Light means every light."""
     mesh: _Word | None = None
+    """A mesh's name or path."""
     material: _Word | None = None
+    """A material's name or path."""
     tag: _Word | None = None
     folder: Annotated[str, Field(max_length=1023)] | None = None
     """With the folders inside it. Empty means actors in no folder."""
     selected: Flag | None = None
+    """In the editor."""
     solid: Flag | None = None
+    """It has a mesh or bounds."""
     property: PropertyTest | None = None
+    """It has that property, with that value or in that range."""
     size: Size | None = None
+    """Centimetres, of its height (the default), length, thickness, x or y."""
     z: Range | None = None
     """The height of the pivot."""
     area: Area | None = None
+    """Its pivot is between the points min and max, or within radius of center."""
     near: Near | None = None
+    """Its pivot is within so many centimetres of the pivot of one that `of` selects."""
     on: Nested | None = None
     """Rests on one of these."""
     attached_to: Nested | None = None
+    """A child of one of these."""
     overlapping: Nested | None = None
     problem: problems.Kind | None = None
     all_of: tuple[Nested, ...] | None = Field(None, alias="and")
@@ -134,6 +143,7 @@ class Selector(Strict):
     """The default is the order of names, or else the level's."""
     descending: Flag | None = None
     first: Annotated[Integer, Field(ge=1)] | None = None
+    """Only so many, in that order."""
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:

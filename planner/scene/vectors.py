@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema, with_config
+from pydantic import ConfigDict, PlainSerializer, WithJsonSchema, model_validator, with_config
 
 from planner.wire.shapes import Number
 
@@ -32,6 +32,15 @@ def wrap(angle: float) -> float:
     return tidy(180 - (180 - angle) % 360)
 
 
+def _keyed(value: object, keys: tuple[str, ...]) -> object:
+    """Three numbers may also be written as a list."""
+    if not isinstance(value, list | tuple):
+        return value
+    if len(value) != len(keys):
+        raise ValueError(f"must be three numbers: [{', '.join(keys)}]")
+    return dict(zip(keys, value, strict=True))
+
+
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Vec:
@@ -40,6 +49,11 @@ class Vec:
     x: Number
     y: Number
     z: Number
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_listed(cls, value: object) -> object:
+        return _keyed(value, AXES)
 
     @classmethod
     def along(cls, axis: Axis, amount: float) -> "Vec":
@@ -89,6 +103,11 @@ class Rot:
     pitch: Number
     yaw: Number
     roll: Number
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_listed(cls, value: object) -> object:
+        return _keyed(value, ANGLES)
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.pitch, self.yaw, self.roll))
@@ -170,6 +189,13 @@ class Point:
     y: Number
     z: Number | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_listed(cls, value: object) -> object:
+        if isinstance(value, list | tuple) and len(value) not in (2, 3):
+            raise ValueError("must be [x, y] or [x, y, z]")
+        return dict(zip(AXES, value, strict=False)) if isinstance(value, list | tuple) else value
+
     def __str__(self) -> str:
         return f"({', '.join(show(n) for n in (self.x, self.y, self.z) if n is not None)})"
 
@@ -189,21 +215,10 @@ def _turned(a: float, b: float, degrees: float) -> tuple[float, float]:
 ZERO, ONE, UNROTATED = Vec(0.0, 0.0, 0.0), Vec(1.0, 1.0, 1.0), Rot(0.0, 0.0, 0.0)
 
 
-def _from_list(keys: tuple[str, ...]) -> BeforeValidator:
-    def read(value: object) -> object:
-        if not isinstance(value, list | tuple):
-            return value
-        if len(value) != len(keys):
-            raise ValueError(f"must be three numbers: [{', '.join(keys)}]")
-        return dict(zip(keys, value, strict=True))
-
-    return BeforeValidator(read)
-
-
 # Level files write a vector as a list of three numbers.
 _AS_LIST = PlainSerializer(list, return_type=list[float])
 _TRIPLE = WithJsonSchema(
     {"type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3}
 )
-ListedVec = Annotated[Vec, _from_list(AXES), _AS_LIST, _TRIPLE]
-ListedRot = Annotated[Rot, _from_list(ANGLES), _AS_LIST, _TRIPLE]
+ListedVec = Annotated[Vec, _AS_LIST, _TRIPLE]
+ListedRot = Annotated[Rot, _AS_LIST, _TRIPLE]

@@ -105,13 +105,14 @@ def _keys(model: type[BaseModel]) -> frozenset[str]:
     return _KEYS[model]
 
 
-def _paths(model: type[BaseModel]) -> Iterator[str]:
+def _paths(model: type[BaseModel], outer: tuple[type[BaseModel], ...] = ()) -> Iterator[str]:
+    """Not those in a selector, which nests itself, and has a key like nearly any other."""
     for name, field in model.model_fields.items():
         key = field.alias or name
         yield key
-        for inner in (field.annotation, *get_args(field.annotation)):
-            if isinstance(inner, type) and issubclass(inner, BaseModel):
-                yield from (f"{key}.{path}" for path in _paths(inner))
+        for inner in () if key == "where" else (field.annotation, *get_args(field.annotation)):
+            if isinstance(inner, type) and issubclass(inner, BaseModel) and inner not in outer:
+                yield from (f"{key}.{path}" for path in _paths(inner, (*outer, model)))
 
 
 def _hint(model: type[BaseModel], key: str) -> str:

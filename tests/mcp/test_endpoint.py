@@ -41,7 +41,7 @@ def test_the_manuals_proposal_fits_the_schema_and_the_level(assistant, sandbox):
     (tool,) = [t for t in assistant.ask("list_tools").tools if t.name == "propose_actions"]
     jsonschema.validate(arguments, tool.input_schema)
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"actions": [edit("addActorTag")]}, tool.input_schema)
+        jsonschema.validate({"actions": [edit("addActorTags")]}, tool.input_schema)
     assert assistant.preview(actions=arguments["actions"])["preview"]["actorsChanged"] == 3
 
 
