@@ -83,7 +83,9 @@ def plan(
     select: Annotated[
         list[str] | None, typer.Option(help="The name of a selected actor. Repeat it for more.")
     ] = None,
-    provider: Annotated[str | None, typer.Option(help="openai, gemini or local.")] = None,
+    provider: Annotated[
+        str | None, typer.Option(help="Such as openai, anthropic or ollama.")
+    ] = None,
     model: Annotated[
         str | None, typer.Option(help="A model for what the rules do not understand.")
     ] = None,

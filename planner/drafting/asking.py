@@ -55,7 +55,7 @@ class Asker:
         self.intent, self.choice, self.provider = intent, choice, PROVIDERS[choice.provider]
         self._on_step = on_step
         self.aliases = Aliases(intent.scene.level, intent.prompt)
-        self._timeout = _timeout_setting(intent.scene)
+        self._timeout = timeout_setting(whole_level=intent.scene.level.complete)
         self.patience = Patience(time.time() + getattr(settings, self._timeout), cancelled)
         self.tokens: Tokens | None = None
         """What has been spent so far, on failed tries too."""
@@ -96,9 +96,8 @@ class Asker:
         reply = ALREADY_DONE if answer.plan.actions else self.aliases.for_people(answer.reply)
         return Draft(answer.plan, rehearsal, reply)
 
-    def accept_unaided(self, text: str, prompt: Prompt) -> Draft:
-        """As `accept`, from a model that has seen nothing but the prompt."""
-        draft = self.accept(text, prompt)
+    def warned(self, draft: Draft, prompt: Prompt) -> Draft:
+        """With a note if the model, which looked nothing up, may have missed some actors."""
         return draft.noting(*_unseen(draft.plan.actions, self.intent.scene, prompt))
 
     def _count(self, usage: Usage, *, estimated: bool = False) -> None:
@@ -117,13 +116,13 @@ def size(messages: Sequence[Message], tools: Sequence[Tool] = ()) -> int:
     return sum(map(tokens, [*texts, *(as_json(asdict(tool)) for tool in tools)]))
 
 
-def _timeout_setting(scene: Scene) -> str:
+def timeout_setting(*, whole_level: bool) -> str:
     """The stock plugin, which sends no level, hangs up after about 30 s. Others can wait."""
     short, long = "AGENT_PROVIDER_TIMEOUT", "AGENT_LOOP_TIMEOUT"
     only_short_is_set = (
         short in settings.EXPLICIT_SETTINGS and long not in settings.EXPLICIT_SETTINGS
     )
-    return long if scene.level.complete and not only_short_is_set else short
+    return long if whole_level and not only_short_is_set else short
 
 
 def _check_target(action: Action, scene: Scene) -> None:

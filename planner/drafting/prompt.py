@@ -14,14 +14,12 @@ from planner.drafting.schema import (
     WHERE_KEYS,
     Schema,
     answer_schema,
-    field_of,
-    forms,
     shapes_of,
 )
 from planner.grammar import NoEdit
 from planner.providers import Message, ProviderError
 from planner.scene.commands import Command, Targeted
-from planner.scene.parameters import Parameter, own_parameters, purpose, shape_of
+from planner.scene.parameters import Parameter, own_parameters, purpose
 
 if TYPE_CHECKING:
     from planner.intent import Intent
@@ -48,6 +46,7 @@ _WHERE = (
     'Instead of actorNames, "where" picks every actor that matches, listed or not:'
     f" {{{'?, '.join(WHERE_KEYS)}?}}. kind is a word such as crate; a pattern may use *."
 )
+_POINT = 'point is {"x","y","z"?}; with no z it is on the floor.'
 _LAYOUTS = "Prefer a layout command to doing arithmetic."
 _NEW_ACTORS = {
     True: 'In actorNames, "new:1" is the first actor that the plan creates, and so on.',
@@ -61,7 +60,6 @@ _FOR_REPAIR = 300
 _FOR_FURTHER = 0.16  # of the budget
 _FOR_FACTS = 0.2
 _MOST_FURTHER = 8
-_EXPLAINED = {"Vec", "Rot"}
 
 
 @dataclass(frozen=True)
@@ -150,12 +148,11 @@ def _cost(commands: Commands) -> int:
 
 
 def _signatures(commands: Commands) -> Iterator[str]:
-    """A line for each command, then one for each shape that they use. Nothing is said twice."""
+    """A line for each command. No parameter is explained twice."""
     explained: set[tuple[str, str]] = set()
 
-    def describe(command: type[Command], parameter: Parameter) -> str:
-        shape = _shape(field_of(command, parameter.name))
-        text = f"{parameter.name}{'' if parameter.required else '?'} {shape}"
+    def describe(parameter: Parameter) -> str:
+        text = f"{parameter.name}{'' if parameter.required else '?'} {parameter.shape}"
         if not parameter.description or (parameter.name, parameter.description) in explained:
             return text
         explained.add((parameter.name, parameter.description))
@@ -163,23 +160,7 @@ def _signatures(commands: Commands) -> Iterator[str]:
 
     for command in commands:
         target = ["T"] if issubclass(command, Targeted) else []
-        params = [*target, *(describe(command, each) for each in own_parameters(command))]
-        yield f"{command.name}: {', '.join(params)}. {purpose(command)}"
-    shapes = {name: shape for command in commands for name, shape in shapes_of(command).items()}
-    for name, shape in shapes.items():
-        if name not in _EXPLAINED:
-            yield f"{name.lower()} is {_shape(shape)}. {shape.get('description', '')}".strip()
-
-
-def _shape(field: Schema) -> str:
-    def one(form: Schema) -> str:
-        if form.get("type") != "object":
-            return shape_of(form, {})
-        required = form.get("required", ())
-        members = (
-            f"{name}{'' if name in required else '?'} {_shape(member)}".removesuffix(" number")
-            for name, member in form["properties"].items()
-        )
-        return f"{{{', '.join(members)}}}"
-
-    return " or ".join(map(one, forms(field)))
+        params = ", ".join([*target, *map(describe, own_parameters(command))])
+        yield f"{command.name}: {params}. {purpose(command)}"
+    if any("Point" in shapes_of(command) for command in commands):
+        yield _POINT

@@ -49,15 +49,6 @@ def shapes_of(command: type[Command]) -> dict[str, Schema]:
     return dict(_whole(command).get("$defs", {}))
 
 
-def field_of(command: type[Command], parameter: str) -> Schema:
-    return dict(_whole(command)["properties"][parameter])
-
-
-def forms(field: Schema) -> list[Schema]:
-    """What a value may be, other than null."""
-    return [form for form in field.get("anyOf", [field]) if form != _NULL]
-
-
 def _object(properties: dict[str, Schema]) -> Schema:
     return {
         "type": "object",
@@ -68,8 +59,9 @@ def _object(properties: dict[str, Schema]) -> Schema:
 
 
 def _action(command: type[Command], with_where: bool) -> Schema:
+    fields = _whole(command)["properties"]
     params = {
-        each.name: _property(field_of(command, each.name), each.required or each.name == "target")
+        each.name: _property(fields[each.name], each.required or each.name == "target")
         for each in parameters(command)
     }
     if with_where and issubclass(command, Targeted):
@@ -79,7 +71,8 @@ def _action(command: type[Command], with_where: bool) -> Schema:
 
 
 def _property(field: Schema, is_required: bool) -> Schema:
-    values = [*map(_value, forms(field)), *([] if is_required else [_NULL])]
+    forms = (form for form in field.get("anyOf", [field]) if form != _NULL)
+    values = [*map(_value, forms), *([] if is_required else [_NULL])]
     return {"anyOf": values} if len(values) > 1 else values[0]
 
 

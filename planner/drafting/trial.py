@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from django.conf import settings
+
 from planner.drafting.asking import Asker
+from planner.drafting.loop import Loop, token_budget
 from planner.drafting.validation import Invalid
 from planner.grammar import NotUnderstood
 from planner.intent import Intent
-from planner.providers import Choice, probes, redact
+from planner.providers import Choice, ProviderError, probes, redact
 from planner.providers.quirks import PROVIDERS
 from planner.scene.actors import Actor
 from planner.scene.commands import COMMANDS
@@ -16,6 +19,7 @@ from planner.scene.vectors import Vec
 from planner.scene.wording import one_line, summary
 
 _REQUEST = "Raise Crate by 50 cm."
+_NEEDS_A_LOOK = "Check the level for problems, then mend what you find."
 _PLACES = {"Crate": 0, "Bench": 300, "Table": 600}
 
 
@@ -34,7 +38,7 @@ def try_out(choice: Choice) -> Verdict:
         count = len(probes.list_models(choice.provider))
         models = f"{count} model{'' if count == 1 else 's'}"
         return Verdict(f"{title} answers and lists {models}; none is chosen.")
-    asker, who = Asker(_intent(), choice), redact(f"{title} answers with {choice.model}")
+    asker, who = Asker(_intent(_REQUEST), choice), redact(f"{title} answers with {choice.model}")
     prompt = asker.prompt()
     text = asker.ask(prompt.messages, prompt.schema).text
     try:
@@ -47,10 +51,25 @@ def try_out(choice: Choice) -> Verdict:
     return Verdict(f'{who}. Asked "{_REQUEST}", it planned: {plan}')
 
 
-def _intent() -> Intent:
+def try_tools(choice: Choice) -> Verdict:
+    """Whether the model would work in the loop. One that does not can still plan."""
+    asker = Asker(_intent(_NEEDS_A_LOOK), choice)
+    if not token_budget(asker) or not (loop := Loop(asker)).fits:
+        cause = "AGENT_LOOP_TOKEN_BUDGET" if settings.AGENT_LOOP_ROUNDS else "AGENT_LOOP_ROUNDS"
+        return Verdict(f"It is given no tools, so it plans in one go; see {cause}.", False)
+    try:
+        calls = asker.ask(loop.prompt.messages, tools=loop.tools).calls
+    except ProviderError as error:
+        return Verdict(f"With tools it failed, so it will plan in one go. {error}", False)
+    if not calls:
+        return Verdict("It called no tool, so it may plan without looking at the level.", False)
+    return Verdict("It calls tools, so it can look at the level and check its plans.")
+
+
+def _intent(request: str) -> Intent:
     actors = [
         Actor(name, actor_class="StaticMeshActor", location=Vec(x, 0, 0))
         for name, x in _PLACES.items()
     ]
     scene = Scene(Level(actors, complete=True), commands=frozenset(COMMANDS))
-    return Intent(_REQUEST, scene, (), NotUnderstood(""))
+    return Intent(request, scene, (), NotUnderstood(""))

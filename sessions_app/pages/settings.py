@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from planner import permissions
 from planner.drafting import trial
+from planner.drafting.asking import timeout_setting
 from planner.providers import (
     ProviderError,
     ProviderName,
@@ -54,6 +55,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = _state(request) | {
         "planning_order": settings.AGENT_PLANNING_ORDER,
         "provider_timeout": f"{settings.AGENT_PROVIDER_TIMEOUT:g}",
+        "loop_timeout": f"{getattr(settings, timeout_setting(whole_level=True)):g}",
         "limits": [
             (*_LIMITS[name], value, policy.setting_for(name))
             for name, value in asdict(review.limits()).items()
@@ -90,11 +92,14 @@ def delete_key(request: HttpRequest) -> HttpResponse:
 @require_POST
 def try_provider(request: HttpRequest) -> HttpResponse:
     provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
+    choice = choose(provider, None)
     try:
-        context: dict[str, object] = {"verdicts": [trial.try_out(choose(provider, None))]}
+        verdicts = [trial.try_out(choice)]
     except ProviderError as error:
-        context = {"failure": str(error)}
-    return render(request, "settings/result.html", context)
+        return render(request, "settings/result.html", {"failure": str(error)})
+    if choice.model:
+        verdicts.append(trial.try_tools(choice))
+    return render(request, "settings/result.html", {"verdicts": verdicts})
 
 
 @require_POST

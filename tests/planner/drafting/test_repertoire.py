@@ -67,7 +67,7 @@ def test_nested_shapes_pass_the_strict_schema_and_make_a_plan():
     door = dict.fromkeys(("at", "width", "height", "sill")) | {"kind": "door", "side": "north"}
     room = {"center": {"x": -1200, "y": -1200, "z": None}, "sizeX": 400, "sizeY": 400}
     text = strictly("layout.room", prompt, openings=[door], **room)
-    assert "opening is {kind? door|window" in prompt.messages[0].content
+    assert "openings? [{kind?, side?" in prompt.messages[0].content
     assert len(asking.accept(text, prompt).rehearsal.level.created) == 6
 
 

@@ -259,3 +259,13 @@ def test_two_people_who_add_models_at_once_lose_none():
     with ThreadPoolExecutor(3) as people:
         list(people.map(add_three, "bcd"))
     assert len(preferred()) == 12
+
+
+def test_the_test_says_whether_the_model_calls_tools(htmx, stub):
+    change(htmx, "add", "a")
+    stub.say(lift("Crate"))
+    stub.call(check_level={})
+    stub.say(lift("Crate"))
+    stub.fail(400, "a does not support tools")
+    for shown in ("It calls tools", "it will plan in one go"):
+        assert shown in htmx.post("/settings/providers/test", {"provider": "local"}).text

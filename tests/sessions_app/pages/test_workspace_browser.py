@@ -95,8 +95,9 @@ def test_a_refused_prompt_stays_in_the_composer(open_page):
 
 
 @pytest.mark.proof
-def test_cancel_hangs_up_on_a_model_and_keeps_the_words(open_page, tmp_path):
+def test_a_models_steps_show_live_and_cancel_hangs_up_and_keeps_the_words(open_page, tmp_path):
     with ProviderStub() as stub, Callboard(tmp_path, {"LOCAL_BASE_URL": stub.url}) as server:
+        stub.call(find_actors={"query": MARKUP}, check_level={})
         stub.hang()
         models = {"models": [{"provider": "local", "model": "stub-model"}]}
         server.http.post("/v1/models/preferences", json=models).raise_for_status()
@@ -104,7 +105,8 @@ def test_cancel_hangs_up_on_a_model_and_keeps_the_words(open_page, tmp_path):
         page.get_by_label("Model").select_option("local/stub-model")
         ask(page, "make the courtyard feel abandoned")
         expect(page.locator("#sending")).to_contain_text("Planning")
-        stub.wait_for(1)
+        expect(page.locator("#model-steps li")).to_contain_text([MARKUP, "Checked for problems"])
+        stub.wait_for(2)
         page.locator("#cancel").click()
         expect(page.locator("#thread")).to_contain_text("Cancelled. I changed nothing.")
         expect(page.get_by_label("Your request")).to_have_value("make the courtyard feel abandoned")
