@@ -210,10 +210,10 @@ class Environment(BaseModel):
     AGENT_SESSION_EXPIRY_HOURS: Annotated[int, Field(ge=1, le=24 * 3650)] = 72
 
     AGENT_MAX_BODY_BYTES: _Count = 8 * MEGABYTE
-    AGENT_MAX_LEVEL_BYTES: _Count = 32 * MEGABYTE
+    AGENT_MAX_LEVEL_BYTES: _Count = 64 * MEGABYTE
     AGENT_MAX_JSON_DEPTH: Annotated[int, Field(ge=1, le=100)] = 32
     AGENT_MAX_PROMPT_LENGTH: _Count = 16_000
-    AGENT_MAX_LEVEL_ACTORS: _Count = 20_000
+    AGENT_MAX_LEVEL_ACTORS: _Count = 100_000
     AGENT_CLAIM_TIMEOUT: _Count = 120
 
     AGENT_UNREAL_MCP_URL: Annotated[str, AfterValidator(_endpoint)] | None = None

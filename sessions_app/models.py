@@ -11,7 +11,7 @@ from sessions_app.gate.models import (
     TrustedClient,
 )
 from sessions_app.gateway.models import ForwardedCall, KnownTool, ToolRule
-from sessions_app.levels.models import Editor, EditorActor
+from sessions_app.levels.models import Editor, EditorActor, Question
 from sessions_app.logs.models import LogEntry
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "ForwardedCall",
     "KnownTool",
     "LogEntry",
+    "Question",
     "RunningTotal",
     "Session",
     "SessionAction",

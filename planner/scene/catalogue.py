@@ -17,9 +17,12 @@ class Catalogue:
             assets = replace(assets, material_paths=materials)
         self._assets = assets
         self._found: dict[tuple[str, str], str] = {}
+        self.meshes: set[str] = set()
+        """Those that have been asked for."""
 
     def mesh(self, wanted: str) -> str:
-        return self._asset(wanted, "mesh", self._assets.mesh_paths)
+        self.meshes.add(path := self._asset(wanted, "mesh", self._assets.mesh_paths))
+        return path
 
     def material(self, wanted: str) -> str:
         return self._asset(wanted, "material", self._assets.material_paths)

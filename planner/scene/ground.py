@@ -1,5 +1,6 @@
 """Uneven ground, such as a landscape. It is no box, so it is known by its measured heights."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -62,8 +63,8 @@ def tile_of(x: float, y: float) -> Tile:
 
 
 class Unmeasured(Exception):
-    """A plan needs the ground in these tiles, and the editor has not measured it there."""
+    """A plan needs the ground in these tiles, or the sizes of these meshes, from the editor."""
 
-    def __init__(self, tiles: set[Tile]) -> None:
-        super().__init__("The editor has not measured the ground there. Is it connected?")
-        self.tiles = tiles
+    def __init__(self, tiles: Iterable[Tile] = (), meshes: Iterable[str] = ()) -> None:
+        super().__init__("The editor has not measured the ground there. Ask again.")
+        self.tiles, self.meshes = set(tiles), set(meshes)

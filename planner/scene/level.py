@@ -51,6 +51,11 @@ class Assets:
             return None
         return self._bounds.get(package_path(meshes[0].mesh or ""))
 
+    def unsized(self, paths: Iterable[str]) -> set[str]:
+        """Those of these assets that are meshes of unknown size."""
+        meshes = filter(None, (self.find(path, "mesh") for path in paths))
+        return {mesh for mesh in meshes if package_path(mesh) not in self._bounds}
+
     @cached_property
     def _bounds(self) -> dict[str, Bounds]:
         return _ENGINE_BOUNDS | {package_path(path): b for path, b in self.mesh_bounds.items()}

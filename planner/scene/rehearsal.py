@@ -79,6 +79,8 @@ class Rehearsal:
         try:
             command = self._aimed(command.spelt(self._catalogue)).seeded(level)
             self.requested.append(Action.of(command, risk))
+            if self.scene.sizes_meshes and (meshes := level.assets.unsized(self._catalogue.meshes)):
+                raise Unmeasured(meshes=meshes)
             if isinstance(command, Targeted) and command.where:
                 actors = command.narrowed(select(command.where, level), level)
                 if not actors:

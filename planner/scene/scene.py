@@ -49,6 +49,8 @@ class Scene:
     commands: frozenset[str] = COMMON
     """The names of the commands that the editor can run."""
     context: Context = field(default_factory=Context)
+    sizes_meshes: bool = False
+    """Whether the editor can be asked for the size of a mesh that it has not loaded."""
 
     @property
     def knows_new_actors(self) -> bool:

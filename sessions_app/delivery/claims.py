@@ -16,15 +16,22 @@ from django.utils import timezone
 
 from planner.scene.compare import TOLERANCES
 from sessions_app.callers import Caller
-from sessions_app.delivery import presence
-from sessions_app.delivery.wire import Batch, BatchAction, BatchResult, ClaimRequest
+from sessions_app.delivery import presence, snapshots
+from sessions_app.delivery.wire import (
+    Asked,
+    Batch,
+    BatchAction,
+    BatchResult,
+    ClaimAnswer,
+    ClaimRequest,
+)
 from sessions_app.gate import freshness, machine, results, steps
 from sessions_app.gate.locking import LockedSession, lock_session
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import GATEWAY_ROUTE, Claim, Session
 from sessions_app.gate.results import Outcome, Report
 from sessions_app.gate.wire import Decision
-from sessions_app.levels import access
+from sessions_app.levels import access, questions
 from sessions_app.levels.models import Editor
 
 CLAIM_ROUTE = "/v1/editors/claim"
@@ -53,13 +60,14 @@ def take(locked: LockedSession) -> list[int]:
 
 def claim(
     editor_id: str, request: ClaimRequest, hung_up: Callable[[], bool], *, by: Caller
-) -> Batch | None:
-    """Wait for a batch, holding no transaction.
+) -> ClaimAnswer:
+    """Wait for a batch or a question, holding no transaction.
 
     If 48 polls are waiting already, check once and return within half a second.
     """
     work = _work_for(request.claim_id)
     editor = access.owned(editor_id, by, **work)
+    snapshots.check_revision(editor, request.revision)
     news: tuple[UUID | None, ...] | None = tuple(getattr(editor, name) for name in work)
     poll = presence.arrive(editor, request.wait_seconds)
     seated = _seats.acquire(blocking=False)
@@ -67,15 +75,17 @@ def claim(
     deadline = time.monotonic() + patience
     try:
         while news:
-            repeated, ready = news
+            repeated, ready, asked = news
             if hung_up():  # work handed to nobody would end as a question for a person
                 presence.leave(editor, poll)
                 break
             if repeated:
-                return _again(repeated, request.claim_id)
+                return ClaimAnswer(batch=_again(repeated, request.claim_id))
+            if asked and (handed := _questions(editor, request.claim_id)):
+                return ClaimAnswer(questions=handed)
             with suppress(IntegrityError):  # an older poll with this id was quicker
                 if ready and (batch := _first_time(ready, poll, request.claim_id)):
-                    return batch
+                    return ClaimAnswer(batch=batch)
             if not ready:
                 if (left := deadline - time.monotonic()) <= 0:
                     break
@@ -86,7 +96,7 @@ def claim(
     finally:
         if seated:
             _seats.release()
-    return None
+    return ClaimAnswer()
 
 
 def finish(editor_id: str, result: BatchResult, *, by: Caller) -> Decision:
@@ -133,10 +143,23 @@ def expire() -> None:
 
 
 def _work_for(claim_id: str) -> dict[str, Subquery]:
-    """For an editor's row: the session that this claim already took, and the next ready one."""
+    """For an editor's row: the session that this claim took, the next ready one, and a question."""
     repeated = Claim.objects.filter(editor=OuterRef("pk"), key=claim_id).values("session")
-    ready = ready_sessions(OuterRef("pk")).values("id")[:1]
-    return {"repeated": Subquery(repeated), "ready": Subquery(ready)}
+    ready = ready_sessions(OuterRef("pk")).filter(editor__actors_to_come=0).values("id")[:1]
+    asked = questions.waiting(OuterRef("pk"), claim_id).values("id")[:1]
+    return {"repeated": Subquery(repeated), "ready": Subquery(ready), "asked": Subquery(asked)}
+
+
+def _questions(editor: Editor, claim_id: str) -> tuple[Asked, ...]:
+    return tuple(
+        Asked(
+            question_id=question.pk,
+            kind=question.kind,
+            params=question.params,
+            expires_in_seconds=round((question.expires_at - timezone.now()).total_seconds(), 3),
+        )
+        for question in questions.hand_over(editor, claim_id)
+    )
 
 
 def _first_time(session_id: UUID, poll: UUID, claim_id: str) -> Batch | None:

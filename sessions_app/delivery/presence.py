@@ -45,7 +45,7 @@ def wait(seconds: float) -> None:
         _news.wait(seconds)
 
 
-def wake() -> None:
+def wake(**_: object) -> None:
     """A hint for this process's polls. Those elsewhere find the news at their next look."""
     with _news:
         _news.notify_all()

@@ -1,6 +1,7 @@
 """What an editor says about its level: all of it, or what has changed."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db import transaction
 
@@ -20,7 +21,8 @@ LEVEL_ROUTE = "/v1/editors/level"
 def register(editor_id: str, registration: Registration, *, by: Caller) -> Editor:
     held = _held(editor_id) if registration.level else None
     editor = store.register(editor_id, registration, by=by)
-    _verify(editor, held)
+    sent = registration.level.actors if registration.level else ()
+    _verify(editor, held, [actor.name for actor in sent] if editor.actors_to_come else None)
     steps.refresh_all(editor.id)
     return editor
 
@@ -43,17 +45,30 @@ def change(editor: Editor, changes: LevelChanges) -> Editor:
                 f"The changes are for {changes.map_name or 'an unnamed map'}, but {editor}"
                 f" registered {editor.map_name or 'an unnamed map'}. Register again."
             )
+        check_revision(editor, changes.revision)
         if names:
             store.check_the_size(editor, changes.actors, changes.removed)
             store.change_level(editor, changes.actors, changes.removed)
+        if changes.actors_to_come is not None:
+            store.expect_actors(editor, changes.actors_to_come)
         if changes.assets:
             store.change_assets(editor, changes.assets)
         if changes.selection is not None:
             store.select(editor, changes.selection)
     _verify(editor, held, names)
-    if changes.removed:
+    if is_last_part := changes.actors_to_come == 0:  # what has not come by now is gone
+        _verify(editor, _held(editor.id))
+    if changes.removed or is_last_part:
         steps.refresh_all(editor.id)
     return editor
+
+
+def check_revision(editor: Editor, heard: UUID | None) -> None:
+    if heard and not store.has_been_at(editor, heard):
+        raise Conflict(
+            f"The server's copy of the level is not the one that {editor} sent, perhaps because a"
+            " backup was restored. Register again."
+        )
 
 
 def _held(editor_id: str) -> Level | None:

@@ -11,5 +11,6 @@ urlpatterns = [
     path("v1/editors/<str:editor_id>/problems", problems),
     path("v1/editors/<str:editor_id>/claim", views.claim),
     path("v1/editors/<str:editor_id>/results", views.results),
+    path("v1/editors/<str:editor_id>/answers", views.answers),
     path("v1/editors/<str:editor_id>/disconnect", views.disconnect),
 ]

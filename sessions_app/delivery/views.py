@@ -11,9 +11,9 @@ from planner.scene.level_file import LevelFile
 from planner.wire.paging import Offset, clamped, in_query, page_of
 from planner.wire.shapes import Wire
 from sessions_app.delivery import claims, presence, snapshots
-from sessions_app.delivery.wire import BatchResult, ClaimAnswer, ClaimRequest
+from sessions_app.delivery.wire import Answer, BatchResult, ClaimAnswer, ClaimRequest, Heard
 from sessions_app.gate.wire import SessionAnswer
-from sessions_app.levels import access, store
+from sessions_app.levels import access, questions, store
 from sessions_app.levels.models import SANDBOX
 from sessions_app.levels.wire import (
     EditorAnswer,
@@ -74,12 +74,23 @@ def level(request: Request, editor_id: str) -> Response:
 @extend_schema(request=ClaimRequest, responses=ClaimAnswer)
 @api_view(["POST"])
 def claim(request: Request, editor_id: str) -> Response | JsonResponse:
-    """Wait for a batch of approved actions. This is also the editor's heartbeat."""
+    """Wait for approved actions, or for questions. This is also the editor's heartbeat."""
     body = _body(ClaimRequest, request, editor_id)
     hung_up = request.META.get("callboard.hung_up", lambda: False)
-    if batch := claims.claim(editor_id, body, hung_up, by=request.user):
-        return Response(ClaimAnswer(batch=batch))
-    return JsonResponse({"ok": True, "batch": None})  # the usual renderer leaves nulls out
+    work = claims.claim(editor_id, body, hung_up, by=request.user)
+    if work.batch:
+        return Response(work)
+    # The usual renderer leaves nulls out.
+    return JsonResponse({"ok": True, "batch": None, **work.dump()})
+
+
+@extend_schema(request=Answer, responses=Heard)
+@api_view(["POST"])
+def answers(request: Request, editor_id: str) -> Response:
+    """Answer a question that a claim brought."""
+    found = access.owned(editor_id, request.user)
+    body = Answer.model_validate(request.data)
+    return Response(Heard(awaited=questions.answer(found, body.question_id, body.dump())))
 
 
 @logged("session")

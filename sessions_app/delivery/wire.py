@@ -1,9 +1,10 @@
 """The bodies of claims and results."""
 
+from base64 import b64decode
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from planner.scene.actors import Actor
 from planner.scene.compare import Tolerances
@@ -18,6 +19,8 @@ class ClaimRequest(Wire):
     claim_id: ClaimId
     """New for each claim, and repeated until it is answered."""
     wait_seconds: Annotated[float, Field(ge=0, le=25, strict=True, allow_inf_nan=False)] = 0
+    revision: UUID | None = None
+    """The last that the editor was told. If the server does not know it, the answer is 409."""
 
 
 class BatchAction(Wire):
@@ -41,8 +44,35 @@ class Batch(Wire):
     tolerances: Tolerances
 
 
+class Asked(Wire):
+    question_id: UUID
+    kind: str
+    params: dict[str, Any]
+    expires_in_seconds: float
+
+
 class ClaimAnswer(Wire):
-    batch: Batch | None
+    batch: Batch | None = None
+    questions: tuple[Asked, ...] | None = None
+    """Only of the kinds that the editor registered, and never with a batch."""
+
+
+def _is_a_png(encoded: str) -> str:
+    if not b64decode(encoded, validate=True).startswith(b"\x89PNG\r\n\x1a\n"):
+        raise ValueError("must be a PNG file in base64")
+    return encoded
+
+
+class Answer(Wire):
+    question_id: UUID
+    error: Annotated[Text, Field(max_length=4000)] | None = None
+    """Why the editor could not do it."""
+    image: Annotated[str, AfterValidator(_is_a_png)] | None = None
+
+
+class Heard(Wire):
+    awaited: bool
+    """False if the question has been answered already, or has timed out."""
 
 
 class BatchResult(Wire):

@@ -52,6 +52,8 @@ def refresh(locked: LockedSession, doubted: Collection[int] = ()) -> None:
     if reason := elsewhere(session.plan, locked.editor):
         fail(locked, reason)
         return
+    if locked.editor.actors_to_come and not doubted:  # its actors may not have arrived yet
+        return
     if not doubted and (session.level_revision == locked.editor.revision or _is_queued(session)):
         return
     session.level_revision = locked.editor.revision

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from django.core.exceptions import ValidationError
 
@@ -21,7 +22,7 @@ from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
 from sessions_app.gate.rights import mode_for
 from sessions_app.gate.wire import SessionAnswer
-from sessions_app.levels import access, store
+from sessions_app.levels import access, measuring, store
 from sessions_app.levels.models import SANDBOX
 
 PROPOSAL_ROUTE = "proposal"
@@ -48,17 +49,17 @@ def consider(
         raise ValidationError(f"A proposal holds at most {MAX_ACTIONS:,} actions.")
     client = one_line(redact(client), CLIENT_LENGTH)
     editor = access.find(editor_id, by)
-    scene = store.scene_of(editor)
     try:
         check_offered(actions if from_a_client else ())
-        proposal = planning.propose(
-            rehearse(actions, scene), planned_by=client or by.get_username()
-        )
+        scene_now, run = partial(store.scene_of, editor), partial(rehearse, actions)
+        rehearsal = measuring.planned(editor, scene_now, run)
+        proposal = planning.propose(rehearsal, planned_by=client or by.get_username())
     except CannotApply as reason:
         raise ValidationError(str(reason)) from None
     task = TaskRequest.model_construct(
         prompt=one_line(redact(title)), mode=mode or mode_for(client, by)
     )
+    scene = rehearsal.scene
     proposal = review(proposal, scene, over_limit)
     return start.Request(task, scene, proposal, by, over_limit, editor=editor, client=client)
 

@@ -82,6 +82,8 @@ def on_trust(locked: LockedSession, indexes: Sequence[int]) -> Report:
     assumed = Report(indexes, Outcome.APPLIED)
     if not locked.session.editor_id or freshness.elsewhere(locked.session.plan, locked.editor):
         return assumed
+    if locked.editor.actors_to_come:
+        return assumed
     level = store.level_of(locked.editor)
     changes = [change for change in _previewed(locked, indexes).take_changes() if change.before]
     now = {change.actor.name: level.get(change.actor.name) for change in changes}

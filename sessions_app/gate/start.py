@@ -31,7 +31,7 @@ from sessions_app.gate.models import Session, SessionAction, StoredPlan
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review, withheld
 from sessions_app.gate.wire import PlanAnswer, SessionAnswer, StartRequest, brief_task
-from sessions_app.levels import access, store
+from sessions_app.levels import access, measuring, store
 from sessions_app.levels.models import Editor
 
 START_ROUTE = "/v1/session/start"
@@ -100,11 +100,17 @@ def consider(
         task = task.model_copy(update={"mode": rights.mode_for(agent, by)})
     chat = chats.find(task.chat_id, by) if task.chat_id else None
     editor = access.find(task.editor_id, by) if task.editor_id else None
-    scene = _scene(task, editor)
-    if chat and not editor:
-        results.check_selection(chat, scene.selection)
-    intent = read_intent(task, scene, History(chat, editor) if chat else ())
-    proposal = planning.make_plan(intent, choice, cancelled, on_step)
+
+    def planned(scene: Scene) -> tuple[Scene, Proposal]:
+        if chat and not editor:
+            results.check_selection(chat, scene.selection)
+        intent = read_intent(task, scene, History(chat, editor) if chat else ())
+        return scene, planning.make_plan(intent, choice, cancelled, on_step)
+
+    try:
+        scene, proposal = measuring.planned(editor, lambda: _scene(task, editor), planned)
+    except measuring.CannotMeasure as reason:
+        scene, proposal = _scene(task, editor), planning.answer(f"I changed nothing. {reason}")
     if cancelled and cancelled():
         proposal = planning.answer("Cancelled. I changed nothing.").having(
             tokens=proposal.plan.tokens

@@ -25,6 +25,10 @@ class Editor(models.Model):
     )
     project = models.TextField()
     commands = models.JSONField(default=list)
+    answers = models.JSONField(default=list, blank=True, help_text="The questions that it takes.")
+    actors_to_come = models.PositiveIntegerField(
+        default=0, help_text="While its level arrives in parts. Nothing is planned until then."
+    )
     map_name = models.TextField(blank=True)
     level_name = models.TextField(blank=True)
     assets = models.JSONField(default=dict)
@@ -87,3 +91,22 @@ class EditorActor(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Question(models.Model):
+    """Something that a request is waiting to hear from an editor."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="questions")
+    kind = models.CharField(max_length=40)
+    params = models.JSONField()
+    expires_at = models.DateTimeField()
+    claim = models.TextField(blank=True, help_text="The id of the claim that carried it.")
+    answer = models.JSONField(null=True)
+
+    class Meta:
+        db_table = "editor_questions"
+        ordering = ["expires_at"]
+
+    def __str__(self) -> str:
+        return self.kind

@@ -56,7 +56,7 @@ def level_of(editor: Editor) -> Level:
     kept = _levels.get(editor.id)
     if kept and kept.revision == editor.revision:
         return kept.level
-    if kept and _mark(kept.revision) in editor.trail.split():
+    if kept and has_been_at(editor, kept.revision):
         return _keep(editor, _caught_up(kept, editor))
     rows = list(editor.actors.values_list("key", "data"))
     level = _level(editor, loaded_actors([data for _, data in rows if data]))
@@ -77,10 +77,19 @@ def scene_of(
     editor: Editor, context: Context | None = None, commands: Collection[str] | None = None
 ) -> Scene:
     """A request that selects nothing itself means whatever is selected in its editor."""
+    if editor.actors_to_come:
+        left = f"{editor.actors_to_come:,} actors are still to come"
+        cure = f"Ask again in a moment, or reconnect {editor} if it has stopped."
+        raise ValidationError(f"The editor is sending its level, and {left}. {cure}")
     runnable = frozenset(editor.runnable).intersection(commands or editor.runnable)
     if context and (context.selection or context.selection_names):
         return Scene.of(context, runnable, level_of(editor))
     return Scene(level_of(editor), selected(editor), runnable, context or Context())
+
+
+def has_been_at(editor: Editor, revision: UUID) -> bool:
+    """Whether the level is at that revision, or was lately. A restored backup's never was."""
+    return _mark(revision) in editor.trail.split()
 
 
 def export_level(editor: Editor) -> dict[str, Any]:
@@ -109,9 +118,16 @@ def register(editor_id: str, registration: Registration, *, by: Caller) -> Edito
         Editor.objects.get_or_create(pk=editor_id, defaults={"owner_id": by.pk})
         editor = locked(editor_id)
         if editor.owner_id != by.pk:
-            raise PermissionDenied(f"The id {editor_id} belongs to someone else. Choose another.")
+            raise PermissionDenied(
+                f"The id {editor_id} belongs to someone else. An admin can give that editor to"
+                " you, or delete it, under Editors on the admin pages."
+            )
         editor.project, editor.commands = registration.project, list(registration.commands)
         level = registration.level.to_level() if registration.level else level_of(editor).copy()
+        _check_the_count(len(level) + registration.actors_to_come)
+        editor.answers = list(registration.answers)
+        if registration.level:
+            editor.actors_to_come = registration.actors_to_come
         if registration.assets:
             level.assets = _merged(level.assets, registration.assets)
         editor.last_seen_at = timezone.now()
@@ -126,6 +142,7 @@ def import_level(editor: Editor, data: object) -> Editor:
     level = LevelUpload.model_validate(data).to_level()
     with transaction.atomic():
         editor = locked(editor.id)
+        editor.actors_to_come = 0
         _replace_level(editor, level)
     return editor
 
@@ -156,7 +173,7 @@ def change_level(editor: Editor, actors: Collection[Actor], removed: Collection[
 
 def check_the_size(editor: Editor, arriving: Collection[Actor], leaving: Collection[str]) -> None:
     """Counts the level only when an actor is new to it."""
-    present, limit = editor.actors.filter(data__isnull=False), settings.AGENT_MAX_LEVEL_ACTORS
+    present = editor.actors.filter(data__isnull=False)
 
     def held(keys: list[str]) -> int:
         starts = range(0, len(keys), _NAMES_A_QUERY)
@@ -164,12 +181,15 @@ def check_the_size(editor: Editor, arriving: Collection[Actor], leaving: Collect
 
     keys = {_key(actor.name) for actor in arriving}
     if new := len(keys) - held([*keys]):
-        size = present.count() + new - held([*{*map(_key, leaving)} - keys])
-        if size > limit:
-            raise ValidationError(
-                f"The level would have {size:,} actors, and the limit is {limit:,}"
-                " (AGENT_MAX_LEVEL_ACTORS)."
-            )
+        # Counting the rows again for each part would make a large level's cost grow as its square.
+        size = len(level_of(editor)) if editor.actors_to_come else present.count()
+        _check_the_count(size + new - held([*{*map(_key, leaving)} - keys]))
+
+
+def expect_actors(editor: Editor, count: int) -> None:
+    _check_the_count(count)
+    editor.actors_to_come = count
+    editor.save(update_fields=["actors_to_come"])
 
 
 def change_assets(editor: Editor, lists: EditorAssets) -> None:
@@ -185,6 +205,14 @@ def select(editor: Editor, names: Iterable[str]) -> None:
     transaction.on_commit(partial(live.publish, "selection"))
 
 
+def _check_the_count(actors: int) -> None:
+    if actors > (limit := settings.AGENT_MAX_LEVEL_ACTORS):
+        raise ValidationError(
+            f"The level would have {actors:,} actors, and the limit is {limit:,}"
+            " (AGENT_MAX_LEVEL_ACTORS)."
+        )
+
+
 def _replace_level(editor: Editor, level: Level) -> None:
     editor.map_name, editor.level_name = level.map_name or "", level.level_name or ""
     editor.assets, editor.trail = _ASSETS.dump_python(level.assets, mode="json"), ""
@@ -192,7 +220,7 @@ def _replace_level(editor: Editor, level: Level) -> None:
         numbers = (int(found[1]) for actor in level if (found := _NUMBERED.search(actor.name)))
         editor.next_number = max(editor.next_number, len(level), max(numbers, default=0) + 1)
     described = ("project", "commands", "last_seen_at", "map_name", "level_name", "assets")
-    _revise(editor, *described, "next_number")
+    _revise(editor, *described, "answers", "actors_to_come", "next_number")
     editor.actors.all().delete()
     _write_rows(editor, _rows(level))
     _keep(editor, level)

@@ -18,7 +18,7 @@ from planner.scene.commands import COMMON
 from planner.scene.ground import Ground
 from planner.scene.level_file import PART_OF_A_LEVEL, LevelFile
 from planner.wire.errors import explain
-from planner.wire.shapes import Strict, Text, Wire
+from planner.wire.shapes import Integer, Strict, Text, Wire
 from sessions_app.levels.models import Editor
 
 
@@ -48,6 +48,7 @@ def _as_in_a_level(actors: object, _: ValidatorFunctionWrapHandler) -> tuple[Act
 
 WholeActors = Annotated[tuple[Actor, ...], WrapValidator(_as_in_a_level)]
 Names = Annotated[tuple[Text, ...], Field(max_length=100_000)]
+_Count = Annotated[Integer, Field(ge=0)]
 
 
 class EditorAssets(Strict):
@@ -62,11 +63,15 @@ class Registration(Wire):
     project: Annotated[Text, Field(max_length=500)]
     commands: Annotated[tuple[Text, ...], Field(max_length=500)] = tuple(sorted(COMMON))
     """What it can run. The default is the ten common commands."""
+    answers: Annotated[tuple[Text, ...], Field(max_length=50)] = ()
+    """The kinds of question that it can be asked."""
     level: LevelUpload | None = None
     """If absent, the level that it registered before stays."""
     assets: EditorAssets | None = None
     """May also stand in the level, as they do in a level file."""
     selection: Names | None = None
+    actors_to_come: _Count = 0
+    """How many more actors will follow as changes. Nothing is planned until they have."""
 
 
 class LevelChanges(Strict):
@@ -77,12 +82,18 @@ class LevelChanges(Strict):
     removed: Names = ()
     selection: Names | None = None
     assets: EditorAssets | None = None
+    actors_to_come: _Count | None = None
+    """In a part of a registration. Zero ends it."""
+    revision: UUID | None = None
+    """The last that the editor was told. If the server does not know it, the answer is 409."""
 
 
 class EditorInfo(Wire):
     id: str
     project: str
     commands: tuple[str, ...]
+    answers: tuple[str, ...]
+    actors_to_come: int
     map_name: str | None
     revision: UUID
     updated_at: datetime
@@ -96,6 +107,8 @@ class EditorInfo(Wire):
             id=editor.id,
             project=editor.project,
             commands=editor.runnable,
+            answers=editor.answers,
+            actors_to_come=editor.actors_to_come,
             map_name=editor.map_name or None,
             revision=editor.revision,
             updated_at=editor.updated_at,

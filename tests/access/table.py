@@ -125,6 +125,7 @@ ROUTES = [
         IS_EDITOR,
         {"claimId": "unknown-claim", "sessionId": "{unknown}", "outcome": "applied"},
     ),
+    ("POST v1/editors/<editor_id>/answers", IS_EDITOR, {"questionId": "{unknown}"}),
     ("POST v1/editors/<editor_id>/disconnect", IS_EDITOR),
     ("GET map/<editor_id>", SEES),
     ("GET map/<editor_id>/<session_id>", SEES),
