@@ -52,6 +52,18 @@ def test_a_long_run_answers_processing_and_is_cancelled_from_its_page(site, open
 
 
 @pytest.mark.proof
+def test_a_failed_run_is_resumed_from_its_page(site, open_page):
+    composer = Composer.of(site)
+    with AgentStub(lambda call: {}) as agent:
+        composer.register("loom", agent, tool("weave", "woven", outputs={"cloth": "string"}))
+        composer.send("woven", "rug")
+        page = open_page(composer.ending("rug")["result"]["url"])
+        agent.handler = lambda call: {"cloth": "wool"}
+        page.get_by_role("button", name="Resume run").click()
+        expect(page.locator("#run-status")).to_have_text("Succeeded")
+
+
+@pytest.mark.proof
 def test_the_forest_run_is_started_and_shown_in_the_browser(open_page):
     page = open_page("/runs")
     page.get_by_role("button", name="Start run").click()
