@@ -18,7 +18,7 @@ from planner.scene.vectors import Triple, Vec
 
 _NEW_ACTOR = re.compile(r"new:([1-9]\d{0,5})")
 _MAX_LOOSE_EDITS = 256
-_MOST_LOOKS = 5_000_000
+_MOST_LOOKS = 2_000_000
 _ENGINE_BOUNDS = {
     f"/engine/basicshapes/{shape}": Bounds(Vec(-50, -50, -50), Vec(50, 50, 50))
     for shape in ("cube", "sphere", "cylinder", "cone")

@@ -75,7 +75,7 @@ def support(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact |
     if (ground := ground_under(level, box)) and ground[0] <= base + SLACK:
         best = Contact(max(base - ground[1], 0), None)
     for placed in level.within(*column(box, top=box.high[2])):
-        if best and placed.high[2] < base - best.distance:
+        if best and placed.high[2] <= base - best.distance:
             break
         other = placed.box
         if other is None or placed.actor.name in ignoring:

@@ -18,6 +18,7 @@ from planner.scene.vectors import show
 
 _MOST_OVERLAPS = 5
 """For one actor. A pile of a thousand is not half a million findings."""
+_CROWDED = 12
 _MOST_NEIGHBOURS = 200
 _STRAY_TIMES = 10
 _STRAY_CENTIMETRES = 10_000
@@ -153,30 +154,44 @@ class Checker:
         return found
 
     def _with_others(self, actor: Actor, box: Box) -> list[Problem]:
-        level, found, own = self._level, [], (actor.name,)
-        if sunk := measures.sunk_in(level, box, own):
-            found.append(Problem(Kind.SUNK, actor, sunk.actor, sunk.distance))
-        near = level.within(
-            box.moved(-SLACK, -SLACK, -SLACK).low, box.moved(SLACK, SLACK, SLACK).high
-        )
-        held, overlaps = bool(sunk), 0
-        for other, theirs, *_ in islice(near, _MOST_NEIGHBOURS):
-            if theirs is None or other.name == actor.name or (depth := box.depth(theirs)) < -SLACK:
+        overlaps, held = self._touching(actor, box)
+        found: list[Problem] = []
+        if len(overlaps) >= _CROWDED:
+            # In a heap, working out what holds up what would cost its size again for each actor.
+            overlaps = [
+                (a, b, depth) for a, b, depth in overlaps if b.area / 2 <= box.area <= b.area * 2
+            ]
+        else:
+            overlaps = [each for each in overlaps if not self._is_sunk(actor, box, *each[:2])]
+            found += self._off_its_surface(actor, box, held=held)
+        others = [
+            (other, depth) for other, _, depth in overlaps if _likeness(other) != _likeness(actor)
+        ]
+        return found + [Problem(Kind.OVERLAPPING, actor, *each) for each in others[:_MOST_OVERLAPS]]
+
+    def _touching(self, actor: Actor, box: Box) -> tuple[list[tuple[Actor, Box, float]], bool]:
+        """What it overlaps, and whether it is fixed to the side of something, as a shelf is."""
+        low, high = box.moved(-SLACK, -SLACK, -SLACK).low, box.moved(SLACK, SLACK, SLACK).high
+        overlaps, held = [], False
+        for other, theirs, *_ in islice(self._level.within(low, high), _MOST_NEIGHBOURS):
+            if theirs is None or other.name == actor.name:
                 continue
-            # What touches the side of something lower is fixed to it, like a lintel or a shelf.
-            held |= depth <= SLACK and theirs.low[2] < box.low[2] - SLACK
-            if (
-                depth > SLACK
-                and overlaps < _MOST_OVERLAPS
-                and not self._is_sunk(actor, box, other, theirs)
-            ):
-                overlaps += 1
-                if _likeness(other) != _likeness(actor):
-                    found.append(Problem(Kind.OVERLAPPING, actor, other, depth))
-        below = None if held else measures.support(level, box, own)
-        if below and below.distance > SLACK:
-            found.append(Problem(Kind.FLOATING, actor, below.actor, below.distance))
-        return found
+            if (depth := box.depth(theirs)) > SLACK:
+                overlaps.append((other, theirs, depth))
+            held |= abs(depth) <= SLACK and theirs.low[2] < box.low[2] - SLACK
+            if len(overlaps) == _CROWDED:
+                break
+        return overlaps, held
+
+    def _off_its_surface(self, actor: Actor, box: Box, *, held: bool) -> Iterator[Problem]:
+        if sunk := measures.sunk_in(self._level, box, (actor.name,)):
+            yield Problem(Kind.SUNK, actor, sunk.actor, sunk.distance)
+        elif (
+            not held
+            and (below := measures.support(self._level, box, (actor.name,)))
+            and below.distance > SLACK
+        ):
+            yield Problem(Kind.FLOATING, actor, below.actor, below.distance)
 
     def _is_sunk(self, actor: Actor, box: Box, other: Actor, theirs: Box) -> bool:
         """Whether one of the two is sunk in the other, which says more than that they overlap."""

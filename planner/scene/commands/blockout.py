@@ -116,7 +116,8 @@ class Blockout(Command):
     def expand(self, level: Level) -> Sequence[Command]:
         check_whole(level)
         pieces = [piece for piece in self.pieces(level) if min(piece.size) > SLACK / 100]
-        check_count(len(pieces))
+        if not check_count(len(pieces)):
+            raise CannotApply("That is too small to build. Sizes are in centimetres.")
         stem = self.label or self._free_label(level)
         parts = Counter(piece.part for piece in pieces)
         numbers = {part: count(1) for part in parts}

@@ -32,20 +32,11 @@ from planner.scene.commands.base import (
     Effects,
     Renamer,
     Risk,
-    Targeted,
     Tier,
-    known,
     merged,
 )
-from planner.scene.commands.components import ModifyComponent, SetMaterial, SetMesh
-from planner.scene.commands.lighting import (
-    SetExposure,
-    SetFogDensity,
-    SetLight,
-    SetSunIntensity,
-    Setting,
-)
-from planner.scene.commands.outliner import AddTag, Folder, Name, RemoveTag, Rename, SetFolder
+from planner.scene.commands.older import SETTINGS, one_at_a_time
+from planner.scene.commands.outliner import Folder, Name
 from planner.scene.commands.population import (
     ADDS_MANY,
     MANY_SPAWNS,
@@ -54,16 +45,14 @@ from planner.scene.commands.population import (
     plainest,
     spawned,
 )
-from planner.scene.commands.transforms import ModifyActor
 from planner.scene.level import CannotApply, Level
 from planner.scene.properties import PROPERTIES, words_for
-from planner.scene.vectors import ZERO, ListedRot, ListedVec, Rot, tidy
+from planner.scene.vectors import ZERO, ListedRot, ListedVec
 from planner.wire.shapes import Number, Text
 
 MAX_ACTORS = 20_000
 """The most that one plan may add, or one action may list."""
 
-_SETTINGS: tuple[type[Setting], ...] = (SetFogDensity, SetExposure)
 _VERBS = {"location": "Move", "rotation": "Turn", "scale": "Resize", "label": "Rename"}
 
 
@@ -238,7 +227,7 @@ class SetActors(Command):
         if any(values.parent is not None or values.properties for values in self.actors):
             return [self]
         pairs = ((actor, v) for v in self.actors for actor in level.resolve([v.name]))
-        return merged(command for pair in pairs for command in _one_at_a_time(*pair))
+        return merged(command for pair in pairs for command in one_at_a_time(*pair))
 
     def distances(self, level: Level) -> dict[str, float]:
         moved = ((level.get(v.name), v) for v in self.actors if v.location is not None)
@@ -251,7 +240,7 @@ class SetActors(Command):
     def clamped(self) -> tuple[Self, str]:
         actors, reason = list(self.actors), ""
         for position, values in enumerate(self.actors):
-            for kind in _SETTINGS:
+            for kind in SETTINGS:
                 if (value := getattr(values, kind.key)) is not None:
                     within, cut = kind.model_construct(**{kind.key: value}).clamped()
                     actors[position] = replace(actors[position], **{kind.key: within.value})  # type: ignore[arg-type]
@@ -287,62 +276,6 @@ def _property_risks(entries: Iterable[_Values]) -> Iterator[tuple[Risk, str]]:
             yield Risk.HIGH, f"{name} is a Blueprint's own variable, so its effect is not known."
         elif (risk := Risk(PROPERTIES[name].risk)).rank:
             yield risk, f"Changing the {words_for(name)} changes how the level plays."
-
-
-def _one_at_a_time(actor: Actor, values: ActorValues) -> Iterator[Targeted]:
-    aim: dict[str, Any] = {"actor_names": (actor.name,)}
-    if transform := _deltas(actor, values, actor):
-        yield ModifyActor(**aim, **transform)
-    if values.label is not None:
-        yield Rename(**aim, label=values.label)
-    if values.tags is not None:
-        old = known(actor.tags, actor, "tags")
-        yield from (RemoveTag(**aim, tag=tag) for tag in old if tag not in values.tags)
-        yield from (AddTag(**aim, tag=tag) for tag in values.tags if tag not in old)
-    if values.folder is not None:
-        yield SetFolder(**aim, folder_path=values.folder)
-    yield from _lighting(actor, values)
-    for part in values.components or ():
-        yield from _part_edits(actor, part)
-
-
-def _deltas(old: Actor | Placement, new: ActorValues | Placement, actor: Actor) -> dict[str, Any]:
-    deltas: dict[str, Any] = {}
-    if new.location is not None:
-        deltas["delta_location"] = new.location - known(old.location, actor, "location")
-    if new.rotation is not None:
-        angles = zip(new.rotation, known(old.rotation, actor, "rotation"), strict=True)
-        deltas["delta_rotation"] = Rot(*(tidy(to - start) for to, start in angles))
-    deltas = {name: delta for name, delta in deltas.items() if delta}
-    return deltas if new.scale in (None, old.scale) else {**deltas, "scale": new.scale}
-
-
-def _lighting(actor: Actor, values: ActorValues) -> Iterator[Targeted]:
-    is_sun = actor.actor_class == SetSunIntensity.actor_class
-    if values.color is not None or (values.intensity is not None and not is_sun):
-        yield SetLight(actor_names=(actor.name,), color=values.color, intensity=values.intensity)
-    elif values.intensity is not None:
-        yield SetSunIntensity(actor_names=(actor.name,), intensity=values.intensity)
-    for kind in _SETTINGS:
-        if (value := getattr(values, kind.key)) is not None:
-            yield kind.model_validate({"actor_names": (actor.name,), kind.key: value})
-
-
-def _part_edits(actor: Actor, values: Component) -> Iterator[Targeted]:
-    part = actor.component(values.name) or Component(values.name)
-    aim: dict[str, Any] = {"actor_names": (actor.name,), "component_name": part.name}
-    slots = dict(enumerate(values.materials or ())).items() - enumerate(part.materials or ())
-    if values.mesh == "" or any(not path for _, path in slots):
-        raise CannotApply(f"This editor cannot leave {actor.title} without a mesh or a material.")
-    if values.mesh:
-        yield SetMesh(**aim, mesh_path=values.mesh)
-    yield from (SetMaterial(**aim, material_path=p, material_slot=n) for n, p in sorted(slots))
-    old = part.relative or Placement()
-    deltas = _deltas(old, values.relative or old, actor)
-    if scale := deltas.pop("scale", None):  # the stock plugin takes no absolute scale alone
-        deltas["delta_scale"] = scale - old.scale
-    if deltas or values.visible is not None:
-        yield ModifyComponent(**aim, **deltas, visibility=values.visible)
 
 
 @as_json
