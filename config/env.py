@@ -207,6 +207,7 @@ class Environment(BaseModel):
     AGENT_POLICY_MAX_SESSION_CHANGE_UNITS: _Count = 120
     AGENT_POLICY_MAX_APPROVED_ACTORS: Annotated[int, Field(ge=0, le=2**31)] = 20_000
     AGENT_POLICY_MAX_UNASKED_ACTORS: _Count = 100
+    AGENT_CHECKPOINT_PAUSE_MINUTES: Annotated[int, Field(ge=1, le=60 * 24 * 365)] = 15
     AGENT_SESSION_EXPIRY_HOURS: Annotated[int, Field(ge=1, le=24 * 3650)] = 72
 
     AGENT_MAX_BODY_BYTES: _Count = 8 * MEGABYTE

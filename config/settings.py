@@ -214,6 +214,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "sweep sessions": {"task": "sessions_app.tasks.sweep", "schedule": 2},
+    "index sessions": {"task": "sessions_app.tasks.index_sessions", "schedule": 5},
     "sweep agent tasks": {"task": "orchestration.agents.tasks.sweep_tasks", "schedule": 10},
     "sweep runs": {"task": "orchestration.composer.tasks.sweep_runs", "schedule": 2},
     "follow work": {"task": "sessions_app.tasks.follow_work", "schedule": 1},

@@ -26,7 +26,7 @@ def print_plan(request: Mapping[str, object], *, as_json: bool) -> None:
     intent = read_intent(task)
     choice = choose(task.provider or settings.AGENT_PROVIDER, task.model or RULES_ONLY)
     planned = planning.make_plan(intent, choice)
-    reviewed = review(planned, intent.scene, can_wait=False)
+    reviewed = review(planned, intent.scene, editor=None, can_wait=False)
     if as_json:
         answer = PlanAnswer(plan=reviewed.plan, assistant_text=reviewed.assistant_text)
         print(json.dumps({"ok": True, **answer.dump()}, indent=2))

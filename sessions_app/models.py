@@ -11,11 +11,15 @@ from sessions_app.gate.models import (
     TrustedClient,
 )
 from sessions_app.gateway.models import ForwardedCall, KnownTool, ToolRule
-from sessions_app.levels.models import Editor, EditorActor, Question
+from sessions_app.history.models import SessionTerm
+from sessions_app.levels.models import Checkpoint, Editor, EditorActor, Question, Replacement
 from sessions_app.logs.models import LogEntry
+from sessions_app.protections.models import Protection
+from sessions_app.recipes.models import Recipe
 
 __all__ = [
     "Chat",
+    "Checkpoint",
     "Claim",
     "Editor",
     "EditorActor",
@@ -24,10 +28,14 @@ __all__ = [
     "ForwardedCall",
     "KnownTool",
     "LogEntry",
+    "Protection",
     "Question",
+    "Recipe",
+    "Replacement",
     "RunningTotal",
     "Session",
     "SessionAction",
+    "SessionTerm",
     "StoredPlan",
     "ToolRule",
     "TrustedClient",

@@ -8,6 +8,7 @@ from sessions_app.gate import steps
 from sessions_app.gate.machine import State, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.wire import Decision
+from sessions_app.history import index
 from sessions_app.levels.models import SANDBOX
 
 
@@ -24,6 +25,11 @@ def sweep() -> None:
     steps.expire_abandoned()
     steps.refresh_previews()
     presence.expire()
+
+
+@shared_task(ignore_result=True)
+def index_sessions() -> None:
+    index.catch_up()
 
 
 @shared_task(ignore_result=True)

@@ -122,6 +122,11 @@ class Rehearsal:
         return tuple(step for form, run in runs for step in self._packed(form, list(run)))
 
     @property
+    def changes(self) -> list[Change]:
+        """Each step's, in order, so an actor may be there more than once."""
+        return [change for done in self._done for change in done.changes]
+
+    @property
     def reads(self) -> tuple[Actor, ...]:
         """Every actor that the commands looked at, as it was before them."""
         return tuple(filter(None, map(self.scene.level.get, self._reads)))

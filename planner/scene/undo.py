@@ -26,7 +26,7 @@ def undoing(turn: Turn, scene: Scene) -> list[Command]:
     changes = preview(actions, turn.before) if turn.changes is None else turn.changes
     if Restore.name not in scene.commands and any(change.after is None for change in changes):
         raise Irreversible("only the editor can bring a deleted actor back")
-    return [Revert.of(changes)]
+    return [Revert.of(changes, rebuilds=Restore.name in scene.commands)]
 
 
 def why_not(reason: Irreversible | CannotRun) -> str:

@@ -1,7 +1,11 @@
 """A session's own view of its level: what it has read, and what it has changed."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.utils import timezone
 
 from planner.scene import compare
 from planner.scene.actors import Actor, loaded_actors, stored_actors
@@ -10,6 +14,30 @@ from planner.scene.level import CannotApply, Level
 from planner.scene.plan import Action
 from planner.scene.preview import applied
 from sessions_app.gate.models import Session
+from sessions_app.levels.store import loaded_changes, stored_changes
+
+
+class Batch(NamedTuple):
+    """What a session changed at one time. `version` is its editor's, just before."""
+
+    version: int
+    at: datetime
+    changes: list[Change]
+
+
+def batches_of(session: Session) -> list[Batch]:
+    return [
+        Batch(each["version"], datetime.fromisoformat(each["at"]), loaded_changes(each))
+        for each in _stored_batches(session)
+    ]
+
+
+def _stored_batches(session: Session) -> list[dict[str, Any]]:
+    if session.batches or session.changed_at is None:
+        return list(session.batches)
+    return [
+        {"version": session.changed_from, "at": session.changed_at.isoformat(), **session.changes}
+    ]
 
 
 class Baseline:
@@ -29,9 +57,7 @@ class Baseline:
     @cached_property
     def changes(self) -> list[Change]:
         """What it has done so far. Before and after differ only in the values that it wrote."""
-        stored = self._session.changes
-        before, after = (Level(loaded_actors(stored.get(k, ()))) for k in ("before", "after"))
-        return after.changes_from(before)
+        return loaded_changes(self._session.changes)
 
     def see(self, actors: Iterable[Actor]) -> None:
         self.seen = Level(actors)
@@ -59,11 +85,18 @@ class Baseline:
             seen.put(change.after) if change.after else seen.remove(name)
         self.see(seen)
         self.changes = [change for change in done.values() if change.before != change.after]
-        session.changes = {
-            "before": stored_actors(c.before for c in self.changes if c.before),
-            "after": stored_actors(c.after for c in self.changes if c.after),
-        }
+        self._date(changes)
+        session.changes = stored_changes(self.changes)
         session.plan.created_actors = [*session.plan.created_actors, *created]
+
+    def _date(self, changes: Sequence[Change]) -> None:
+        """A checkpoint, or another session's edit, may fall between two batches."""
+        session, earlier = self._session, _stored_batches(self._session)
+        assert session.editor is not None
+        session.changed_from, session.changed_at = session.editor.version, timezone.now()
+        if earlier:
+            when = {"version": session.changed_from, "at": session.changed_at.isoformat()}
+            session.batches = [*earlier, when | stored_changes(changes)]
 
     def await_values(self, names: Iterable[str]) -> None:
         """These actors' changes are assumed, until the editor sends its level."""

@@ -36,6 +36,8 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
     step = None if index is None else run.steps[index]
     differences = tuple(map(Mismatch.model_validate, session.differences))
     message = _message(run, verdict, actions)
+    if session.rejection:
+        message = f"{message} Reason: {session.rejection}"
     if differences and verdict.status is not Status.FAILED:  # a failure ends with its reason
         message = f"{message.strip()} {differing(differences)}"
     if verdict.status is Status.WAITING and session.revision > 1:
@@ -57,6 +59,7 @@ def decision_of(session: Session, actions: Sequence[SessionAction], run: Run) ->
         ),
         message=one_line(message, _MAX_MESSAGE),
         differences=differences,
+        rejection_reason=session.rejection or None,
         revision=session.revision,
         planned_by=plan.planned_by,
         tokens=plan.tokens,

@@ -23,6 +23,8 @@ from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
 from sessions_app.levels import store
 from sessions_app.levels.models import Editor
+from sessions_app.protections.rules import denial
+from sessions_app.protections.store import rules_of
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,10 @@ def refresh(locked: LockedSession, doubted: Collection[int] = ()) -> None:
         return
     if locked.editor.actors_to_come and not doubted:  # its actors may not have arrived yet
         return
-    if not doubted and (session.level_revision == locked.editor.revision or _is_queued(session)):
+    if not doubted and session.level_revision == locked.editor.revision:
+        return
+    if not doubted and _is_queued(session):
+        _check_protections(locked)
         return
     session.level_revision = locked.editor.revision
     rest, level = _rest(locked), _level(locked, store.level_of(locked.editor))
@@ -106,6 +111,18 @@ def _is_queued(session: Session) -> bool:
     return bool(session.accepted) and ready.filter(created_at__lt=session.created_at).exists()
 
 
+def _check_protections(locked: LockedSession) -> None:
+    """For a queued session, which can be claimed while the one before it is still running."""
+    if rules := rules_of(locked.editor):
+        level = store.level_of(locked.editor)
+        after = locked.baseline.previewed(_rest(locked).actions, level)
+        changes, later = after.take_changes(), level.copy()
+        for change in changes:
+            later.put(change.after) if change.after else later.remove(change.actor.name)
+        if reason := denial(rules, level, later, changes):
+            fail(locked, reason)
+
+
 def _level(locked: LockedSession, shared: Level) -> Level:
     level = shared.copy()
     level.created = list(locked.session.plan.created_actors)
@@ -148,7 +165,9 @@ def _worked_out(
     rehearsal = rehearse(rest.commands, scene)
     notes = session.plan.request["notes"] if session.plan.request else session.plan.header.notes
     proposal = planning.propose(rehearsal, planned_by=session.plan.planned_by, notes=notes)
-    proposal = review(proposal, scene, OverLimit(session.over_limit), done=rest.done)
+    proposal = review(
+        proposal, scene, OverLimit(session.over_limit), editor=locked.editor, done=rest.done
+    )
     if proposal.denial:
         raise CannotApply(proposal.denial)
     return proposal, rehearsal.reads

@@ -17,7 +17,14 @@ PLAN_ROUTE = "/v1/task/plan"
 UNDO_ROUTE = "/v1/session/undo"
 _APPLY_ROUTE = "/v1/task/apply"
 _PAGES = (1, 8, 30)
-_NOT_NEEDED = ("outline", "request", "session__expected", "session__accepted", "session__assumed")
+_NOT_NEEDED = (
+    "outline",
+    "request",
+    "session__expected",
+    "session__accepted",
+    "session__assumed",
+    "session__batches",
+)
 _TROUBLE = re.compile(r"\b(fail|error|cancel|reject|skip)", re.IGNORECASE)
 
 

@@ -31,6 +31,7 @@ from sessions_app.gate.machine import Progress, Refused, Run, State, Status
 from sessions_app.gate.models import Event, Session, SessionAction, StoredPlan
 from sessions_app.gate.signals import session_changed
 from sessions_app.gate.wire import Decision
+from sessions_app.levels import store
 from sessions_app.levels.models import BULKY, Editor
 
 Kind = Event.Kind
@@ -112,7 +113,8 @@ class LockedSession:
         self._advanced = True
         happenings = map(partial(_happening, text=text, kind=kind), old.steps, run.steps)
         for happening, first, last in _runs(happenings):
-            self.record(happening[0], first, happening[1], last=last)
+            said = self.session.rejection if happening[0] is Kind.REJECTED else happening[1]
+            self.record(happening[0], first, said, last=last)
         verdict = machine.verdict(run)
         if verdict != machine.verdict(old) and verdict.status is not Status.READY:
             self.tell(f"{text} {self.decision().message}".strip())
@@ -152,6 +154,7 @@ class LockedSession:
         was_applied = plan.outcome == StoredPlan.Outcome.APPLIED
         if self._advanced:
             session.status, session.updated_at = machine.verdict(self.run).status, timezone.now()
+            session.indexed = False
             if not any(step.state is State.CLAIMED for step in self.run.steps):
                 session.claimed_until = None
             plan.outcome = _outcome(self.run, differs=bool(session.differences))
@@ -159,7 +162,8 @@ class LockedSession:
             Event.objects.bulk_create(self._events)
         for row, loaded in self._loaded.items():
             _save_changes(row, loaded)
-        if session.undoes_id and plan.outcome == StoredPlan.Outcome.APPLIED and not was_applied:
+        if plan.outcome == StoredPlan.Outcome.APPLIED and not was_applied:
+            _follow_rollback(session, stands=True)
             _mark_undone(session.undoes_id)
         for reply in self._replies:
             assert plan.chat is not None
@@ -232,8 +236,23 @@ def _mark_undone(session_id: UUID | None) -> None:
     undone = True
     while session_id:
         row = Session.objects.filter(pk=session_id)
-        row.update(undone=undone)
-        session_id, undone = row.values_list("undoes", flat=True).first(), not undone
+        row.update(undone=undone, indexed=False)
+        earlier = row.only("undoes", "rollback", "editor").get()
+        _follow_rollback(earlier, stands=not undone)
+        session_id, undone = earlier.undoes_id, not undone
+
+
+def _follow_rollback(session: Session, *, stands: bool) -> None:
+    """A rollback has run, or has been undone. Its actions cover actors; this covers the rest."""
+    if not (record := session.rollback):
+        return
+    for ids, undone in ((record["undone"], stands), (record["revived"], not stands)):
+        Session.objects.filter(pk__in=ids).update(undone=undone, indexed=False)
+    if record["header"] and session.editor_id:
+        editor = store.locked(session.editor_id)
+        header = store.restore_header(editor, record["header"])
+        StoredPlan.objects.filter(session=session.pk).update(map_name=editor.map_name)
+        Session.objects.filter(pk=session.pk).update(rollback=record | {"header": header})
 
 
 def _runs(values: Iterable[_T | None]) -> Iterator[tuple[_T, int, int]]:

@@ -132,6 +132,18 @@ class Session(models.Model):
     changes = models.JSONField(
         default=dict, blank=True, help_text="The actors that it changed, before and after."
     )
+    batches = models.JSONField(
+        default=list, blank=True, help_text="The same for each batch, if it ran in several."
+    )
+    changed_from = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="Its editor's version just before its last change."
+    )
+    changed_at = models.DateTimeField(null=True, blank=True)
+    rollback = models.JSONField(
+        null=True, blank=True, help_text="For a rollback: the sessions that it takes back."
+    )
+    rejection = models.TextField(blank=True, default="", help_text="The person's reason.")
+    indexed = models.BooleanField(default=False, help_text="Whether a search finds it as it is.")
     assumed = models.JSONField(
         default=list, blank=True, help_text="Actors that it changed, with no values read back."
     )
@@ -161,6 +173,11 @@ class Session(models.Model):
             models.Index(fields=["editor", "status"], name="sessions_by_editor"),
             models.Index(
                 fields=["editor"], condition=models.Q(unverified=True), name="sessions_unverified"
+            ),
+            models.Index(fields=["editor", "changed_from"], name="sessions_by_version"),
+            models.Index(fields=["editor", "changed_at"], name="sessions_by_change"),
+            models.Index(
+                fields=["-updated_at"], condition=models.Q(indexed=False), name="sessions_to_index"
             ),
         ]
         permissions = [("decide_session", "Can see, approve and reject everyone's sessions")]

@@ -60,7 +60,7 @@ def consider(
         prompt=one_line(redact(title)), mode=mode or mode_for(client, by)
     )
     scene = rehearsal.scene
-    proposal = review(proposal, scene, over_limit)
+    proposal = review(proposal, scene, over_limit, editor=editor)
     return start.Request(task, scene, proposal, by, over_limit, editor=editor, client=client)
 
 

@@ -6,8 +6,12 @@ word that something ran.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 from itertools import zip_longest
+
+from django.conf import settings
+from django.utils import timezone
 
 from planner.providers import redact
 from planner.scene import compare
@@ -22,7 +26,7 @@ from sessions_app.gate.decisions import differing
 from sessions_app.gate.locking import Kind, LockedSession, lock_session
 from sessions_app.gate.machine import State
 from sessions_app.gate.models import StoredPlan
-from sessions_app.levels import store
+from sessions_app.levels import checkpoints, store
 
 MAX_DIFFERENCES = 100
 
@@ -57,9 +61,10 @@ def take(locked: LockedSession, report: Report, *, kind: Kind | None = None) -> 
     message = redact(report.message or "")[:_MAX_EDITOR_MESSAGE]
     if report.outcome is Outcome.APPLIED:
         run = machine.succeed(locked.run, report.indexes, message)
-        found = (
-            _take_values(locked, report) if locked.session.editor_id and run != locked.run else []
-        )
+        found = []
+        if locked.session.editor_id and run != locked.run:
+            _mark_an_agents_return(locked)
+            found = _take_values(locked, report)
         locked.advance(run, kind=kind)
         _flag(locked, found)
         return
@@ -136,6 +141,16 @@ def check_selection(chat: Chat, selection: Sequence[Actor]) -> None:
                 rows = compare.mismatches(change.after, actor)
                 found += [row for row in rows if (row.field, row.actual) in unmoved]
         _flag(locked, found)
+
+
+def _mark_an_agents_return(locked: LockedSession) -> None:
+    """A checkpoint before an agent's first edit after a pause, so that its work can go as one."""
+    if not (client := locked.session.plan.client):
+        return
+    pause = timedelta(minutes=settings.AGENT_CHECKPOINT_PAUSE_MINUTES)
+    lately = locked.editor.sessions.filter(changed_at__gt=timezone.now() - pause)
+    if not (locked.session.changed_at or lately.filter(plan__client=client).exists()):
+        checkpoints.mark(locked.editor, f"Before {client}")
 
 
 def _take_values(locked: LockedSession, report: Report) -> list[Mismatch]:

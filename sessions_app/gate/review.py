@@ -12,6 +12,9 @@ from planner.scene.plan import Step
 from planner.scene.scene import Scene
 from sessions_app.gate import policy
 from sessions_app.gate.policy import OverLimit
+from sessions_app.levels.models import Editor
+from sessions_app.protections.rules import denial
+from sessions_app.protections.store import rules_of
 
 LIMIT_NAMES = (
     "max_create_count",
@@ -38,12 +41,17 @@ def review(
     scene: Scene,
     over_limit: OverLimit = OverLimit.CUT,
     *,
+    editor: Editor | None,
     can_wait: bool = True,
     done: Sequence[Step] = (),
 ) -> Proposal:
     """`can_wait` is false on the plan route, where nobody could approve a plan that was cut."""
     if not proposal.steps:
         return _noting(proposal)
+    rehearsal, rules = proposal.rehearsal, rules_of(editor) if editor else ()
+    reason = rules and rehearsal and denial(rules, scene.level, rehearsal.level, rehearsal.changes)
+    if reason:
+        return withheld(proposal, reason)
     ruling = policy.judge([*done, *proposal.steps], scene, limits(), over_limit, len(done))
     if ruling.denial or not ruling.steps or (ruling.caps and not can_wait):
         return withheld(proposal, ruling.denial or " ".join(ruling.caps))

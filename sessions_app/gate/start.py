@@ -52,6 +52,7 @@ class Request:
     editor: Editor | None = None
     choice: Choice | None = None
     client: str = ""
+    rollback: dict[str, object] | None = None
 
 
 def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
@@ -119,7 +120,7 @@ def consider(
         proposal = _withdraw(proposal, by)
     can_wait = over_limit is not None
     over_limit = _for_an_undo(proposal, over_limit) or over_limit or OverLimit.CUT
-    proposal = review(proposal, scene, over_limit, can_wait=can_wait)
+    proposal = review(proposal, scene, over_limit, editor=editor, can_wait=can_wait)
     if not can_wait and any(rights.takes_two(action.risk) for action in proposal.plan.actions):
         proposal = withheld(proposal, f"{rights.SECOND_PERSON} {_ASK_IN_A_SESSION}")
     elif proposal.denial and not dry_run:  # the assistant remembers each denial
@@ -221,6 +222,7 @@ def _session(request: Request, plan: StoredPlan, run: Run, owner_id: int | None)
         plan=plan,
         editor=editor,
         undoes_id=proposal.undoes.session_id if proposal.undoes and proposal.steps else None,
+        rollback=request.rollback if proposal.steps else None,
         over_limit=request.over_limit,
         level_revision=editor.revision if editor else None,
         expected=stored_actors(proposal.reads) if editor else [],

@@ -9,12 +9,13 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.cache import cache
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import F, Q
 from django.http import Http404
 from django.utils import timezone
 from rest_framework.exceptions import APIException
 
+from planner.providers import redact
 from planner.scene import compare
 from planner.scene.actors import stored_actors
 from planner.scene.commands import Risk
@@ -28,7 +29,7 @@ from sessions_app.gate.locking import Kind, LockedSession, lock_session
 from sessions_app.gate.machine import Run, Status
 from sessions_app.gate.models import Session
 from sessions_app.gate.results import Outcome, Report
-from sessions_app.gate.wire import Decision, Finding, Result
+from sessions_app.gate.wire import MAX_REASON, Decision, Finding, Result
 from sessions_app.levels import store
 from sessions_app.levels.models import Editor
 
@@ -81,14 +82,16 @@ def approve(
     by: Caller,
     revision: int | None = None,
     chat_id: UUID | None = None,
+    reason: str = "",
 ) -> Decision:
+    """`reason` goes with a rejection."""
     with lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked:
         _adopt(locked, chat_id)
         if approved:
             _approve(locked, lambda run: machine.approve(run, [index]), revision, by)
         else:
             rights.check_rejection(locked.session, by)
-            locked.advance(machine.reject(locked.run, index))
+            _reject(locked, index, reason)
         return locked.decision()
 
 
@@ -131,12 +134,12 @@ def approve_together(offers: Iterable[Shown], *, by: Caller) -> list[Decision]:
     return approved
 
 
-def reject(session_id: UUID, *, by: Caller) -> Decision:
+def reject(session_id: UUID, *, by: Caller, reason: str = "") -> Decision:
     """Reject whichever action the session has reached."""
     with lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked:
         rights.check_rejection(locked.session, by)
         if (index := machine.verdict(locked.run).index) is not None:
-            locked.advance(machine.reject(locked.run, index))
+            _reject(locked, index, reason)
         return locked.decision()
 
 
@@ -218,6 +221,14 @@ def expire_abandoned() -> None:
             if locked.session.updated_at < cutoff and not machine.verdict(locked.run).ended:
                 reason = f"It expired after {hours} idle hours (AGENT_SESSION_EXPIRY_HOURS)."
                 freshness.fail(locked, reason)
+
+
+def _reject(locked: LockedSession, index: int, reason: str) -> None:
+    if len(reason) > MAX_REASON:
+        raise ValidationError(f"A reason holds at most {MAX_REASON:,} characters.")
+    if (run := machine.reject(locked.run, index)) != locked.run:
+        locked.session.rejection = " ".join(redact(reason).split())
+        locked.advance(run)
 
 
 def _approve(

@@ -67,7 +67,7 @@ def undo(
         request = start.Request(
             task=TaskRequest.model_construct(prompt=f"Undo: {plan.summary}", mode=mode),
             scene=scene,
-            proposal=review(proposal, scene, over_limit),
+            proposal=review(proposal, scene, over_limit, editor=session.editor),
             by=by,
             over_limit=over_limit,
             chat=plan.chat,

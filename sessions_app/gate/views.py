@@ -93,6 +93,7 @@ def approve(request: Request) -> Response:
         body.approved,
         by=request.user,
         revision=body.revision,
+        reason=body.reason or "",
         chat_id=body.chat_id,
     )
     return _answer(request, body, decision)

@@ -14,6 +14,7 @@ from planner.scene.plan import Action, Check, Plan, StopCondition, Tokens
 from planner.wire.shapes import Flag, Integer, Strict, Text, Wire
 from sessions_app.gate.machine import State, Status
 
+MAX_REASON = 1000
 _MOST_RECORDED = 50
 _MOST_ACTORS_SHOWN = 200
 
@@ -71,6 +72,8 @@ class Approval(SessionRequest):
     approved: Flag
     revision: Integer | None = None
     """The revision that was looked at. If the preview has changed since, the answer is 409."""
+    reason: Annotated[str, Field(max_length=MAX_REASON)] | None = None
+    """Why it is rejected. Whoever asked for the plan reads it in the decision."""
 
 
 class Settlement(Wire):
@@ -107,6 +110,8 @@ class Decision(Wire):
     tokens: Tokens | None = None
     differences: tuple[Mismatch, ...] = ()
     """Where the level is not what the preview showed."""
+    rejection_reason: str | None = None
+    """What the person who rejected it said. The message ends with it too."""
     matched_stop_condition: StopCondition | None = None
     next_action_index: int | None = None
     next_action: Action | None = None

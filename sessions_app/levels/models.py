@@ -45,6 +45,9 @@ class Editor(models.Model):
     updated_at = models.DateTimeField(default=timezone.now)
     selection = models.JSONField(default=list, blank=True, help_text="Unique names.")
     selection_stamp = models.UUIDField(default=uuid4)
+    protections_stamp = models.UUIDField(
+        null=True, blank=True, help_text="New with each change to its protections."
+    )
     last_seen_at = models.DateTimeField(null=True, blank=True)
     connected_until = models.DateTimeField(null=True, blank=True)
     poll = models.UUIDField(null=True, blank=True, help_text="Its newest request for work.")
@@ -110,3 +113,44 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class Checkpoint(models.Model):
+    """A moment in an editor's history. It holds no actors: what changed since says the rest."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="checkpoints", db_index=False)
+    name = models.TextField()
+    version = models.PositiveBigIntegerField(help_text="Its editor's, at that moment.")
+    map_name = models.TextField(blank=True)
+    automatic = models.BooleanField(default=False)
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "checkpoints"
+        ordering = ["-created_at"]
+        indexes = [models.Index(fields=["editor", "-created_at"], name="checkpoints_in_order")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Replacement(models.Model):
+    """What an import or a reset did to the sandbox, so that it can be rolled back."""
+
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="replacements", db_index=False)
+    title = models.TextField()
+    version = models.PositiveBigIntegerField(help_text="Its editor's, just before.")
+    changes = models.JSONField(help_text="The actors that it changed, before and after.")
+    header = models.JSONField(help_text="The map's names and assets, as they were.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "replacements"
+        indexes = [models.Index(fields=["editor", "version"], name="replacements_in_order")]
+
+    def __str__(self) -> str:
+        return self.title

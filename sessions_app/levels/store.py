@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
@@ -17,13 +17,15 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from planner.scene.actors import Actor, loaded_actors, stored_actors
+from planner.scene.changes import Change
 from planner.scene.context import Context
 from planner.scene.level import Assets, Level
 from planner.scene.level_file import LevelFile
 from planner.scene.scene import Scene, Selection
 from sessions_app import callers, live
 from sessions_app.callers import Caller
-from sessions_app.levels.models import BULKY, SANDBOX, Editor, EditorActor
+from sessions_app.levels import checkpoints
+from sessions_app.levels.models import BULKY, SANDBOX, Editor, EditorActor, Replacement
 from sessions_app.levels.wire import EditorAssets, LevelUpload, Registration
 
 _ASSETS = TypeAdapter(Assets)
@@ -34,6 +36,7 @@ _NAMES_A_QUERY = 900
 _ACTORS_KEPT = 300_000
 _LEVELS_KEPT = 64
 _TRAIL_LENGTH = 256
+_HEADER = ("map_name", "level_name", "assets")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +100,18 @@ def export_level(editor: Editor) -> dict[str, Any]:
     return LevelFile.of(_level(editor, ())).dump() | {"actors": actors}
 
 
+def stored_changes(changes: Collection[Change]) -> dict[str, Any]:
+    return {
+        "before": stored_actors(change.before for change in changes if change.before),
+        "after": stored_actors(change.after for change in changes if change.after),
+    }
+
+
+def loaded_changes(stored: Mapping[str, Any]) -> list[Change]:
+    before, after = (Level(loaded_actors(stored.get(key, ()))) for key in ("before", "after"))
+    return after.changes_from(before)
+
+
 # Writing. Each of these takes an editor that is `locked`, or locks it.
 
 
@@ -143,6 +158,8 @@ def import_level(editor: Editor, data: object) -> Editor:
     with transaction.atomic():
         editor = locked(editor.id)
         editor.actors_to_come = 0
+        if editor.is_sandbox:
+            _remember(editor, level, "an import")
         _replace_level(editor, level)
     return editor
 
@@ -153,7 +170,10 @@ def reset_sandbox(*, only_if_missing: bool = False) -> Editor:
         _, created = Editor.objects.get_or_create(pk=SANDBOX, defaults={"project": "Sandbox"})
         editor = locked(SANDBOX)
         if created or not only_if_missing:
-            _replace_level(editor, LevelFile.model_validate_json(sample).to_level())
+            level = LevelFile.model_validate_json(sample).to_level()
+            if not created:
+                _remember(editor, level, "a reset")
+            _replace_level(editor, level)
     return editor
 
 
@@ -211,6 +231,38 @@ def _check_the_count(actors: int) -> None:
             f"The level would have {actors:,} actors, and the limit is {limit:,}"
             " (AGENT_MAX_LEVEL_ACTORS)."
         )
+
+
+def note_protections(editor: Editor) -> None:
+    """The level gets a new revision too, so that every open session is judged again."""
+    editor.protections_stamp = uuid4()
+    _revise(editor, "protections_stamp")
+
+
+def restore_header(editor: Editor, replacement_id: int) -> int:
+    """Bring back the names and assets that a replacement took. Gives the one that records this."""
+    header = Replacement.objects.values_list("header", flat=True).get(pk=replacement_id)
+    record = _record(editor, "a rollback", ())
+    for name in _HEADER:
+        setattr(editor, name, header[name])
+    editor.trail = ""  # so that every process reads the level afresh
+    _revise(editor, *_HEADER)
+    return record.pk
+
+
+def _remember(editor: Editor, level: Level, title: str) -> None:
+    checkpoints.mark(editor, f"Before {title}")
+    _record(editor, title, level.changes_from(level_of(editor)))
+
+
+def _record(editor: Editor, title: str, changes: Collection[Change]) -> Replacement:
+    return Replacement.objects.create(
+        editor=editor,
+        title=title,
+        version=editor.version,
+        changes=stored_changes(changes),
+        header={name: getattr(editor, name) for name in _HEADER},
+    )
 
 
 def _replace_level(editor: Editor, level: Level) -> None:

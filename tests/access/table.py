@@ -32,6 +32,7 @@ APPROVERS      = Rule(403,   403,   403,     403,  OK,      OK)
 ADMINS         = Rule(403,   403,   403,     403,  403,     OK)
 STAFF          = Rule(LOGIN, LOGIN, LOGIN,   LOGIN, LOGIN,  OK)
 PRIVATE        = Rule(OK,    OK,    404,     404,  404,     404)
+OWN            = Rule(OK,    403,   404,     404,  404,     404)
 USES_EDITOR    = Rule(OK,    OK,    404,     404,  404,     OK)
 IS_EDITOR      = Rule(OK,    403,   404,     404,  404,     403)
 HOLDS_ID       = Rule(OK,    403,   403,     403,  403,     403)
@@ -159,6 +160,23 @@ ROUTES = [
     ("GET sessions/<session_id>", SEES),
     ("POST sessions/<session_id>/reject", DECIDES),
     ("POST sessions/{done}/undo", SEES),
+    # History, protections and recipes
+    ("GET v1/sessions", ACCOUNTS),
+    ("GET v1/editors/<editor_id>/checkpoints", SEES),
+    ("POST v1/editors/<editor_id>/checkpoints", SEES, {"name": "Noon"}),
+    ("POST v1/editors/<editor_id>/checkpoints/<checkpoint>/rollback", SEES),
+    ("POST v1/editors/<editor_id>/rollback", SEES, {"since": "2020-01-01T00:00Z"}),
+    ("GET v1/editors/<editor_id>/changes?checkpoint=<checkpoint>", SEES),
+    ("GET v1/editors/<editor_id>/changelist?checkpoint=<checkpoint>", SEES),
+    ("GET v1/editors/<editor_id>/protections", SEES),
+    ("POST v1/editors/<editor_id>/protections", DECIDES, {"actorNames": ["Table"]}),
+    ("DELETE v1/editors/<editor_id>/protections/<protection_id>", DECIDES),
+    ("GET v1/recipes", ACCOUNTS),
+    ("POST v1/recipes", SEES, {"name": "New", "sessionIds": ["{done}"]}),
+    ("GET v1/recipes/<recipe>", PRIVATE),
+    ("PATCH v1/recipes/<recipe>", OWN, {"name": "Renamed"}),
+    ("DELETE v1/recipes/<recipe>", OWN),
+    ("POST v1/recipes/<recipe>/run", PRIVATE),
     # Agents, reviews and runs
     *_GATEWAY,
     *((call.replace(" ", " api/v1/"), *rest) for call, *rest in _GATEWAY),

@@ -18,7 +18,7 @@ from tests.access import table
 from tests.access.table import LOGIN, OK, Rule
 from tests.level import LEVEL_JSON
 from tests.orchestration.composer.driving import tool
-from tests.orchestration.conflicts.proposing import proposal, request
+from tests.orchestration.conflicts.proposing import lift, proposal, request
 
 MARK = "Hushhush"
 """In the name of everything that the author owns."""
@@ -57,8 +57,13 @@ def things(team, settings, monkeypatch):
     run = Run.objects.create(owner=author.user, title=MARK, goal=[], budget=1, status="cancelled")
     step = run.steps.create(plan=1, definition={"tool_id": "lamp", "name": "Lamp"})
     artefact = StoredArtefact.objects.create(step=step, name=MARK, data=MARK.encode())
+    checkpoint = author.ok("/v1/editors/desk/checkpoints", {"name": MARK})["checkpoint"]
+    lock = {"actorNames": ["Statue"], "reason": MARK}
     return {
         "editor_id": "desk",
+        "checkpoint": checkpoint["id"],
+        "protection_id": author.ok("/v1/editors/desk/protections", lock)["protection"]["id"],
+        "recipe": author.ok("/v1/recipes", {"name": MARK, "commands": [lift(5)]})["recipe"]["id"],
         "chat_id": chat,
         "done": claimed("move Bench up 10", "done-claim", "applied"),
         "unknown": claimed(f"tag Tree_Oak {MARK}", "unknown-claim", "unknown"),
@@ -150,7 +155,7 @@ def test_every_route_socket_and_tool_has_a_row():
     tried = set()
     for what, *_ in table.ROUTES:
         method, route = what.split(" ")
-        found = resolve(re.sub(r"[<{]\w+[>}]", anything, f"/{route}")).route
+        found = resolve(re.sub(r"[<{]\w+[>}]", anything, f"/{route}".partition("?")[0])).route
         tried |= {(found, method), (found, "any")}
     offered = {
         (route, method)

@@ -23,8 +23,9 @@ from planner.scene.commands.bulk import MAX_ACTORS, NewActor, SetActors, SpawnAc
 from planner.scene.commands.lighting import SetExposure, SetFogDensity, SetLight, SetSunIntensity
 from planner.scene.commands.population import Delete, Duplicate, Restore, SpawnActor, plainest
 from planner.scene.level import CannotApply, Level
+from planner.scene.rewind import is_rebuilt
 from planner.scene.vectors import ZERO, Vec, show, tidy
-from planner.wire.shapes import Integer, Number, Text
+from planner.wire.shapes import Flag, Integer, Number, Text
 
 _SETTINGS = {kind.key: kind for kind in (SetSunIntensity, SetFogDensity, SetExposure)}
 _MAX_COUNT = 200  # of scene.createActor
@@ -39,10 +40,13 @@ class Revert(Command):
 
     before: tuple[Actor, ...]
     after: tuple[Actor, ...]
+    rebuilds: Flag = False
+    """An actor that values alone cannot give back is deleted, and restored as it was."""
 
     @classmethod
-    def of(cls, changes: Sequence[Change]) -> "Revert":
+    def of(cls, changes: Sequence[Change], *, rebuilds: bool = False) -> "Revert":
         return cls.model_construct(
+            rebuilds=rebuilds,
             before=tuple(change.before for change in changes if change.before),
             after=tuple(change.after for change in changes if change.after),
         )
@@ -51,19 +55,27 @@ class Revert(Command):
         return Effects(writes=tuple(actor.name for actor in self.after))
 
     def expand(self, level: Level) -> Sequence[Command]:
-        made, lost, wanted = [], [], {}
+        made, lost, rebuilt, wanted = [], [], [], {}
         for change in Level(self.after).changes_from(Level(self.before)):
             now = _untouched_since(change, level)
             if now is None:
                 lost.append(change.actor)
             elif change.before is None:
                 made.append(now)
+            elif self.rebuilds and is_rebuilt(change):
+                rebuilt.append(now)
+                lost.append(change.before)
             else:
                 wanted[now.name] = having(now, change.before, change.changed())
         ours = {actor.name for actor in self.after}
         for child in (child for actor in made for child in hierarchy.children(level, actor)):
             if child.name not in ours:
                 raise CannotApply(f"{child.title} has been attached to a new actor since.")
+        made += rebuilt
+        gone = {actor.name for actor in made}
+        for child in (child for actor in rebuilt for child in hierarchy.children(level, actor)):
+            if child.name not in gone:
+                wanted.setdefault(child.name, child)
         commands: list[Command] = [Delete(actor_names=tuple(a.name for a in made))] if made else []
         commands += [Restore(actors=tuple(lost))] if lost else []
         trial = level.copy()

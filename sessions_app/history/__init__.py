@@ -1,0 +1,1 @@
+"""Finds past requests, and shows what they came to."""

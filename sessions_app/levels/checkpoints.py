@@ -1,0 +1,48 @@
+"""Marks moments in an editor's history, and finds them again."""
+
+from contextlib import suppress
+from functools import partial
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404
+
+from planner.providers import redact
+from planner.scene.wording import one_line
+from sessions_app import live
+from sessions_app.callers import Caller
+from sessions_app.levels.models import Checkpoint, Editor
+
+MAX_NAME = 200
+
+
+def make(editor: Editor, name: str, *, by: Caller) -> Checkpoint:
+    if not 0 < len(name := " ".join(name.split())) <= MAX_NAME:
+        raise ValidationError(f"A checkpoint's name has from 1 to {MAX_NAME} characters.")
+    with transaction.atomic():
+        rows = Editor.objects.select_for_update(no_key=True).only("version", "map_name")
+        return mark(rows.get(pk=editor.pk), redact(name), by=by)
+
+
+def mark(editor: Editor, name: str, *, by: Caller | None = None) -> Checkpoint:
+    """For an editor that is locked. With no caller, it is Callboard's own."""
+    transaction.on_commit(partial(live.publish, "sessions"))
+    return Checkpoint.objects.create(
+        editor=editor,
+        name=one_line(name, MAX_NAME),
+        version=editor.version,
+        map_name=editor.map_name,
+        automatic=by is None,
+        by_id=by.pk if by else None,
+    )
+
+
+def find(editor: Editor, wanted: str) -> Checkpoint:
+    """By its id, or else the newest of that name."""
+    checkpoints, found = editor.checkpoints.select_related("by"), None
+    with suppress(ValueError):
+        found = checkpoints.filter(pk=UUID(wanted)).first()
+    if found := found or checkpoints.filter(name__iexact=" ".join(wanted.split())).first():
+        return found
+    raise Http404(f"{editor} has no checkpoint called {one_line(wanted, MAX_NAME)}.")

@@ -1,0 +1,1 @@
+"""The History pages: requests, net changes, protections and recipes."""

@@ -1,0 +1,1 @@
+"""Actors and places that no plan may change."""

@@ -1,0 +1,1 @@
+"""Saved edits that can be run again on other actors."""
