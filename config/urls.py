@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("social.urls")),
     path("health", health.health),
     path("mcp", admit),
+    path("mcp/", admit),
     path("metrics", metrics),
     path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("v1/docs", schema.docs, name="docs"),

@@ -16,7 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from config.api.refusals import is_api, refusal
+from config.api.refusals import MCP_PATHS, is_api, refusal
 from config.models import IdempotencyKey
 from planner.providers.redaction import redact
 from sessions_app.callers import agent_name
@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 def takes_key(method: str | None, path: str) -> bool:
     # Django only admits an MCP call; its tool runs after the middleware has returned.
-    return method == "POST" and is_api(path) and path != "/mcp"
+    return method == "POST" and is_api(path) and path not in MCP_PATHS
 
 
 class IdempotencyMiddleware:

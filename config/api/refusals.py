@@ -10,7 +10,8 @@ from orchestration.agents.refusals import is_agent_route, reword
 
 _SERVER_FAULT = "Callboard failed to answer; the cause is in the server's console."
 _POSTGRESQL_DISK_FULL = "53100"
-_API_PATHS = ("/v1", "/health", "/mcp", "/metrics")
+MCP_PATHS = ("/mcp", "/mcp/")
+_API_PATHS = ("/v1", "/health", "/metrics", *MCP_PATHS)
 
 
 def is_api(path: str) -> bool:

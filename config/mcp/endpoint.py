@@ -5,6 +5,7 @@ import contextvars
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import TYPE_CHECKING, Any
 
+from config.api.refusals import MCP_PATHS
 from config.mcp.admission import ADMISSION, Admission
 from config.mcp.clients import SESSION_HEADER
 
@@ -25,7 +26,7 @@ class WithMcp:
         self._holder: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: _Message, receive: _Receive, send: _Send) -> None:
-        if scope["path"] != "/mcp":
+        if scope["path"] not in MCP_PATHS:
             return await self._views(scope, receive, send)
 
         async def send_if_refused(message: _Message) -> None:

@@ -3,6 +3,7 @@
 A function's name and docstring are the tool's, and its `arguments` parameter is a pydantic model.
 It may also ask for `by` (the caller), `client` (its name) and `link` (makes a path absolute).
 One that waits is a generator: it yields the seconds to pause, and holds no thread meanwhile.
+A module lists its tools in READING and CHANGING, and `_GROUPS`, at the end, lists the modules.
 """
 
 import asyncio
@@ -15,15 +16,19 @@ from typing import Any, TypeVar, get_type_hints
 from urllib.parse import urljoin
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import close_old_connections
 from pydantic import BaseModel
 
 from avatar import mcp_tools as avatar
 from config.mcp.admission import Admission
 from orchestration import mcp_tools as orchestration
+from planner.scene.level import CannotApply
 from planner.scene.reference import self_contained
+from planner.wire.json import parse_json
+from planner.wire.tools import loosened
 from sessions_app.logs import logged_call, note
-from sessions_app.mcp import gateway
+from sessions_app.mcp import gateway, looking
 from sessions_app.mcp import tools as sessions_app
 from social import mcp_tools as social
 
@@ -36,6 +41,7 @@ _pool = ThreadPoolExecutor(settings.VIEW_THREADS, thread_name_prefix="mcp")
 class Tool:
     function: Callable[..., object]
     read_only: bool
+    group: str
 
     @property
     def description(self) -> str:
@@ -68,12 +74,14 @@ class Tool:
             "link": partial(urljoin, settings.AGENT_PUBLIC_URL or request.build_absolute_uri("/")),
         }
         wanted = inspect.signature(self.function).parameters
-        # Models write null for what they mean to leave out.
-        given = {name: value for name, value in arguments.items() if value is not None}
+        given = loosened(dict(arguments), self.schema, _parsed)
 
         def run() -> object:
             values = {**offered, "arguments": self._shape.model_validate(given)}
-            return self.function(**{name: values[name] for name in wanted})
+            try:
+                return self.function(**{name: values[name] for name in wanted})
+            except CannotApply as reason:
+                raise ValidationError(str(reason)) from None
 
         if self.read_only or "by" not in wanted:  # as on the routes, only edits are logged
             return run()
@@ -86,6 +94,11 @@ class Tool:
 
 class _NoArguments(BaseModel):
     pass
+
+
+def _parsed(text: str) -> object:
+    """JSON inside a string meets the same guards as the body."""
+    return parse_json(text.encode(), max_depth=settings.AGENT_MAX_JSON_DEPTH)
 
 
 async def on_a_thread(function: Callable[..., _T], *arguments: object) -> _T:
@@ -106,9 +119,20 @@ def _resume(waiting: Generator[float, None, object]) -> float | StopIteration:
         return end
 
 
+_GROUPS = {
+    "level": (
+        looking,
+        sessions_app,
+        gateway,
+    ),
+    "agents": (orchestration,),
+    "face": (avatar,),
+    "characters": (social,),
+}
 TOOLS = {
-    function.__name__: Tool(function, read_only=function in app.READING)
-    for app in (sessions_app, gateway, orchestration, avatar, social)
-    for function in (*app.READING, *app.CHANGING)
+    function.__name__: Tool(function, function in module.READING, group)
+    for group, modules in _GROUPS.items()
+    for module in modules
+    for function in (*module.READING, *module.CHANGING)
 }
 RESOURCES = avatar.RESOURCES

@@ -16,7 +16,7 @@ from planner.scene.actors import Actor, asset_name
 from planner.scene.commands import COMMANDS, Tier
 from planner.scene.level import CannotApply, Level
 from planner.scene.scene import Scene
-from planner.scene.selectors import Nested, Selector, select
+from planner.scene.selectors import Selector, select
 from planner.scene.vectors import Point
 from planner.scene.wording import one_line
 from planner.wire.shapes import Flag, Integer, Strict, Text, Wire
@@ -34,7 +34,7 @@ _BY_HAND = {
 }
 
 AssetKind = Literal["mesh", "material", "class"]
-Where = Annotated[Nested, WithJsonSchema({"type": "object"})]
+Where = Annotated[Selector, WithJsonSchema({"type": "object"})]
 """A selector is recursive, which not every model's API can follow in a schema."""
 _Filter = Annotated[str, Field(max_length=500)]
 
@@ -48,6 +48,11 @@ class Page(Strict):
     limit: Annotated[Integer, Field(ge=1)] = 50
     """At most 200 are given, and fewer if they are long."""
     offset: Annotated[Integer, Field(ge=0)] = 0
+
+    @property
+    def size(self) -> int:
+        """In bytes. One who names a limit gets a longer reply."""
+        return LONG_REPLY if "limit" in self.model_fields_set else SHORT_REPLY
 
 
 class ActorQuery(Page):
@@ -317,8 +322,7 @@ def _paged(
 ) -> tuple[list[Any], dict[str, Any]]:
     """One page of the matches, and the fields of `Found` that say where it lies."""
     window = matches[page.offset : page.offset + min(page.limit, MAX_PAGE)]
-    size = LONG_REPLY if "limit" in page.model_fields_set else SHORT_REPLY
-    shown = fitting(map(describe, window), size)
+    shown = fitting(map(describe, window), page.size)
     end = page.offset + len(shown)
     place: dict[str, Any] = {"total": len(matches), "count": len(shown), "has_more": False}
     if end < len(matches):

@@ -1,11 +1,10 @@
 """The three tools of Unreal's own MCP server, with the gate in front of them."""
 
-import json
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from planner.wire.shapes import Strict, Text
 from sessions_app.callers import Caller
@@ -22,11 +21,6 @@ class Passed:
     result: dict[str, Any]
 
 
-def _parsed(value: object) -> object:
-    """Models often send an object as JSON text."""
-    return json.loads(value or "{}") if isinstance(value, str) else value
-
-
 class Toolset(Strict):
     model_config = {"loc_by_alias": False}
 
@@ -39,7 +33,7 @@ class ToolUse(Strict):
     tool_name: Annotated[Text, Field(max_length=NAME_LENGTH)]
     """The short name, without its toolset."""
     toolset_name: Annotated[str, Field(max_length=NAME_LENGTH)] = ""
-    arguments: Annotated[dict[str, Any], BeforeValidator(_parsed)] = {}
+    arguments: dict[str, Any] = {}
 
 
 def list_toolsets(*, by: Caller) -> Passed:

@@ -1,32 +1,33 @@
 """The arguments and answers of the level's MCP tools."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import Field, WithJsonSchema, model_validator
 
+from planner.scene import lookups
 from planner.scene.changes import Change, Difference
 from planner.scene.commands import Risk
 from planner.scene.plan import Action
 from planner.scene.reference import proposal_schema
-from planner.wire.shapes import Flag, Integer, Number, Strict, Text, Wire
+from planner.wire.shapes import Integer, Number, Strict, Text, Wire
+from planner.wire.tools import fitting
 from sessions_app.gate.wire import OverLimitChoice, SessionAnswer
-from sessions_app.levels.models import SANDBOX
+from sessions_app.levels.models import SANDBOX, Editor
+from sessions_app.levels.wire import EditorInfo
 
-MAX_PAGE = 200
-MAX_WAIT_SECONDS = 300
-_CHANGES_SHOWN = 100
-
-AssetKind = Literal["mesh", "material", "class"]
-_Filter = Annotated[str, Field(max_length=500)]
+_MOST_SELECTED_SHOWN = 20
+_ANY_ACTION = {
+    "type": "object",
+    "properties": {"command": {"type": "string"}, "params": {"type": "object"}},
+}
 _SOME = Field(min_length=1)
 
-
-class Page(Strict):
-    limit: Annotated[Integer, Field(ge=1)] = 50
-    """At most 200 are given."""
-    offset: Annotated[Integer, Field(ge=0)] = 0
+ChangeKind = Literal["add", "modify", "delete"]
+Outcome = Literal["waiting", "running", "applied", "partly_applied", "rejected", "nothing_done"]
 
 
 class InEditor(Strict):
@@ -34,24 +35,24 @@ class InEditor(Strict):
     """From list_editors. The sandbox is a sample level, not the user's."""
 
 
-class ActorQuery(Page, InEditor):
-    query: _Filter = ""
-    """Words that must all occur in the name, label, class, tags, folder or mesh."""
-    actor_class: _Filter = ""
-    """A whole class name, such as PointLight."""
-    tag: _Filter = ""
-    folder: _Filter = ""
-    """An Outliner folder, with those inside it."""
-    selected: Flag = False
-    """Only what is selected in the editor."""
-    components: Flag = False
-    """Also give each actor's components, meshes and materials."""
+class CommandQuery(lookups.CommandQuery, InEditor):
+    pass
 
 
-class AssetQuery(Page, InEditor):
-    query: _Filter = ""
-    """Words that must all occur in the path."""
-    kind: AssetKind | None = None
+class ActorQuery(lookups.ActorQuery, InEditor):
+    pass
+
+
+class AssetQuery(lookups.AssetQuery, InEditor):
+    pass
+
+
+class MeasureQuery(lookups.MeasureQuery, InEditor):
+    pass
+
+
+class CheckQuery(lookups.CheckQuery, InEditor):
+    pass
 
 
 class Limited(Strict):
@@ -68,7 +69,7 @@ class Request(InEditor, Limited):
 
 class Actions(InEditor, Limited):
     actions: Annotated[list[Annotated[Action, WithJsonSchema(proposal_schema())]], _SOME]
-    """Run in order. Name targets in actorNames. "new:1" is the first actor that they create."""
+    """Run in order. Targets are params.actorNames, or a selector in params.where."""
     title: Annotated[Text, Field(max_length=2000)] = "Proposed actions"
     """Why, in one line, for the person who approves."""
 
@@ -77,11 +78,12 @@ class Rehearsal(InEditor, Limited):
     prompt: Text | None = None
     selection: tuple[Text, ...] = ()
     """With a prompt, as in plan_request."""
-    actions: (
-        Annotated[list[Annotated[Action, WithJsonSchema({"type": "object"})]], _SOME] | None
-    ) = None
+    actions: Annotated[list[Annotated[Action, WithJsonSchema(_ANY_ACTION)]], _SOME] | None = None
     """As in propose_actions."""
     session_id: UUID | None = None
+    limit: Annotated[Integer, Field(ge=1)] | None = None
+    """How many changed actors to give. The default is the first few."""
+    offset: Annotated[Integer, Field(ge=0)] = 0
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
@@ -99,65 +101,93 @@ class Undo(OneSession, Limited):
 
 
 class Wait(OneSession):
-    timeout_seconds: Annotated[Number, Field(ge=0, le=MAX_WAIT_SECONDS)] = 25
+    timeout_seconds: Annotated[Number, Field(ge=0, le=300)] = 25
+    """One call waits at most 50."""
 
 
-class Found(Wire):
-    editor_id: str
-    map_name: str | None
-    total: int
-    """How many match, on all pages."""
+class ListedEditor(EditorInfo):
+    selection_count: int | None = None
+    """If `selection` holds only the first of them."""
+
+    @classmethod
+    def of(cls, editor: Editor) -> Self:
+        listed = super().of(editor)
+        if (count := len(listed.selection)) <= _MOST_SELECTED_SHOWN:
+            return listed
+        first = listed.selection[:_MOST_SELECTED_SHOWN]
+        return listed.model_copy(update={"selection": first, "selection_count": count})
+
+
+class EditorPage(Wire):
     count: int
+    editors: tuple[ListedEditor, ...]
     has_more: bool
-    next_offset: int | None
 
 
-class FoundActors(Found):
-    actors: list[dict[str, Any]]
-
-
-class Asset(Wire):
-    kind: AssetKind
-    path: str
-
-
-class FoundAssets(Found):
-    assets: list[Asset]
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    caption: str
 
 
 class ActorChange(Wire):
     name: str | None
     """A new actor has none until the editor has made it."""
     label: str
-    change: Literal["add", "modify", "delete"]
+    change: ChangeKind
     values: list[Difference]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Which of a plan's changes to give, and in how many bytes."""
+
+    size: int
+    offset: int = 0
+    limit: int = lookups.MAX_PAGE
 
 
 class Preview(Wire):
     actors_changed: int
+    counts: dict[ChangeKind, int]
     changes: list[ActorChange]
-    """The first hundred."""
+    next_offset: int | None
+    hint: str | None
 
     @classmethod
-    def of(cls, changes: Sequence[Change], created: Sequence[str] = ()) -> Self:
-        shown = [
+    def of(cls, changes: Sequence[Change], window: Window, created: Sequence[str] = ()) -> Self:
+        described = (
             ActorChange(
                 name=each.actor.name if each.before or each.actor.name in created else None,
                 label=each.actor.title,
-                change="add" if not each.before else "modify" if each.after else "delete",
+                change=_kind(each),
                 values=each.differences(),
             )
-            for each in changes[:_CHANGES_SHOWN]
-        ]
-        return cls(actors_changed=len(changes), changes=shown)
+            for each in changes[window.offset : window.offset + window.limit]
+        )
+        shown = fitting(described, window.size)
+        end = window.offset + len(shown)
+        more = end < len(changes)
+        return cls(
+            actors_changed=len(changes),
+            counts=Counter(map(_kind, changes)),
+            changes=shown,
+            next_offset=end if more else None,
+            hint=f"For more, call preview with offset {end} and a limit." if more else None,
+        )
+
+
+def _kind(change: Change) -> ChangeKind:
+    return "add" if not change.before else "modify" if change.after else "delete"
 
 
 class Forecast(Wire):
     editor_id: str
     summary: str
     steps: tuple[str, ...]
-    actions: tuple[Action, ...]
-    """As the editor would get them."""
+    actions: tuple[Action, ...] | None
+    """As the editor would get them. They are left out if they are long, and never cut."""
+    notes: list[str] | None
     risk: Risk
     needs_approval: bool
     denial: str | None
@@ -166,6 +196,10 @@ class Forecast(Wire):
 
 
 class SessionReport(SessionAnswer):
+    outcome: Outcome
+    """What became of the level. A session with nothing to run is also completed."""
+    notes: list[str] | None
+    """Assumptions, limits, and the problems that the plan would add."""
     editor_id: str | None
     risk: Risk
     preview: Preview

@@ -34,13 +34,15 @@ class Assistant:
 
 
 @contextmanager
-def connected(url, name="test-assistant", mode="auto", **http):
+def connected(url, name="test-assistant", mode="auto", path="/mcp", elicit=None, **http):
     @asynccontextmanager
     async def client():
         info = Implementation(name=name, version="1")
         async with httpx2.AsyncClient(trust_env=False, timeout=90, **http) as sender:
-            transport = streamable_http_client(f"{url}/mcp", http_client=sender)
-            async with Client(transport, client_info=info, mode=mode) as opened:
+            transport = streamable_http_client(f"{url}{path}", http_client=sender)
+            async with Client(
+                transport, client_info=info, mode=mode, elicitation_callback=elicit
+            ) as opened:
                 yield opened
 
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client()) as opened:
@@ -51,7 +53,7 @@ def session_of(report):
     return report["decision"]["sessionId"]
 
 
-def decide(server, report, approved=True):
+def decide(server, report, approved=True, **more):
     """As a person would, on a route that is not MCP."""
     body = {"sessionId": session_of(report), "actionIndex": 0, "approved": approved}
-    server.http.post("/v1/session/approve", json=body).raise_for_status()
+    server.http.post("/v1/session/approve", json=body | more).raise_for_status()

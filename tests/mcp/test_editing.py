@@ -1,9 +1,13 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
+from django.contrib.auth.models import User
+from mcp.shared.exceptions import MCPError
 
+from sessions_app.mcp import tools, wire
 from tests.mcp.connecting import connected, decide, session_of
 from tests.plugin import edit
 
@@ -27,7 +31,9 @@ def test_a_delete_waits_for_a_person_and_can_then_be_undone(assistant, sandbox):
     assert "Clear the yard" in sandbox.http.get(report["url"]).text
 
     session = session_of(report)
-    assert "There is no tool approve" in assistant.refusal("approve", sessionId=session)
+    with pytest.raises(MCPError, match="There is no tool approve") as unknown:
+        assistant.approve(sessionId=session)
+    assert unknown.value.code == -32602
     assert "approved is not allowed" in assistant.refusal(
         "wait_for_session", sessionId=session, approved=True
     )
@@ -56,7 +62,9 @@ def test_even_a_small_edit_in_words_waits_and_a_rejection_is_its_outcome(assista
     report = assistant.plan_request(prompt="move it up 50", selection=["Bench"])
     assert (report["decision"]["status"], report["risk"]) == ("awaiting_approval", "low")
     decide(sandbox, report, approved=False)
-    assert "Rejected by user" in outcome(assistant, report)["decision"]["message"]
+    ended = outcome(assistant, report)
+    assert (report["outcome"], ended["outcome"]) == ("waiting", "rejected")
+    assert "Rejected by user" in ended["decision"]["message"]
 
 
 def test_words_that_plan_nothing_get_a_reply(assistant, sandbox):
@@ -64,6 +72,59 @@ def test_words_that_plan_nothing_get_a_reply(assistant, sandbox):
     assert report["preview"]["actorsChanged"] == 0
     assert "?" in report["assistantText"]
     assert report["advice"].startswith("Nothing was changed")
+    for told in (report, outcome(assistant, report)):
+        assert told["outcome"] == "nothing_done"
+        assert told["decision"]["message"].startswith("Nothing was done.")
+
+
+def test_a_large_plan_is_told_briefly_and_can_be_read_in_pages(assistant, sandbox):
+    light = {"actorClass": "PointLight"}
+    actions = [
+        {
+            "command": "scene.spawnActor",
+            "params": light | {"location": [n, 0, 300], "label": f"L{n}"},
+        }
+        for n in range(50)
+    ]
+    report = assistant.propose_actions(actions=actions)
+    decide(sandbox, report)
+    ended = outcome(assistant, report)
+    assert (ended["outcome"], ended["preview"]["counts"]) == ("applied", {"add": 50})
+    assert len(json.dumps(report)) < 4000
+    assert len(json.dumps(ended)) < 2000
+    seen, offset = [], 0
+    while offset is not None:
+        page = assistant.preview(sessionId=session_of(report), offset=offset, limit=30)["preview"]
+        seen += [change["label"] for change in page["changes"]]
+        offset = page.get("nextOffset")
+    assert sorted(seen) == sorted(f"L{n}" for n in range(50))
+
+
+def test_a_preview_says_which_problems_a_plan_would_add(assistant, sandbox):
+    (note,) = assistant.preview(prompt="move the Bench up 50")["notes"]
+    assert "Bench floats 50 cm above Floor" in note
+
+
+def test_arguments_are_read_as_models_write_them(assistant, sandbox):
+    as_text = DELETE | {"params": json.dumps(DELETE["params"])}
+    for actions in (json.dumps([DELETE]), [json.dumps(DELETE)], DELETE, [as_text]):
+        forecast = assistant.preview(actions=actions, sessionId="", prompt="", editorId="")
+        assert forecast["preview"]["counts"] == {"delete": 1}
+    found = assistant.find_actors(
+        limit="2", selected="false", where='{"kind": "crate"}', fields="label", query="0"
+    )
+    assert (labels(found), found["total"]) == (["Crate_01", "Crate_02"], 4)
+
+
+def test_no_wait_outlasts_a_client_that_gives_up_after_a_minute(api, monkeypatch):
+    task = {"prompt": "delete the Bench", "editorId": "sandbox", "mode": "chat"}
+    session = api.post("/v1/session/start", task).json()["decision"]["sessionId"]
+    paused = []
+    monkeypatch.setattr(tools, "time", SimpleNamespace(monotonic=lambda: sum(paused)))
+    wait = wire.Wait(session_id=session, timeout_seconds=300)
+    for pause in tools.wait_for_session(wait, by=User.objects.get(username="owner"), link=str):
+        paused.append(pause)  # noqa: PERF402 (the clock reads the list meanwhile)
+    assert 45 < sum(paused) < 55
 
 
 def test_a_misspelt_command_is_the_only_fault_named(assistant):
@@ -113,6 +174,10 @@ def test_pages_of_actors_and_assets_hold_each_match_once(assistant, sandbox):
     [
         ("find_actors", {"editorId": "nowhere"}, "There is no editor nowhere"),
         ("find_actors", {"limit": 0}, "limit must be greater than or equal to 1"),
+        ("find_actors", {"limit": "five"}, "limit must be a whole number"),
+        ("find_actors", {"where": '{"kind": "a\\u0000"}'}, "where must be an object"),
+        ("measure", {"actors": ["Bnch"]}, "Nearest: Bench"),
+        ("preview", {"actions": "[{"}, "actions must be a list"),
         ("plan_request", {}, "prompt is required"),
         ("plan_request", {"prompt": "a" * 16_001}, "AGENT_MAX_PROMPT_LENGTH"),
         ("preview", {}, "exactly one of prompt, actions and sessionId"),

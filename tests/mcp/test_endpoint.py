@@ -8,8 +8,10 @@ import httpx2
 import jsonschema
 import pytest
 from django.contrib.auth.models import User
+from mcp.shared.exceptions import MCPError
 
 from config.asgi import application
+from config.mcp.tools import TOOLS
 from config.models import Token
 from sessions_app.gate.models import StoredPlan, TrustedClient
 from tests.mcp.connecting import connected, session_of
@@ -52,17 +54,63 @@ def test_the_manuals_proposal_fits_the_schema_and_the_level(assistant, sandbox):
         ({"Origin": "http://other.example"}, call(), 403, "Origin"),
         ({"Content-Type": "text/plain"}, call(), 415, "must be JSON"),
         ({}, " " * (8 * 2**20 + 1), 413, "AGENT_MAX_BODY_BYTES"),
-        ({}, "[" * 40 + "]" * 40, 400, "AGENT_MAX_JSON_DEPTH"),
-        ({}, call(query="\0"), 400, "NUL"),
-        ({}, call(query="\ud800"), 400, "surrogate"),
-        ({}, call(limit=float("nan")), 400, "NaN"),
-        ({}, "{", 400, "not valid JSON"),
     ],
-    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+    ids=["host", "origin", "type", "size"],
 )
 def test_it_has_the_guards_of_every_route(site, headers, body, status, cause):
-    response = site.http.post("/mcp", content=body, headers=JSON | headers)
-    assert (response.status_code, cause in response.json()["error"]) == (status, True)
+    for path in ("/mcp", "/mcp/"):
+        response = site.http.post(path, content=body, headers=JSON | headers)
+        assert (response.status_code, cause in response.json()["error"]) == (status, True)
+
+
+@pytest.mark.parametrize(
+    ("cause", "body"),
+    [
+        ("AGENT_MAX_JSON_DEPTH", "[" * 40 + "]" * 40),
+        ("NUL", call(query="\0")),
+        ("surrogate", call(query="\ud800")),
+        ("NaN", call(limit=float("nan"))),
+        ("not valid JSON", "{"),
+    ],
+    ids=["deep", "NUL", "surrogate", "NaN", "cut"],
+)
+def test_a_body_that_cannot_be_read_gets_the_protocols_parse_error(site, cause, body):
+    response = site.http.post("/mcp", content=body, headers=JSON)
+    answer = response.json()
+    assert (response.status_code, answer["id"], answer["error"]["code"]) == (400, None, -32700)
+    assert cause in answer["error"]["message"]
+
+
+def test_the_address_can_choose_groups_of_tools_and_may_end_in_a_slash(site, assistant):
+    with connected(site.url, path="/mcp/?tools=level") as client:
+        level = {tool.name for tool in client.ask("list_tools").tools}
+        assert client.find_actors(limit=1)["count"] == 1
+        assert client.ask("list_resources").resources == []
+        with pytest.raises(MCPError, match="no tool set_emotion"):
+            client.set_emotion(mood="happy")
+    tables = "".join(
+        re.findall(r"^\| Tool .*?\n\n", MANUAL.split("## Other tools")[0], re.M | re.S)
+    )
+    assert level == set(re.findall(r"^\| `(\w+)` \|", tables, re.M))
+    refused = site.http.post("/mcp?tools=levels", content=call(), headers=JSON)
+    assert (refused.status_code, "some of level" in refused.json()["error"]) == (400, True)
+
+
+@pytest.mark.parametrize("name", TOOLS)
+def test_a_schema_is_small_enough_for_codex_and_its_bounds_for_llama_cpp(name):
+    schema = json.dumps(TOOLS[name].schema)
+    bounds = re.findall(r'"(?:m|exclusiveM)(?:ax|in)\w+": -?([\d.e+]+)', schema)
+    assert len(schema) <= 5000
+    assert all(float(bound) < 2000 for bound in bounds)
+
+
+def test_annotations_say_that_a_proposal_destroys_nothing_by_itself(assistant):
+    hints = {tool.name: tool.annotations for tool in assistant.ask("list_tools").tools}
+    assert [name for name, h in hints.items() if h.destructive_hint is not False] == [
+        "compose_tools"
+    ]
+    assert (hints["measure"].read_only_hint, hints["measure"].open_world_hint) == (True, False)
+    assert hints["propose_actions"].read_only_hint is False
 
 
 @pytest.mark.parametrize("body", ["", "[]", "7", "null", '{"method": [], "params": 1}'])

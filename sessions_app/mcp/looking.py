@@ -1,0 +1,72 @@
+"""The MCP tools that look at an editor's level."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from planner.scene import lookups
+from planner.scene.scene import Scene
+from planner.wire.tools import fitting
+from sessions_app.callers import Caller
+from sessions_app.levels import access, store
+from sessions_app.levels.models import Editor
+from sessions_app.mcp import wire
+
+_Tool = TypeVar("_Tool", bound=Callable[..., object])
+
+
+def _described_as(lookup: Callable[..., object]) -> Callable[[_Tool], _Tool]:
+    def describe(tool: _Tool) -> _Tool:
+        tool.__doc__ = lookup.__doc__
+        return tool
+
+    return describe
+
+
+def list_editors(arguments: lookups.Page, *, by: Caller) -> wire.EditorPage:
+    """List the editors that you can work in: each one's id, project, open map and commands, and
+    whether it is connected. Call this first."""
+    editors, start = access.visible_to(by), arguments.offset
+    window = editors[start : start + min(arguments.limit, lookups.MAX_PAGE)]
+    page = tuple(fitting(map(wire.ListedEditor.of, window), arguments.size))
+    return wire.EditorPage(
+        count=len(page), editors=page, has_more=editors.count() > start + len(page)
+    )
+
+
+@_described_as(lookups.describe_commands)
+def describe_commands(arguments: wire.CommandQuery, *, by: Caller) -> lookups.Commands:
+    return lookups.describe_commands(arguments, _scene(arguments, by))
+
+
+@_described_as(lookups.find_actors)
+def find_actors(arguments: wire.ActorQuery, *, by: Caller) -> dict[str, object]:
+    editor = access.find(arguments.editor_id, by)
+    return _in(editor) | lookups.find_actors(arguments, store.scene_of(editor)).dump()
+
+
+@_described_as(lookups.find_assets)
+def find_assets(arguments: wire.AssetQuery, *, by: Caller) -> dict[str, object]:
+    editor = access.find(arguments.editor_id, by)
+    return _in(editor) | lookups.find_assets(arguments, store.scene_of(editor)).dump()
+
+
+@_described_as(lookups.measure)
+def measure(arguments: wire.MeasureQuery, *, by: Caller) -> lookups.Measured:
+    return lookups.measure(arguments, _scene(arguments, by))
+
+
+@_described_as(lookups.check_level)
+def check_level(arguments: wire.CheckQuery, *, by: Caller) -> lookups.Checked:
+    return lookups.check_level(arguments, _scene(arguments, by))
+
+
+def _scene(arguments: wire.InEditor, by: Caller) -> Scene:
+    return store.scene_of(access.find(arguments.editor_id, by))
+
+
+def _in(editor: Editor) -> dict[str, object]:
+    return {"editorId": editor.id} | ({"mapName": editor.map_name} if editor.map_name else {})
+
+
+READING = (list_editors, describe_commands, find_actors, find_assets, measure, check_level)
+CHANGING = ()
