@@ -11,7 +11,7 @@ from planner.scene.level_file import LevelFile
 from planner.wire.paging import Offset, clamped, in_query, page_of
 from planner.wire.shapes import Wire
 from sessions_app.delivery import claims, presence, snapshots
-from sessions_app.delivery.wire import Answer, BatchResult, ClaimAnswer, ClaimRequest, Heard
+from sessions_app.delivery.wire import BatchResult, ClaimAnswer, ClaimRequest, Heard, QuestionAnswer
 from sessions_app.gate.wire import SessionAnswer
 from sessions_app.levels import access, questions, store
 from sessions_app.levels.models import SANDBOX
@@ -84,12 +84,12 @@ def claim(request: Request, editor_id: str) -> Response | JsonResponse:
     return JsonResponse({"ok": True, "batch": None, **work.dump()})
 
 
-@extend_schema(request=Answer, responses=Heard)
+@extend_schema(request=QuestionAnswer, responses=Heard)
 @api_view(["POST"])
 def answers(request: Request, editor_id: str) -> Response:
     """Answer a question that a claim brought."""
     found = access.owned(editor_id, request.user)
-    body = Answer.model_validate(request.data)
+    body = QuestionAnswer.model_validate(request.data)
     return Response(Heard(awaited=questions.answer(found, body.question_id, body.dump())))
 
 

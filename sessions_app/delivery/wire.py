@@ -63,7 +63,7 @@ def _is_a_png(encoded: str) -> str:
     return encoded
 
 
-class Answer(Wire):
+class QuestionAnswer(Wire):
     question_id: UUID
     error: Annotated[Text, Field(max_length=4000)] | None = None
     """Why the editor could not do it."""
