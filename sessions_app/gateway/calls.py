@@ -99,7 +99,9 @@ def _command(call: Call, ruling: Ruling, opened: OpenLevel, editor: Editor) -> C
     names = opened.named_in(call.arguments)
     levels.catch_up(opened, editor, names[:_MOST_ACTORS_READ], folder=call.name == edits.SET_FOLDER)
     level = store.level_of(editor)
-    if command := edits.command_for(call, opened, level):
+    command = edits.command_for(call, opened, level)
+    opened.check_protections(() if ruling.is_read else names, editor, opaque=command is None)
+    if command:
         return command
     # One of our own edits that cannot be previewed is never the way round the policy.
     unasked = ruling.verdict == Verdict.ALLOW and call.name not in edits.OUR_OWN

@@ -131,6 +131,8 @@ def _claim(session: Session, opened: OpenLevel) -> _Batch | None:
     folder = _files(baseline.previewed(session.plan.all_actions).take_changes())
     names = [actor.name for actor in baseline.seen][:_MOST_AT_ONCE]
     levels.catch_up(opened, editor, names, folder=folder)
+    opaque = any(action.params.effects().opaque for action in session.plan.all_actions)
+    opened.check_protections(names, editor, opaque=opaque)
     with lock_session(session.id, by=None, route=GATEWAY_ROUTE) as locked:
         if call and tool and tool.digest != call.digest:
             _hold_again(locked, tool)
@@ -149,7 +151,7 @@ def _claim(session: Session, opened: OpenLevel) -> _Batch | None:
             calls = [each for change in changes for each in edits.calls_for(change, opened)]
             for name in {each.name for each in calls}:
                 rules.check(name)
-    return _Batch(indexes, calls, changes, any(a.params.effects().opaque for a in actions))
+    return _Batch(indexes, calls, changes, opaque)
 
 
 def _hold_again(locked: LockedSession, tool: Definition) -> None:

@@ -10,17 +10,20 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from planner.scene import commands, compare
 from planner.scene.actors import Actor
 from planner.scene.vectors import Rot, Vec
+from planner.scene.wording import listed
 from sessions_app.callers import Caller
 from sessions_app.gateway import catalogue
 from sessions_app.gateway.models import MIRROR
 from sessions_app.gateway.upstream import Json, Link
 from sessions_app.levels import store
 from sessions_app.levels.models import BULKY, Editor
+from sessions_app.protections.store import rules_of
 
 SCENE = "editor_toolset.toolsets.scene.SceneTools"
 ACTOR = "editor_toolset.toolsets.actor.ActorTools"
@@ -82,6 +85,23 @@ class OpenLevel:
         if mirror.map_name != self.path:
             mirror = store.import_level(mirror, {"mapName": self.path or None, "actors": []})
         return mirror
+
+    def check_protections(self, names: Collection[str], editor: Editor, *, opaque: bool) -> None:
+        """Refuse a call that names a protected actor, where the gate's review would miss it.
+
+        The review sees neither what an opaque call changes, nor a plugin that is not connected.
+        """
+        locking = Editor.objects.filter(protections__isnull=False).distinct().defer(*BULKY)
+        for each in locking.filter(Q(owner=editor.owner_id) | Q(pk=editor.pk)):
+            if each.is_sandbox or not self.is_in(each) or (each == editor and not opaque):
+                continue
+            level = store.level_of(each)
+            actors = list(filter(None, map(level.get, names)))
+            for rule in rules_of(each):
+                if held := [actor.title for actor in rule.among(actors, level)]:
+                    raise PermissionDenied(
+                        f"The call names {listed(held)}, under protection: {rule.reason}"
+                    )
 
     def is_in(self, editor: Editor) -> bool:
         has_path = editor.map_name.startswith("/")

@@ -4,7 +4,7 @@ import copy
 from datetime import timedelta
 
 import pytest
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from sessions_app.gate import steps
@@ -12,6 +12,7 @@ from sessions_app.gate.undo import undo
 from sessions_app.gateway import forwarding
 from sessions_app.gateway.models import MIRROR
 from sessions_app.levels.models import Editor
+from sessions_app.protections.store import lock
 from tests.gateway.stand_in import ref
 
 NAME = "StaticMeshActor_1"
@@ -133,3 +134,19 @@ def test_what_the_plugin_sees_after_a_script_is_recorded(api, gate, plugin, owne
     assert api.patch("/v1/editors/desk/level", changes).status_code == 200
     forwarding.watch(watched)
     assert "Bench: label from Bench to Pew" in api.get(report.url).text
+
+
+@pytest.mark.parametrize("connected", [True, False])
+def test_a_protected_actor_is_safe_from_every_call_that_names_it(
+    gate, unreal, plugin, owner, connected
+):
+    Editor.objects.update(**{} if connected else {"connected_until": None})
+    part = {"instance": ref(f"{NAME}.Mesh"), "values": "{}"}
+    waiting = [gate.call("set_label", actor=BENCH, label="Seat"), gate.call("set_properties", **part)]
+    lock(Editor.objects.get(pk="desk"), ["Bench"], "Signed off.", by=owner, client="")
+    for report in waiting:
+        assert "Signed off" in gate.approve(report).decision.message
+    with pytest.raises(PermissionDenied, match="Signed off"):
+        gate.call("set_properties", **part)
+    assert unreal.writes == []
+    assert "Bench" in str(gate.call("get_label", actor=BENCH))
