@@ -30,7 +30,7 @@ from sessions_app.callers import Caller
 from sessions_app.chats.models import Chat
 from sessions_app.gate import start
 from sessions_app.gate.baseline import batches_of
-from sessions_app.gate.models import Session, StoredPlan
+from sessions_app.gate.models import GATEWAY_ROUTE, Session, StoredPlan
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
 from sessions_app.gate.steps import Conflict
@@ -69,7 +69,7 @@ class NetChange:
 
     @cached_property
     def left_out(self) -> list[LeftOut]:
-        return [*self._rewound.left_out, *self._unnamed()]
+        return [*self._rewound.left_out, *self._unnamed(), *self._opaque()]
 
     @cached_property
     def sessions(self) -> list[Session]:
@@ -137,6 +137,22 @@ class NetChange:
         for plan in plans.only("actions", "summary"):
             if any(action.params.effects().added for action in plan.all_actions):
                 reason = "the editor did not say what it named the new actors"
+                yield LeftOut(name="", label=plan.summary.rstrip("."), reason=reason)
+
+    def _opaque(self) -> Iterator[LeftOut]:
+        """Forwarded calls that ran, and whose changes Callboard could not work out."""
+        since = self.since if isinstance(self.since, datetime) else self.since.created_at
+        plans = StoredPlan.objects.filter(
+            editor=self.editor.pk,
+            route=GATEWAY_ROUTE,
+            map_name=self.editor.map_name,
+            outcome=StoredPlan.Outcome.APPLIED,
+            session__updated_at__gte=since,
+            **({"client": self.client} if self.client else {}),
+        )
+        for plan in plans.only("actions", "summary"):
+            if any(action.params.effects().opaque for action in plan.all_actions):
+                reason = "what that tool changed is not known"
                 yield LeftOut(name="", label=plan.summary.rstrip("."), reason=reason)
 
     def record(self) -> dict[str, object]:

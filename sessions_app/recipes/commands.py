@@ -48,6 +48,8 @@ def check(actions: Sequence[Action]) -> None:
         raise CannotApply(f"A recipe holds from 1 to {MAX_COMMANDS} commands.")
     if any(isinstance(a.params, Revert) or a.params.tier is Tier.SANDBOX for a in actions):
         raise CannotApply("An undo or a rollback cannot be part of a recipe.")
+    if any(action.params.tier is Tier.TOOL for action in actions):
+        raise CannotApply("A call to another server's tool cannot be part of a recipe.")
 
 
 def takes_targets(actions: Sequence[Action]) -> bool:

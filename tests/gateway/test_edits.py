@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from sessions_app.gate import steps
+from sessions_app.gate.rollback import NetChange
 from sessions_app.gate.undo import undo
 from sessions_app.gateway import forwarding
 from sessions_app.gateway.models import MIRROR
@@ -34,7 +35,7 @@ REGISTERED = {
 def plugin(api):
     """Callboard's plugin, connected, with the stand-in's level open."""
     level = {"mapName": "L_Yard", "actors": [REGISTERED]}
-    body = {"project": "Yard", "commands": ["scene.setActors"], "level": level}
+    body = {"project": "Yard", "commands": ["scene.setActors", "scene.renameActor"], "level": level}
     answer = api.put("/v1/editors/desk", body)
     assert answer.status_code == 200, answer.content
     Editor.objects.update(connected_until=timezone.now() + timedelta(hours=1))
@@ -142,7 +143,10 @@ def test_a_protected_actor_is_safe_from_every_call_that_names_it(
 ):
     Editor.objects.update(**{} if connected else {"connected_until": None})
     part = {"instance": ref(f"{NAME}.Mesh"), "values": "{}"}
-    waiting = [gate.call("set_label", actor=BENCH, label="Seat"), gate.call("set_properties", **part)]
+    waiting = [
+        gate.call("set_label", actor=BENCH, label="Seat"),
+        gate.call("set_properties", **part),
+    ]
     lock(Editor.objects.get(pk="desk"), ["Bench"], "Signed off.", by=owner, client="")
     for report in waiting:
         assert "Signed off" in gate.approve(report).decision.message
@@ -150,3 +154,12 @@ def test_a_protected_actor_is_safe_from_every_call_that_names_it(
         gate.call("set_properties", **part)
     assert unreal.writes == []
     assert "Bench" in str(gate.call("get_label", actor=BENCH))
+
+
+def test_a_rollback_names_the_calls_that_it_cannot_take_back(gate):
+    since = timezone.now()
+    gate.approve(gate.call("set_label", actor=BENCH, label="Seat"))
+    gate.approve(gate.call("execute_tool_script", script="build()"))
+    net = NetChange(Editor.objects.get(pk=MIRROR), since)
+    assert [change.before.label for change in net.revertible] == ["Bench"]
+    assert ["execute_tool_script" in each.label for each in net.left_out] == [True]
