@@ -147,7 +147,7 @@ class NetChange:
             route=GATEWAY_ROUTE,
             map_name=self.editor.map_name,
             outcome=StoredPlan.Outcome.APPLIED,
-            session__updated_at__gte=since,
+            session__changed_at__gte=since,
             **({"client": self.client} if self.client else {}),
         )
         for plan in plans.only("actions", "summary"):
@@ -163,6 +163,7 @@ class NetChange:
             session
             for session in self.sessions
             if session.pk not in partly
+            and any(session.changes.values())  # a call with no preview stays as it is
             and not session.undone
             and (not session.batches or self._is_since(*batches_of(session)[0][:2]))
         ]

@@ -163,3 +163,4 @@ def test_a_rollback_names_the_calls_that_it_cannot_take_back(gate):
     net = NetChange(Editor.objects.get(pk=MIRROR), since)
     assert [change.before.label for change in net.revertible] == ["Bench"]
     assert ["execute_tool_script" in each.label for each in net.left_out] == [True]
+    assert len(net.record()["undone"]) == 1
