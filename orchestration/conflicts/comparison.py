@@ -10,6 +10,7 @@ from orchestration.conflicts.answers import Option
 from orchestration.conflicts.designs import Part, compare, spelled
 from orchestration.conflicts.models import ConflictReview
 from planner.scene.changes import Change
+from sessions_app.levels.models import SANDBOX, Editor
 
 _MAX_ROWS = 60
 _MAX_TEXT = 600
@@ -28,6 +29,7 @@ class Row:
 @dataclass(frozen=True)
 class Picture:
     changes: Sequence[Change]
+    editor: Editor | None
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class Comparison:
             return []
         proposals = (o.proposal_for(review.target_element_id) for o in self.options[:_MAX_PICTURES])
         edits = [enacting.changes_of(p, review.editor_id, by=review.owner) for p in proposals]
-        drawn = [Picture(changes) if changes else None for changes in edits]
+        editor = Editor.objects.filter(pk=review.editor_id or SANDBOX).first()
+        drawn = [Picture(changes, editor) if changes else None for changes in edits]
         return drawn + [None] * (len(self.options) - len(drawn)) if any(edits) else []
 
     @property

@@ -1,13 +1,17 @@
 """The MCP tools that look at an editor's level."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from planner.scene import lookups
+from planner.scene.ground import Unmeasured
 from planner.scene.scene import Scene
+from planner.scene.vectors import Point
 from planner.wire.tools import fitting
 from sessions_app.callers import Caller
-from sessions_app.levels import access, store
+from sessions_app.levels import access, measuring, store
 from sessions_app.levels.models import Editor
 from sessions_app.mcp import wire
 
@@ -52,7 +56,11 @@ def find_assets(arguments: wire.AssetQuery, *, by: Caller) -> dict[str, object]:
 
 @_described_as(lookups.measure)
 def measure(arguments: wire.MeasureQuery, *, by: Caller) -> lookups.Measured:
-    return lookups.measure(arguments, _scene(arguments, by))
+    editor = access.find(arguments.editor_id, by)
+    with suppress(measuring.CannotMeasure):  # the answer then says which points are not known
+        needs = partial(_need_the_ground, arguments.points)
+        measuring.planned(editor, partial(store.scene_of, editor), needs)
+    return lookups.measure(arguments, store.scene_of(editor))
 
 
 @_described_as(lookups.check_level)
@@ -62,6 +70,15 @@ def check_level(arguments: wire.CheckQuery, *, by: Caller) -> lookups.Checked:
 
 def _scene(arguments: wire.InEditor, by: Caller) -> Scene:
     return store.scene_of(access.find(arguments.editor_id, by))
+
+
+def _need_the_ground(points: Iterable[Point], scene: Scene) -> None:
+    level = scene.level.copy()
+    level.unmeasured = set()
+    for point in points:
+        level.ground_at(point.x, point.y)
+    if level.unmeasured:
+        raise Unmeasured(level.unmeasured)
 
 
 def _in(editor: Editor) -> dict[str, object]:

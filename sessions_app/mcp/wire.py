@@ -26,6 +26,7 @@ _ANY_ACTION = {
 }
 _SOME = Field(min_length=1)
 
+BareActions = Annotated[list[Annotated[Action, WithJsonSchema(_ANY_ACTION)]], _SOME]
 ChangeKind = Literal["add", "modify", "delete"]
 Outcome = Literal["waiting", "running", "applied", "partly_applied", "rejected", "nothing_done"]
 
@@ -78,7 +79,7 @@ class Rehearsal(InEditor, Limited):
     prompt: Text | None = None
     selection: tuple[Text, ...] = ()
     """With a prompt, as in plan_request."""
-    actions: Annotated[list[Annotated[Action, WithJsonSchema(_ANY_ACTION)]], _SOME] | None = None
+    actions: BareActions | None = None
     """As in propose_actions."""
     session_id: UUID | None = None
     limit: Annotated[Integer, Field(ge=1)] | None = None

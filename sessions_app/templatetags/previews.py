@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from django import template
 
+from planner.scene.level import Level
+from sessions_app.levels import store
 from sessions_app.pages.map.sketch import SIGNS, sketch
 from sessions_app.pages.map.table import count_fields, count_kinds, table_of
 
@@ -35,10 +37,15 @@ def change_table(overview: "Overview", preserve: bool = False) -> dict[str, obje
 
 
 @register.inclusion_tag("map/sketch.html")
-def plan_sketch(overview: "Overview") -> dict[str, object]:
-    """A small still drawing of the changes, or nothing if their places are unknown."""
+def plan_sketch(
+    overview: "Overview", editor: "Editor | None" = None, ended: bool = False
+) -> dict[str, object]:
+    """A small picture of the changes, or nothing if their places are unknown.
+
+    The editor's level gives their sizes and, until the plan has ended, what stands around them.
+    """
     changes = overview.changes
-    drawing = sketch(changes)
+    drawing = sketch(changes, store.level_of(editor) if editor else Level(), alone=ended)
     is_sample = drawing and drawing.drawn < len(changes)
     return {
         "sketch": drawing,

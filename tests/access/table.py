@@ -256,6 +256,8 @@ TOOLS = [
     ("describe_commands", USES_EDITOR, _DESK),
     ("measure", USES_EDITOR, _DESK),
     ("check_level", USES_EDITOR, _DESK),
+    ("view_level", USES_EDITOR, _DESK | {"width": 300}),
+    ("view_level", SEES, _SESSION | {"width": 300}),
     ("preview", USES_EDITOR, _TASK),
     ("preview", SEES, _SESSION),
     ("wait_for_session", SEES, {"sessionId": "{done}"}),

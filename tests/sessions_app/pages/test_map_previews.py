@@ -8,6 +8,8 @@ from django.template import Context, Template
 
 from planner.scene.actors import Actor, Component
 from planner.scene.changes import Change
+from planner.scene.level import Level
+from planner.scene.picture import staging
 from planner.scene.vectors import Rot, Vec
 from sessions_app.pages.map.glyphs import glyph_of
 from sessions_app.pages.map.marks import mark_of
@@ -68,14 +70,16 @@ def test_thousands_of_changes_are_summed_up_and_cannot_hide_a_deletion():
     assert table.count("<tbody") == 25
     assert "Idol" in table
     drawing = shown("plan_sketch", *changes)
-    assert "48 of 1,231" in drawing
-    assert "sign is-deleted" in drawing
+    assert "200 of 1,231" in drawing
+    kept = staging.sampled(changes, 200)
+    assert [change.actor.label for change in kept if not change.after] == ["Idol"]
     assert len(drawing) < 25_000
 
 
 def test_the_sketch_of_a_long_row_reaches_its_far_end():
     row = [Change(None, replace(CRATE, location=Vec(0, 100 * y, 0))) for y in range(5000)]
-    assert sketch(row).scale_text == sketch([row[0], row[-1]]).scale_text
+    whole, ends = (sketch(each, Level(), alone=True).picture for each in (row, row[::4999]))
+    assert (whole.ruler, whole.ruler_width) == (ends.ruler, ends.ruler_width)
 
 
 def test_the_pages_hold_every_changed_actor_once(api, client):
