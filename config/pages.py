@@ -1,5 +1,6 @@
 """What every page of every app gets: a content security policy, and refusals in words."""
 
+import re
 from collections.abc import Callable
 
 from django.core.exceptions import ValidationError
@@ -15,6 +16,8 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:;"
     " object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 )
+# What the API advises a program to call next is of no use on a page.
+_API_ADVICE = re.compile(r"; (?:GET|POST|PUT) /v1/\S+ [a-z ]+\.$")
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong"}
 
 
@@ -49,7 +52,7 @@ class PageMiddleware:
         if not _is_page(request):
             return None
         refused = handle_exception(error, {"request": request})
-        status, text = refused.status_code, refused.data["error"]
+        status, text = refused.status_code, _API_ADVICE.sub(".", refused.data["error"])
         if request.headers.get("HX-Request"):
             # A 200, since the browser reports any other status as an error of the page.
             response = reswap(HttpResponse(headers={"Callboard-Refused": status}), "none")

@@ -7,9 +7,21 @@ import pytest
 
 from tests.process import Callboard
 
-_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+_QUIET = [
+    "--disable-gpu",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--disable-background-networking",
+]
 # While a test has the server down, the browser itself reports each failed connection.
 _SERVER_DOWN = ("ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "htmx:sendError", "htmx:afterRequest")
+# With no graphics card WebGL is drawn in software, which only the tests of the 3D view pay for.
+_NO_WEBGL = """{
+    const getContext = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind) {
+        return kind === "2d" ? getContext.call(this, kind) : null;
+    };
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +50,7 @@ def open_page(browser, site):
     """`open_page(path)` opens a tab. A console error or a foreign request fails the test."""
     contexts, problems = [], []
 
-    def open_page(path, server=site, **options):
+    def open_page(path, server=site, webgl=False, **options):
         first = server.process
 
         def heard(message):
@@ -54,6 +66,8 @@ def open_page(browser, site):
         options = {"viewport": {"width": 1440, "height": 900}, "base_url": server.url} | options
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
+        if not webgl:
+            page.add_init_script(_NO_WEBGL)
         page.on("console", heard)
         page.on("request", requested)
         page.on("pageerror", lambda error: problems.append(str(error)))

@@ -4,7 +4,8 @@ import sys
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 
 from orchestration.agents.refusals import is_agent_route, reword
 
@@ -45,7 +46,10 @@ def forbidden(request: HttpRequest, exception: Exception) -> JsonResponse:
     return refusal(request, 403, str(exception) or "You do not have permission to do this.")
 
 
-def not_found(request: HttpRequest, exception: Exception) -> JsonResponse:
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not is_api(request.path) and "text/html" in request.headers.get("Accept", ""):
+        context = {"title": "Not found", "error": "There is no page at this address."}
+        return render(request, "refused.html", context, status=404)
     return refusal(request, 404, no_route(request.method, request.path))
 
 

@@ -16,11 +16,17 @@ MAX_SUMMARY = 500
 _MAX_LISTED = 5
 _MAX_TITLE = 60
 _MAX_PROBLEMS = 3
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def in_order(text: str) -> str:
+    """Without the controls that make the words after them read backwards."""
+    return _REORDERING.sub("", text)
 
 
 def one_line(text: str, limit: int = MAX_SUMMARY) -> str:
     """The plugin counts lines to find a message, and posts a summary back in a bounded field."""
-    line = " ".join(text.split())
+    line = " ".join(in_order(text).split())
     return line if len(line) <= limit else line[: limit - 3] + "..."
 
 

@@ -25,6 +25,10 @@ _WORDING = {
     "too_long": "must have at most {max_length} items",
     "value_error": "{error}",
 }
+_PATTERNS = {
+    r"^#[0-9A-Fa-f]{6}$": "must be a colour such as #FFAA00",
+    r"^[^\x00]*$": "must not hold a NUL character",
+}
 
 
 def _problem(error: ErrorDetails) -> str:
@@ -35,6 +39,8 @@ def _problem(error: ErrorDetails) -> str:
     ).removeprefix(".")
     if error["type"] in _WORDING:
         message = _WORDING[error["type"]].format(**details)
+    elif details.get("pattern") in _PATTERNS:
+        message = _PATTERNS[details["pattern"]]
     elif details.get("min_length") == 1:
         message = "must not be empty"
     else:

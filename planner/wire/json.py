@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 _MAX_INTEGER = 2**63 - 1
 _MAX_FLOAT = 1.7976931348623157e308
@@ -23,10 +24,13 @@ class _TooDeep(Exception):
     pass
 
 
-def parse_json(raw: bytes, *, max_depth: int = 32, if_blank: object = None) -> object:
+def parse_json(
+    raw: bytes, *, max_depth: int = 32, if_blank: object = None, unique_keys: bool = False
+) -> object:
     """Parse UTF-8, UTF-16 or UTF-32, with or without a BOM.
 
-    Blank text is an error unless `if_blank` gives a value for it.
+    Blank text is an error unless `if_blank` gives a value for it. Of a repeated key the last
+    value wins, unless `unique_keys` refuses it.
     """
     text = _text_of(raw)
     if not text.strip():
@@ -34,7 +38,7 @@ def parse_json(raw: bytes, *, max_depth: int = 32, if_blank: object = None) -> o
             raise BadJson("is empty")
         return if_blank
     try:
-        value = json.loads(text)
+        value = json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
         _check(value, max_depth)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
@@ -50,6 +54,14 @@ def parse_json(raw: bytes, *, max_depth: int = 32, if_blank: object = None) -> o
         place = f" at {fault.place.removeprefix('.')}" if fault.place else ""
         raise BadJson(f"has {fault.what}{place}; {fault.cure}") from None
     return value
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise _Fault(f"the key {key[:_MAX_KEY_LENGTH]!a} twice in one object", "keep one of them")
+    return members
 
 
 def decode(raw: bytes, errors: str = "strict") -> str:

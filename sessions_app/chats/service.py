@@ -101,6 +101,8 @@ def record_prompt(
     text = " ".join(redact(prompt).split())
     chosen = {"provider": provider, "model": model} if model else {"provider": provider}
     details = redact_within({"mode": mode, **chosen, "context": context})
+    if "\n" in prompt.strip():  # the plugin's text stays one line
+        details["typedText"] = redact(prompt).strip()
     entry = Entry(
         kind=Entry.Kind.ASKED,
         route=route,

@@ -68,6 +68,17 @@ def level_of(editor: Editor) -> Level:
     return _keep(editor, level)
 
 
+def changed_since(
+    editor: Editor, revision: UUID, version: int
+) -> tuple[tuple[Actor, ...], list[str]] | None:
+    """The actors written since then, and the keys of those removed. None if a copy that old
+    cannot catch up."""
+    if _mark(revision) not in editor.trail.split() or editor.assets_version > version:
+        return None
+    rows = list(editor.actors.filter(version__gt=version).order_by().values_list("key", "data"))
+    return loaded_actors([data for _, data in rows if data]), [k for k, data in rows if not data]
+
+
 def selected(editor: Editor) -> Selection:
     stamp, names = _selections.get(editor.id, (None, {}))
     if stamp != editor.selection_stamp:
@@ -181,7 +192,7 @@ def change_level(editor: Editor, actors: Collection[Actor], removed: Collection[
     """Add or replace some actors and remove others. The rest of the level is not read."""
     kept, was = _levels.get(editor.id), editor.revision
     _revise(editor, "next_number")
-    _write_rows(editor, dict.fromkeys(map(_key, removed)) | _rows(actors))
+    _write_rows(editor, dict.fromkeys(map(key_of, removed)) | _rows(actors))
     if kept and kept.revision == was:
         level = kept.level.copy()
         for name in removed:
@@ -199,11 +210,11 @@ def check_the_size(editor: Editor, arriving: Collection[Actor], leaving: Collect
         starts = range(0, len(keys), _NAMES_A_QUERY)
         return sum(present.filter(key__in=keys[n : n + _NAMES_A_QUERY]).count() for n in starts)
 
-    keys = {_key(actor.name) for actor in arriving}
+    keys = {key_of(actor.name) for actor in arriving}
     if new := len(keys) - held([*keys]):
         # Counting the rows again for each part would make a large level's cost grow as its square.
         size = len(level_of(editor)) if editor.actors_to_come else present.count()
-        _check_the_count(size + new - held([*{*map(_key, leaving)} - keys]))
+        _check_the_count(size + new - held([*{*map(key_of, leaving)} - keys]))
 
 
 def expect_actors(editor: Editor, count: int) -> None:
@@ -316,7 +327,7 @@ def _caught_up(kept: _Kept, editor: Editor) -> Level:
     for _, key, data in rows:
         if not data:
             is_hashed = level.get(key) is None and len(key) == sha256().digest_size * 2
-            names = (a.name for a in level if _key(a.name) == key) if is_hashed else iter([key])
+            names = (a.name for a in level if key_of(a.name) == key) if is_hashed else iter([key])
             level.remove(next(names, key))
     for actor in loaded_actors([data for _, _, data in rows if data]):
         level.put(actor)
@@ -341,10 +352,10 @@ def _keep(editor: Editor, level: Level) -> Level:
 
 
 def _rows(actors: Iterable[Actor]) -> dict[str, Any]:
-    return {_key(data["name"]): data for data in stored_actors(actors)}
+    return {key_of(data["name"]): data for data in stored_actors(actors)}
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     """PostgreSQL cannot index a text of more than about 2,700 bytes."""
     key = name.casefold()
     return key if len(key) <= _LONGEST_KEY else sha256(key.encode()).hexdigest()

@@ -6,8 +6,8 @@ from django import template
 
 from planner.scene.level import Level
 from sessions_app.levels import store
-from sessions_app.pages.map.sketch import SIGNS, sketch
-from sessions_app.pages.map.table import count_fields, count_kinds, table_of
+from sessions_app.pages.map.sketch import sketch
+from sessions_app.pages.map.table import KINDS, count_fields, count_kinds, table_of
 
 if TYPE_CHECKING:
     from sessions_app.gate.overview import Overview
@@ -31,7 +31,7 @@ def change_table(overview: "Overview", preserve: bool = False) -> dict[str, obje
         "session": overview.session,
         "tally": count_kinds(changes),
         "fields": count_fields(changes) if len(changes) > _FEW else "",
-        "table": table_of(changes),
+        "table": table_of(changes, editor_id=overview.session.editor_id),
         "preserve": preserve,
     }
 
@@ -57,4 +57,4 @@ def plan_sketch(
 @register.inclusion_tag("map/level_map.html")
 def level_map(editor: "Editor") -> dict[str, object]:
     """The interactive map. It fills its parent, and fetches the level by itself."""
-    return {"editor": editor, "signs": SIGNS}
+    return {"editor": editor, "kinds": KINDS}

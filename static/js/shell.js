@@ -27,6 +27,14 @@ function localiseTimes() {
   }
 }
 
+/** On a phone a table's rows are stacked, and each cell is shown with its column's name. */
+function labelCells() {
+  for (const table of document.querySelectorAll(".scroll-x > table")) {
+    const names = [...(table.tHead?.rows[0].cells ?? [])].map((cell) => cell.textContent.trim().replace(/\s+/g, " "));
+    for (const cell of table.querySelectorAll(":scope > tbody > tr > td:not([colspan])")) cell.dataset.column = names[cell.cellIndex] ?? "";
+  }
+}
+
 function announce(topic) {
   document.body.dispatchEvent(new Event(`live-${topic}`));
 }
@@ -42,6 +50,13 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 document.addEventListener("toast", (event) => toast(event.detail.text, event.detail.tone));
 document.addEventListener("htmx:afterSwap", localiseTimes);
+document.addEventListener("htmx:afterSwap", labelCells);
+// The second click of a double click would land on whichever button took the first one's place.
+document.addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest(".session-buttons button") && event.stopPropagation(),
+  { capture: true },
+);
 document.addEventListener("htmx:responseError", (event) => {
   toast(`The server answered ${event.detail.xhr.status}. Reload the page and try again.`, "danger");
 });
@@ -49,6 +64,7 @@ document.addEventListener("htmx:sendError", (event) => {
   if (event.detail.requestConfig.verb !== "get") toast("Callboard cannot be reached. Try again.", "danger");
 });
 localiseTimes();
+labelCells();
 
 // The first message is always "resync": things may have changed since the page was drawn.
 keepConnected("/ws/live", {

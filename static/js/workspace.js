@@ -1,5 +1,7 @@
 // The Workspace: the composer, and redraws that leave the reader where they were.
 
+import { watchCompletions } from "./completion.js";
+
 const SEARCH_PAUSE_MS = 200;
 const TICK_MS = 500;
 const NEAR_THE_END_PX = 80;
@@ -23,11 +25,24 @@ function scrollToEnd() {
 // Sending
 
 let clock;
+/** What a button is sending in place of the typed words, which then stay as they are. */
+let pressed = null;
+
+const draftKey = () => `draft ${place.elements.editor.value} ${place.elements.chat.value}`;
+const keepDraft = () => (prompt.value ? sessionStorage.setItem(draftKey(), prompt.value) : sessionStorage.removeItem(draftKey()));
+
+function say({ says, fix, actor, waits }) {
+  if (!sending.hidden) return;
+  pressed = { prompt: says, ...(fix && { fix }), ...(actor && { actor }), ...(waits !== undefined && { mode: "chat" }) };
+  composer.requestSubmit();
+  // The button is about to go. On a phone the prompt would bring up the keyboard.
+  (matchMedia("(pointer: coarse)").matches ? scroller : prompt).focus();
+}
 
 function setBusy(busy) {
   const started = Date.now();
   sending.hidden = !busy;
-  sending.querySelector(".said").textContent = busy ? prompt.value : "";
+  sending.querySelector(".said").textContent = busy ? (pressed?.prompt ?? prompt.value) : "";
   prompt.readOnly = byId("send").disabled = busy;
   byId("elapsed").textContent = "";
   htmx.trigger(modelSteps, "htmx:abort");
@@ -51,6 +66,9 @@ modelSteps.addEventListener("htmx:afterSwap", () => {
   scrollToEnd();
 });
 
+prompt.value ||= sessionStorage.getItem(draftKey()) ?? "";
+for (const event of ["input", "change"]) prompt.addEventListener(event, keepDraft);
+watchCompletions(prompt, byId("completions"));
 prompt.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !sending.hidden) byId("cancel").click();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -58,18 +76,26 @@ prompt.addEventListener("keydown", (event) => {
   if (prompt.value.trim()) composer.requestSubmit();
 });
 
-composer.addEventListener("htmx:configRequest", ({ detail }) => {
+composer.addEventListener("htmx:configRequest", (event) => {
+  const { detail } = event;
+  if (!pressed && !prompt.value.trim()) return event.preventDefault();
+  Object.assign(detail.parameters, pressed);
   // Not randomUUID, which a studio's plain-HTTP address would lack.
   byId("ticket").value = detail.parameters.ticket = crypto.getRandomValues(new Uint32Array(3)).join("");
 });
 composer.addEventListener("htmx:beforeSend", () => setBusy(true));
 composer.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const typed = !pressed;
+  pressed = null;
   setBusy(false);
   const chat = detail.xhr.getResponseHeader("Callboard-Chat");
   if (!chat) return; // refused or unreachable: the words stay, to be sent again
-  if (!detail.xhr.getResponseHeader("Callboard-Cancelled")) prompt.value = "";
+  if (typed && !detail.xhr.getResponseHeader("Callboard-Cancelled")) prompt.value = "";
+  sessionStorage.removeItem(draftKey());
+  byId("lost")?.remove();
   place.elements.session.value = place.elements.before.value = "";
   place.elements.chat.value = chat;
+  keepDraft();
   scrollToEnd();
   refresh(); // the editor may have finished before this tab knew its chat
 });
@@ -146,7 +172,7 @@ document.addEventListener("click", ({ target }) => {
   if (!button) return;
   // A decision may start an undo, whose plan should then take the place of the one picked.
   if (button.closest(".session-controls")) place.elements.session.value = "";
-  const { example, opens } = button.dataset;
+  const { says, opens } = button.dataset;
   if (opens) {
     byId(opens).showModal();
     byId(opens).querySelector("input")?.select();
@@ -156,9 +182,8 @@ document.addEventListener("click", ({ target }) => {
   } else if ("place" in button.dataset) {
     place.elements[button.name].value = button.value;
     refresh();
-  } else if (example && sending.hidden) {
-    prompt.value = example;
-    composer.requestSubmit();
+  } else if (says) {
+    say(button.dataset);
   }
 });
 

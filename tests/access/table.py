@@ -110,6 +110,7 @@ ROUTES = [
     ("GET workspace/editors", USES_EDITOR, {"editor": "desk"}),
     ("POST workspace/send", USES_EDITOR, {"prompt": "move Bench up 5", "editor": "desk"}),
     ("GET workspace/steps", ACCOUNTS),
+    ("GET workspace/complete", USES_EDITOR, {"editor": "desk", "text": "move Be"}),
     ("POST workspace/cancel", ACCOUNTS),
     ("POST workspace/chats/<chat_id>", PRIVATE, {"do": "archive"}),
     ("POST workspace/chats/<chat_id>/erase", Rule(OK, 403, 404, 403, 404, 404)),
@@ -132,6 +133,8 @@ ROUTES = [
     ("POST v1/editors/<editor_id>/answers", IS_EDITOR, {"questionId": "{unknown}"}),
     ("POST v1/editors/<editor_id>/disconnect", IS_EDITOR),
     ("GET map/<editor_id>", SEES),
+    ("GET map/<editor_id>/actor", SEES),
+    ("GET map/<editor_id>/problems", SEES),
     ("GET map/<editor_id>/<session_id>", SEES),
     ("GET sessions/<session_id>/changes", SEES),
     # Sessions

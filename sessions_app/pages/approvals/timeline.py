@@ -1,11 +1,13 @@
 """One session: who asked, who planned, who decided and what the editor said."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -20,6 +22,7 @@ from sessions_app.gate.overview import Overview, overviews
 
 MAX_EVENTS = 500
 MAX_UNDOS = 10
+_SHORT_ID = re.compile(r"(?:[0-9a-f]-?){8,32}", re.IGNORECASE)
 
 _WORDING = {
     Event.Kind.APPROVED: ("{who} approved {steps}", "check", "ok"),
@@ -46,12 +49,12 @@ class Moment:
 
 
 @require_safe
-def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
+def session(request: HttpRequest, session_id: str) -> HttpResponse:
     sessions = visible_to(request.user)
-    if not (found := overviews(sessions.filter(pk=session_id))):
-        raise Http404(f"There is no session {session_id}.")
+    if len(found := overviews(_starting(sessions, session_id))) != 1:
+        raise Http404(f"There is no session {session_id[:36]}. Check the address.")
     overview = found[0]
-    events = Event.objects.filter(session=session_id)
+    events = Event.objects.filter(session=overview.session)
     latest = list(events.select_related("by").order_by("-id")[:MAX_EVENTS])[::-1]
     context = {
         "overview": overview,
@@ -59,10 +62,18 @@ def session(request: HttpRequest, session_id: UUID) -> HttpResponse:
         "opening": _opening(overview),
         "left_out": events.count() - len(latest),
         "moments": [*_record(latest), *_ending(overview)],
-        "undos": sessions.filter(undoes=session_id).order_by("-created_at")[:MAX_UNDOS],
+        "undos": sessions.filter(undoes=overview.session).order_by("-created_at")[:MAX_UNDOS],
     }
     name = "story" if request.headers.get("HX-Request") else "session"
     return render(request, f"sessions/{name}.html", context)
+
+
+def _starting(sessions: QuerySet[Session], digits: str) -> QuerySet[Session]:
+    """Pages name a session by the first digits of its id."""
+    if not _SHORT_ID.fullmatch(digits):
+        return sessions.none()
+    low, high = (UUID(digits.replace("-", "").ljust(32, digit)) for digit in "0f")
+    return sessions.filter(pk__range=(low, high))
 
 
 def _opening(overview: Overview) -> list[Moment]:
@@ -122,4 +133,4 @@ def _steps(indexes: list[int]) -> str:
     return f"steps {', '.join(most)} and {last}" if most else f"step {last}"
 
 
-urlpatterns = [path("sessions/<uuid:session_id>", session, name="session")]
+urlpatterns = [path("sessions/<str:session_id>", session, name="session")]

@@ -1,20 +1,25 @@
 """Sums up a plan's changes, and lays out their values before and after, a page at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 from django.core.paginator import Page, Paginator
 
 from planner.scene.changes import Change, Difference
+from planner.scene.properties import words_for
 from planner.scene.vectors import ONE, UNROTATED
+from planner.scene.wording import in_order
+from sessions_app.levels import store
+from sessions_app.levels.models import BULKY, Editor
 from sessions_app.pages.map.marks import Kind, kind_of
 from sessions_app.pages.map.sketch import SIGNS
 
 PAGE_ACTORS = 25
 _MOST_FIELDS = 8
 # Deletions come first, so that a long list cannot hide them.
-_ORDER: tuple[Kind, ...] = ("deleted", "new", "moved", "turned", "changed")
+KINDS: tuple[Kind, ...] = ("deleted", "new", "moved", "turned", "changed")
 # The only mesh of a plain mesh actor, whose name tells people nothing.
 _ROOT_MESH = "StaticMeshComponent0 "
 _UNREMARKABLE = {
@@ -44,16 +49,43 @@ class Table:
         return f"{page.start_index():,} to {page.end_index():,} of {page.paginator.count:,}"
 
 
-def table_of(changes: Iterable[Change], number: str | None = None) -> Table:
+def table_of(
+    changes: Iterable[Change], number: str | None = None, editor_id: str | None = None
+) -> Table:
     """A number past the end gives the last page, since the plan may have shrunk."""
-    ordered = sorted(changes, key=lambda change: _ORDER.index(kind_of(change)))
+    ordered = sorted(changes, key=lambda change: KINDS.index(kind_of(change)))
     page = Paginator(ordered, PAGE_ACTORS).get_page(number)
-    return Table(page, [_entry(change) for change in page])
+
+    @cache
+    def title(name: str) -> str:
+        changed = (c.after or c.actor for c in ordered if c.actor.name == name)
+        actor = next(changed, None)
+        if actor is None and editor_id:
+            actor = store.level_of(Editor.objects.defer(*BULKY).get(pk=editor_id)).get(name)
+        return actor.title if actor else name
+
+    return Table(page, [_entry(change, title) for change in page])
+
+
+def readable(change: Change, title: Callable[[str], str]) -> list[Difference]:
+    """Its differences as people read them. `title` gives a parent's label for its name."""
+
+    def shown(field: str, value: str | None) -> str | None:
+        return value and in_order(title(value) if field == "parent" else value)
+
+    return [
+        Difference(
+            in_order(words_for(row.field.removeprefix(_ROOT_MESH))),
+            shown(row.field, row.before),
+            shown(row.field, row.after),
+        )
+        for row in change.differences()
+    ]
 
 
 def count_kinds(changes: Iterable[Change]) -> str:
     counts = Counter(map(kind_of, changes))
-    return ", ".join(f"{counts[kind]:,} {kind}" for kind in _ORDER if counts[kind])
+    return ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind])
 
 
 def count_fields(changes: Sequence[Change]) -> str:
@@ -69,8 +101,8 @@ def count_fields(changes: Sequence[Change]) -> str:
     return ", ".join(parts)
 
 
-def _entry(change: Change) -> Entry:
-    kind, differences = kind_of(change), change.differences()
+def _entry(change: Change, title: Callable[[str], str]) -> Entry:
+    kind, differences = kind_of(change), readable(change, title)
     if kind == "deleted":
         differences = [row for row in differences if row.field in ("class", "location")]
     elif kind == "new":
@@ -78,8 +110,7 @@ def _entry(change: Change) -> Entry:
             row
             for row in differences
             if row.field != "label"
-            and not row.field.endswith(" visibility")
+            and not row.field.endswith("visibility")
             and (row.field, row.after) not in _UNREMARKABLE
         ]
-    differences = [replace(row, field=row.field.removeprefix(_ROOT_MESH)) for row in differences]
-    return Entry(change.actor.title, kind, SIGNS[kind], differences)
+    return Entry(in_order(change.actor.title), kind, SIGNS[kind], differences)

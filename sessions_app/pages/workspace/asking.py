@@ -1,24 +1,41 @@
 """Takes the composer's prompt to the gate, and lets its sender watch it or call it off."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from django.core.cache import cache
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, QueryDict
 
+from planner.modes import Mode
 from planner.providers import choose
+from planner.scene.level import CannotApply
+from planner.scene.plan import Action
+from planner.scene.problems import Kind
 from planner.wire.json import BadJson, parse_json
+from planner.wire.shapes import Wire
+from sessions_app import callers
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
-from sessions_app.gate import start
-from sessions_app.gate.wire import StartRequest, brief_task
+from sessions_app.gate import proposals, start
+from sessions_app.gate.policy import OverLimit
+from sessions_app.gate.wire import SessionAnswer, StartRequest, brief_task
+from sessions_app.levels import access, store
 from sessions_app.levels.models import SANDBOX
 from sessions_app.logs import logged_call, note
+from sessions_app.pages.map import panels
 
 # Far longer than a provider may take, so that a flag outlives the request that it stops.
 _FLAG_SECONDS = 3600
 _TICKET_LENGTH = 64
+
+
+class _Fault(Wire):
+    """A row of the Problems list, or with no actor a whole group."""
+
+    fix: Kind
+    actor: str | None = None
 
 
 def ask(request: HttpRequest) -> Chat:
@@ -32,13 +49,36 @@ def ask(request: HttpRequest) -> Chat:
         note(request, request=brief_task(task), provider=choice)
         try:
             cancelled, on_step = partial(is_cancelled, request), partial(_add_step, request)
-            answer = start.start(task, choice, by=user, cancelled=cancelled, on_step=on_step)
+            if "fix" in request.POST:
+                answer = _fix(request, task, chat)
+            else:
+                answer = start.start(task, choice, by=user, cancelled=cancelled, on_step=on_step)
         except Exception:
             if is_first:
                 chats.erase(chat)
             raise
         note(request, decision=answer.decision.brief())
     return chats.update(chat, archived=False) if chat.archived else chat
+
+
+def _fix(request: HttpRequest, task: StartRequest, chat: Chat) -> SessionAnswer:
+    """It always waits, whatever the composer's mode: nobody has yet seen what it does."""
+    fault, by = _Fault.model_validate(request.POST.dict()), request.user
+    editor = access.find(task.editor_id or SANDBOX, by)
+    try:
+        command = panels.remedy(store.level_of(editor), fault.fix, fault.actor)
+    except CannotApply as reason:
+        raise ValidationError(str(reason)) from None
+    considered = proposals.consider(
+        [Action.of(command)],
+        by=by,
+        client=callers.agent_name(by),
+        title=task.prompt,
+        editor_id=editor.id,
+        over_limit=OverLimit.ASK,
+        mode=Mode.CHAT,
+    )
+    return start.open_session(replace(considered, chat=chat), start.START_ROUTE)
 
 
 def cancel(request: HttpRequest) -> None:

@@ -1,11 +1,15 @@
 """A chat as people read it: what was said, and one card for each session."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q
+from pydantic import ValidationError
 
+from planner.planning import Offer
+from planner.wire.shapes import Wire
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat, Entry
 from sessions_app.gate.models import Session
@@ -19,6 +23,13 @@ class Message:
     at: datetime
     text: str
     from_user: bool
+    offer: Offer | None = None
+    choices: tuple[str, ...] = ()
+
+
+class _Buttons(Wire):
+    offer: Offer | None = None
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,11 +82,16 @@ def _merged(messages: list[Message], cards: list[Card]) -> tuple[Message | Card,
 
 def _message(entry: Entry) -> Message:
     payload = entry.payload or {}
-    text, role = payload.get("displayText"), payload.get("displayRole")
+    text, role = payload.get("typedText") or payload.get("displayText"), payload.get("displayRole")
+    buttons = _Buttons()
+    with suppress(ValidationError):  # a client's own entry may have any shape
+        buttons = _Buttons.model_validate(payload)
     return Message(
         at=entry.created_at,
         text=text if isinstance(text, str) and text.strip() else entry.summary,
         from_user=role == "user" if role else entry.kind == Entry.Kind.ASKED,
+        offer=buttons.offer,
+        choices=buttons.choices,
     )
 
 

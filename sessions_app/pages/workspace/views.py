@@ -1,17 +1,18 @@
 """The Workspace: chats, the conversation, and the level with a plan drawn on it."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, Self
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.urls import path, reverse
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect, replace_url
-from pydantic import Field
+from pydantic import Field, ValidationError
 
+from planner import grammar
 from planner.providers import choose, preferences
 from planner.providers.names import RULES_ONLY, ProviderName
 from planner.wire.shapes import Wire
@@ -21,29 +22,14 @@ from sessions_app.chats.models import Chat
 from sessions_app.chats.wire import ChatChange
 from sessions_app.gate.overview import Overview
 from sessions_app.levels import access, store
-from sessions_app.levels.models import SANDBOX, Editor
+from sessions_app.levels.models import SANDBOX
 from sessions_app.pages.workspace import asking, editors, thread
+from sessions_app.pages.workspace.examples import examples
 
 PAGE_CHATS = 40
-
-
-@dataclass(frozen=True)
-class Example:
-    topic: str
-    prompt: str
-    needs: tuple[str, ...] = ()
-    """It is offered only while the level has these actors."""
-
-
-_BARRELS = ("Barrel_01", "Barrel_02")
-EXAMPLES = (
-    Example("Move", "Move all the barrels 8 m forward", _BARRELS),
-    Example("Arrange", "Put the crates in a circle of radius 9 m", ("Crate_01", "Crate_02")),
-    Example("Copy", "Copy Tree_Oak 3 times, 7 m apart on X", ("Tree_Oak",)),
-    Example("Create", "Add a point light at 1400, -900, 300"),
-    Example("Organise", "Tag all the barrels Explosive", _BARRELS),
-    Example("Delete", "Delete Rock_Large", ("Rock_Large",)),
-)
+_MOST_COMPLETIONS = 6
+_LONGEST_COMPLETED = 300
+_LOST = "That address names a chat or an editor that is gone, or is not yours. This is a new chat."
 
 
 class _Place(Wire):
@@ -71,17 +57,32 @@ class _Place(Wire):
 
 @require_GET
 def workspace(request: HttpRequest) -> HttpResponse:
-    context = _context(request, _Place.of(request.GET))
-    context |= editors.picker(context["editor"], request.user)
-    return render(request, "workspace/page.html", context | _models(context["chat"]))
+    try:
+        context = _context(request, _Place.of(request.GET))
+    except (Http404, ValidationError):
+        if request.headers.get("HX-Request"):
+            raise
+        context = _context(request, _Place()) | {"lost": _LOST}
+    context |= editors.picker(context["editor"], request.user) | _models(context["chat"])
+    return render(request, "workspace/page.html", context, status=404 if "lost" in context else 200)
 
 
 @require_GET
+def complete(request: HttpRequest) -> HttpResponse:
+    scene = store.scene_of(access.find(_Place.of(request.GET).editor, request.user))
+    text = request.GET.get("text", "")
+    found = grammar.complete(text, scene) if len(text) <= _LONGEST_COMPLETED else []
+    return JsonResponse({"completions": [t for t in found if t != text][:_MOST_COMPLETIONS]})
+
+
+@require_GET
+@gzip_page
 def refresh(request: HttpRequest) -> HttpResponse:
     return render(request, "workspace/update.html", _context(request, _Place.of(request.GET)))
 
 
 @require_GET
+@gzip_page
 def picker(request: HttpRequest) -> HttpResponse:
     editor = access.find(_Place.of(request.GET).editor, request.user)
     context = {"editor": editor, "no_query": QueryDict()}
@@ -143,13 +144,8 @@ def _context(request: HttpRequest, place: _Place) -> dict[str, Any]:
         "chats": Paginator(found, PAGE_CHATS).get_page(place.page),
         "thread": said,
         "shown": _shown(said.cards, place.session),
-        "examples": _examples(editor) if editor.is_sandbox and not said.items else [],
+        "examples": examples(editor) if not said.items else [],
     }
-
-
-def _examples(editor: Editor) -> list[Example]:
-    level = store.level_of(editor)
-    return [example for example in EXAMPLES if all(map(level.find, example.needs))]
 
 
 def _shown(cards: list[Overview], wanted: UUID | None) -> Overview | None:
@@ -179,6 +175,7 @@ urlpatterns = [
     path("", workspace, name="workspace"),
     path("workspace/refresh", refresh, name="workspace-refresh"),
     path("workspace/editors", picker, name="workspace-editors"),
+    path("workspace/complete", complete, name="workspace-complete"),
     path("workspace/send", send, name="workspace-send"),
     path("workspace/steps", steps, name="workspace-steps"),
     path("workspace/cancel", cancel, name="workspace-cancel"),

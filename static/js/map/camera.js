@@ -1,104 +1,135 @@
-// From centimetres to pixels. Both views have Y to the right, so they pan and zoom as one.
+// From centimetres to pixels and back. As in Unreal, X is forward, Y is right and Z is up.
+// The top view is this camera looking straight down, with no perspective.
 
-const ZOOM = { least: 1e-7, most: 8 };
-const SYMBOL = 18;
-const SMALLEST = 7;
-const MARGIN = 44;
+import { cornersOf } from "./level.js";
+
+export const MARKER_PIXELS = 17;
+const FOCAL = 1.7;
+const DISTANCE = { least: 30, most: 1e10 };
+const MOST_CORNERED = 2000;
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-
-/** The range of the values. Of many, the few strays at either end are left out. */
-function range(values, strays) {
-  const sorted = Float64Array.from(values).sort();
-  const skip = Math.floor(sorted.length * strays);
-  return [sorted[skip], sorted[sorted.length - 1 - skip]];
-}
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const along = (point, way, length) => point.map((value, n) => value + way[n] * length);
+const between = (from, to) => [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
 
 export class Camera {
-  x = 0;
-  y = 0;
-  zoom = 0.1;
-  ground = 0; // the height that stays put in the side view while zooming,
-  groundAt = 100; // and its pixel row
-  squash = 1; // heights shrink where the side view is too low for them
-  width = 0;
-  height = 0;
-  sideHeight = 0;
+  target = [0, 0, 0];
+  distance = 4000;
+  yaw = 0.6;
+  pitch = 0.58;
+  top = false;
+  parallel = false;
+  width = 1;
+  height = 1;
 
-  column = (y) => this.width / 2 + (y - this.y) * this.zoom;
-  row = (x) => this.height / 2 - (x - this.x) * this.zoom;
-  sideRow = (z) => this.groundAt - (z - this.ground) * this.zoom * this.squash;
-
-  pan(right, down, fromSide = false) {
-    this.y -= right / this.zoom;
-    if (fromSide) this.groundAt += down;
-    else this.x += down / this.zoom;
+  constructor(settings = {}) {
+    this.set(settings);
   }
 
-  zoomBy(factor, column = this.width / 2, row = this.height / 2) {
-    const [right, down] = [column - this.width / 2, row - this.height / 2];
+  set(settings) {
+    Object.assign(this, settings);
+    const [yaw, pitch] = this.top ? [0, Math.PI / 2] : [this.yaw, this.pitch];
+    const [sy, cy, sp, cp] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
+    this.forward = [cp * cy, cp * sy, -sp];
+    this.right = [-sy, cy, 0];
+    this.up = [sp * cy, sp * sy, cp];
+    this.flat = this.top || this.parallel;
+    this.focal = FOCAL * Math.min(this.width, this.height);
+    this.eye = along(this.target, this.forward, -this.distance);
+  }
+
+  /** Pixels to a centimetre, at the target. */
+  get zoom() {
+    return this.focal / this.distance;
+  }
+
+  orbit(right, down) {
+    if (this.top) this.pan(right, down);
+    else this.set({ yaw: this.yaw + right / 160, pitch: clamp(this.pitch + down / 160, -0.3, 1.55) });
+  }
+
+  pan(right, down) {
+    this.set({ target: along(along(this.target, this.right, -right / this.zoom), this.up, down / this.zoom) });
+  }
+
+  zoomBy(factor, x = this.width / 2, y = this.height / 2) {
+    const [right, down] = [x - this.width / 2, y - this.height / 2];
     this.pan(-right, -down);
-    this.zoom = clamp(this.zoom * factor, ZOOM.least, ZOOM.most);
+    this.set({ distance: clamp(this.distance / factor, DISTANCE.least, DISTANCE.most) });
     this.pan(right, down);
   }
 
-  frame(marks, { span = 600, strays = 0 } = {}) {
-    if (!marks.length) return;
-    const [back, front] = range(marks.flatMap((m) => [m.x - m.reachX, m.x + m.reachX]), strays);
-    const [left, right] = range(marks.flatMap((m) => [m.y - m.reachY, m.y + m.reachY]), strays);
-    const [low, high] = range(marks.flatMap((m) => [m.middle - m.height / 2, m.middle + m.height / 2]), strays);
-    const fitting = (pixels, length) => Math.max(pixels - 2 * MARGIN, pixels * 0.8, 1) / Math.max(length, span);
-    this.x = (back + front) / 2;
-    this.y = (left + right) / 2;
-    this.zoom = clamp(Math.min(fitting(this.width, right - left), fitting(this.height, front - back)), ZOOM.least, ZOOM.most);
-    this.squash = Math.min(1, Math.max(this.sideHeight - 36, 20) / ((high - low) * this.zoom));
-    this.ground = range(marks.map((m) => m.z), 0.25)[0];
-    this.groundAt = this.sideHeight - 18 - (this.ground - low) * this.zoom * this.squash;
-  }
-
-  sees(mark, margin = 0) {
-    return (
-      Math.abs(mark.y - this.y) - mark.reachY < (this.width / 2 + margin) / this.zoom &&
-      Math.abs(mark.x - this.x) - mark.reachX < (this.height / 2 + margin) / this.zoom
-    );
-  }
-
-  /** A mark's place on screen: its middle, size and angle, and the half sizes of its upright box. */
-  fromAbove = (mark) => {
-    const { size, turns } = mark.glyph;
-    const pixels = (length, symbol) => (size ? Math.max(length * this.zoom, 3) : symbol);
-    const grow = size ? Math.max(1, SMALLEST / pixels(Math.max(mark.width, mark.length))) : 1;
-    return {
-      mark,
-      x: this.column(mark.y) + mark.fan[0],
-      y: this.row(mark.x) + mark.fan[1],
-      w: pixels(mark.width, SYMBOL) * grow,
-      h: pixels(mark.length, SYMBOL) * grow,
-      angle: turns ? mark.yaw : 0,
-      rx: (pixels(mark.reachY * 2, SYMBOL) * grow) / 2,
-      ry: (pixels(mark.reachX * 2, SYMBOL) * grow) / 2,
-      path: mark.glyph.top,
+  /** Fits the bodies in. Of many, `strays` is the share at each edge that may be left out. */
+  frame(bodies, { span = 500, strays = 0 } = {}) {
+    if (!bodies.length) return;
+    const points = bodies.length > MOST_CORNERED ? bodies.map((body) => body.centre) : bodies.flatMap(cornersOf);
+    const skip = Math.floor(points.length * strays);
+    const sorted = (value) => Float64Array.from(points, value).sort();
+    const target = [0, 1, 2].map((n) => sorted((point) => point[n])).map((values) => (values[skip] + values.at(-1 - skip)) / 2);
+    const needed = (point) => {
+      const offset = between(target, point);
+      const spread = Math.max(Math.abs(dot(offset, this.right)) / this.width, Math.abs(dot(offset, this.up)) / this.height);
+      return spread * this.focal * 2.3 - (this.flat ? 0 : dot(offset, this.forward));
     };
-  };
+    this.set({ target, distance: clamp(sorted(needed).at(-1 - skip), span * FOCAL, DISTANCE.most) });
+  }
 
-  fromSide = (mark) => {
-    const w = mark.glyph.size ? Math.max(mark.across * this.zoom, 3) : 14;
-    const h = mark.glyph.size ? Math.max(mark.height * this.zoom * this.squash, 3) : 14;
-    const [x, y] = [this.column(mark.y), this.sideRow(mark.middle)];
-    return { mark, x, y, w, h, angle: 0, rx: w / 2, ry: h / 2, path: mark.glyph.side };
-  };
+  /** `scale` is pixels to a centimetre there. It is negative behind the eye. */
+  project(point) {
+    const offset = between(this.eye, point);
+    const depth = dot(offset, this.forward);
+    const scale = this.focal / (this.flat ? this.distance : depth);
+    return { x: this.width / 2 + dot(offset, this.right) * scale, y: this.height / 2 - dot(offset, this.up) * scale, scale, depth };
+  }
+
+  sees(point) {
+    const { x, y, scale } = this.project(point);
+    return scale > 0 && x > 0 && x < this.width && y > 0 && y < this.height;
+  }
+
+  /** For WebGL, column by column. */
+  matrix() {
+    const row = (way, factor, plus = 0) => [...way.map((value) => value * factor), plus - dot(way, this.eye) * factor];
+    const [near, far] = [this.distance / 50, this.distance * 200 + 1e5];
+    const reach = this.distance * 2 + 3e4;
+    const rows = [
+      row(this.right, (2 * this.focal) / this.width),
+      row(this.up, (2 * this.focal) / this.height),
+      this.flat ? row(this.forward, this.distance / reach, -(this.distance ** 2) / reach) : row(this.forward, (far + near) / (far - near), (-2 * far * near) / (far - near)),
+      this.flat ? [0, 0, 0, this.distance] : row(this.forward, 1),
+    ];
+    return [0, 1, 2, 3].flatMap((column) => rows.map((values) => values[column]));
+  }
+
+  /** The bodies under a pixel, nearest first. One too small to hit answers within `slack` pixels. */
+  bodiesAt(bodies, x, y, slack) {
+    const sideways = along(along([0, 0, 0], this.right, x - this.width / 2), this.up, this.height / 2 - y);
+    const start = this.flat ? along(this.eye, sideways, 1 / this.zoom) : this.eye;
+    const way = this.flat ? this.forward : along(this.forward, sideways, 1 / this.focal);
+    const hits = [];
+    for (const body of bodies) {
+      const at = this.project(body.centre);
+      const [apart, pixels] = [Math.hypot(at.x - x, at.y - y), body.size ? body.radius * at.scale : MARKER_PIXELS / 2];
+      if (!body.size || (at.scale > 0 && pixels < slack)) {
+        if (at.scale > 0 && apart < Math.max(pixels, slack)) hits.push({ body, depth: at.depth });
+      } else if (at.depth < body.radius * 2 || apart < pixels * 2) {
+        const depth = entering(body, start, way);
+        if (depth !== null && (this.flat || depth > 0)) hits.push({ body, depth });
+      }
+    }
+    return hits.sort((a, b) => a.depth - b.depth).map((hit) => hit.body);
+  }
 }
 
-/** The shapes under a point, likeliest first. A floor answers only at its edge. */
-export function shapesAt(shapes, x, y, slack) {
-  const hits = [];
-  for (const shape of shapes) {
-    const [dx, dy] = [x - shape.x, y - shape.y];
-    if (Math.abs(dx) > shape.rx + slack || Math.abs(dy) > shape.ry + slack) continue;
-    const [sin, cos] = [Math.sin, Math.cos].map((f) => f((shape.angle * Math.PI) / 180));
-    const outside = Math.max(Math.abs(dx * cos + dy * sin) - shape.w / 2, Math.abs(dy * cos - dx * sin) - shape.h / 2);
-    if (outside > slack || (shape.mark.glyph.tone === "ground" && outside < -slack)) continue;
-    hits.push({ shape, distance: Math.hypot(dx, dy) + Math.max(shape.w, shape.h) / 2 + Math.max(outside, 0) * 4 });
-  }
-  return hits.sort((a, b) => a.distance - b.distance).map((hit) => hit.shape);
+/** How far along a ray it enters a body's box, or null if it misses. */
+function entering({ centre, axes, size }, start, way) {
+  const offset = between(start, centre);
+  let [first, last] = [-Infinity, Infinity];
+  axes.forEach((axis, n) => {
+    const [apart, speed] = [dot(offset, axis), dot(way, axis) || 1e-12];
+    const ends = [(apart - size[n] / 2) / speed, (apart + size[n] / 2) / speed];
+    [first, last] = [Math.max(first, Math.min(...ends)), Math.min(last, Math.max(...ends))];
+  });
+  return first <= last ? first : null;
 }

@@ -1,8 +1,8 @@
-// Turns mouse, pen and touch input on one view into pan, zoom, tap, hover and box.
+// Turns mouse, pen and touch input on the view into orbit, pan, zoom, tap, hover and box.
 
 const DRAG_PIXELS = 4;
 
-export function watchGestures(element, { pan, zoom, tap, hover, box }) {
+export function watchGestures(element, { orbit, pan, zoom, tap, hover, box }) {
   const pointers = new Map();
   let press = null;
 
@@ -15,7 +15,7 @@ export function watchGestures(element, { pan, zoom, tap, hover, box }) {
   element.addEventListener("pointerdown", (event) => {
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, point(event));
-    press = { from: point(event), dragged: pointers.size > 1, boxing: Boolean(box) && event.shiftKey };
+    press = { from: point(event), dragged: pointers.size > 1, boxing: event.shiftKey, panning: event.button > 0 || event.ctrlKey || event.metaKey };
   });
 
   element.addEventListener("pointermove", (event) => {
@@ -29,7 +29,7 @@ export function watchGestures(element, { pan, zoom, tap, hover, box }) {
       pan((now.x - was.x) / 2, (now.y - was.y) / 2);
       zoom(apart(now, other) / (apart(was, other) || 1), { x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 });
     } else if (press.boxing) box(press.from, now, "moving");
-    else pan(now.x - was.x, now.y - was.y);
+    else (press.panning ? pan : orbit)(now.x - was.x, now.y - was.y);
   });
 
   const release = (event) => {
@@ -43,6 +43,7 @@ export function watchGestures(element, { pan, zoom, tap, hover, box }) {
   };
   element.addEventListener("pointerup", release);
   element.addEventListener("pointercancel", release);
+  element.addEventListener("contextmenu", (event) => event.preventDefault()); // the right button pans
   element.addEventListener("pointerleave", () => hover(null));
 
   const wheel = (event) => {

@@ -1,264 +1,222 @@
-// <level-map>: keeps the level, the selection and the pending plan, and redraws when one changes.
+// <level-map>: keeps the level, the selection and the pending plan, and tells its panels of changes.
 
 import { toast } from "../shell.js";
-import { Camera, shapesAt } from "./camera.js";
-import { draw } from "./draw.js";
 import { watchFiles } from "./files.js";
-import { watchFinder } from "./finder.js";
-import { watchGestures } from "./gestures.js";
-import { describe, readChanges, readLevel } from "./marks.js";
-import { sidePaper, topPaper } from "./paper.js";
+import { Level, figuresOf, readPlan } from "./level.js";
+import { Outliner } from "./outliner.js";
+import { View } from "./view.js";
 
-const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+// A larger level is checked for problems only when someone asks.
+const MOST_CHECKED_LIVE = 500;
 const counted = (count) => `${count.toLocaleString("en")} ${count === 1 ? "actor" : "actors"}`;
 
 class LevelMap extends HTMLElement {
-  #camera = new Camera();
-  #level = {};
-  #marks = [];
-  #byName = new Map();
-  #changes = [];
-  #kinds = new Map();
-  #selected = new Set();
-  #shapes = { top: [], side: [] };
-  #hovered = null;
-  #steered = false; // once someone has moved the camera, it stays where they put it
+  selected = new Set();
+  #level = new Level();
+  #plan = readPlan({});
   #planKey = "";
-  #frame = 0;
+  #kinds = new Map();
+  #locks = { names: new Set(), areas: [], stamp: "" };
+  #waiting = new Set();
   #loading = Promise.resolve();
   #parts;
-  #leaving;
+  #view;
+  #outliner;
 
   connectedCallback() {
-    if (!this.#parts) this.#wire();
-    this.#leaving = new AbortController();
-    const { signal } = this.#leaving;
-    for (const event of ["live-editors", "live-resync"]) {
-      document.body.addEventListener(event, () => this.#refresh(), { signal });
-    }
-    document.addEventListener("htmx:afterSettle", () => this.#queue(() => this.#loadPlan()), { signal });
-    this.#refresh();
-  }
-
-  disconnectedCallback() {
-    this.#leaving.abort();
-  }
-
-  #wire() {
     const parts = Object.fromEntries([...this.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
     this.#parts = parts;
-    for (const view of ["top", "side"]) {
-      const fromSide = view === "side";
-      watchGestures(parts[view], {
-        pan: (right, down) => this.#steer((camera) => camera.pan(right, down, fromSide)),
-        zoom: (factor, { x, y }) => this.#steer((camera) => camera.zoomBy(factor, x, fromSide ? undefined : y)),
-        tap: (at, how) => this.#tap(view, at, how),
-        hover: (at) => this.#hover(view, at),
-        box: fromSide ? null : (...drag) => this.#box(...drag),
-      });
-    }
-    watchFinder(parts.finder, parts.matches, {
-      marks: () => this.#marks,
-      isSelected: (mark) => this.#selected.has(mark.name),
-      toggle: (mark) => {
-        this.#toggle(mark.name);
-        if (!this.#camera.sees(mark) || this.#camera.zoom < 0.04) this.#steer((camera) => camera.frame([mark], { span: 2000 }));
-      },
-    });
+    this.#view = new View(parts, this);
+    this.#outliner = new Outliner(parts.tree, parts.finder, this);
     watchFiles(parts, async () => {
-      await this.#refresh();
-      this.#select([]);
-      this.#steered = false;
-      this.#reframe();
+      await this.#queue(this.#loadLevel);
+      this.select([]);
+      this.#view.steered = false;
+      this.reframe();
     });
-    parts.closer.onclick = () => this.#steer((camera) => camera.zoomBy(1.5));
-    parts.farther.onclick = () => this.#steer((camera) => camera.zoomBy(1 / 1.5));
-    parts.fit.onclick = () => this.#fitLevel();
+    parts.fit.onclick = () => (this.selected.size ? this.show([...this.selected]) : this.#fitLevel());
+    parts.moments.onchange = () => this.#present();
     parts.clear.onclick = () => {
-      this.#select([]);
-      parts.top.focus();
+      this.select([]);
+      parts.overlay.focus();
     };
-    parts.top.onkeydown = (event) => this.#key(event);
-    new ResizeObserver(() => this.#reframe()).observe(parts.top.parentElement);
+    parts.toggle.onclick = () => (parts.toggle.ariaExpanded = !(parts.panel.hidden = !parts.panel.hidden));
+    parts.tabs.onchange = () => {
+      parts.outliner.hidden = !(parts.problems.hidden = parts.tabs.querySelector(":checked").value !== "problems");
+      if (!parts.problems.hidden) this.#queue(this.#loadProblems);
+    };
+    parts.check.onclick = () => this.#queue(this.#loadProblems);
+    parts.panel.addEventListener("click", ({ target }) => {
+      const names = target.closest("[data-show]")?.dataset;
+      if (!names) return;
+      this.select([names.show], { reveal: true });
+      this.show([names.show, names.beside]);
+    });
+    for (const event of ["live-editors", "live-protections", "live-resync"]) document.body.addEventListener(event, () => this.#queue(this.#loadLevel));
+    document.addEventListener("htmx:afterSettle", () => this.#queue(this.#loadPlan));
+    this.#queue(this.#loadLevel);
   }
 
   // Loading
 
-  /** Loads run in turn, so a slow answer cannot overwrite a newer one. */
+  /** Loads run in turn, so a slow answer cannot overwrite a newer one. Each waits at most once. */
   #queue(load) {
-    this.#loading = this.#loading.then(load).catch((error) => {
+    if (this.#waiting.has(load)) return this.#loading;
+    this.#waiting.add(load);
+    const run = () => this.#waiting.delete(load) && load();
+    return (this.#loading = this.#loading.then(run).catch((error) => {
       // A lost connection has its own badge, and ends in a resync.
       if (error.name !== "TypeError" || !/fetch|load failed/i.test(error.message)) {
-        toast(`The map could not be updated. ${error.message}`, "danger");
+        toast(`The level could not be updated. ${error.message}`, "danger");
       }
-    });
-    return this.#loading;
+    }));
   }
 
-  async #fetch(suffix) {
-    const response = await fetch(this.dataset.source + suffix);
+  async #fetch(suffix, query = {}) {
+    const response = await fetch(`${this.dataset.source}${suffix}?${new URLSearchParams(query)}`);
     if (!response.ok || response.redirected) throw new Error("Reload the page.");
-    return response.json();
+    return response;
   }
 
-  #refresh() {
-    return this.#queue(async () => {
-      const level = await this.#fetch(`?have=${this.#level.revision ?? ""}`);
-      if (level.marks) this.#showLevel(level);
-      await this.#loadPlan();
-    });
-  }
+  #loadLevel = async () => {
+    const [level, parts] = [this.#level, this.#parts];
+    const news = await (await this.#fetch("", { have: level.revision, version: level.version, locks: this.#locks.stamp })).json();
+    if (news.locks) this.#locks = { ...news.locks, names: new Set(news.locks.names) };
+    if (!news.bodies && !news.locks) return;
+    if (news.bodies && level.update(news)) this.#outliner.load(level.bodies);
+    parts.title.textContent = level.mapName || "Level";
+    parts.count.textContent = counted(level.bodies.length);
+    this.select([...this.selected]);
+    if (news.whole) this.reframe();
+    this.#queue(this.#loadPlan);
+    if (level.bodies.length <= MOST_CHECKED_LIVE) this.#queue(this.#loadProblems);
+    else [parts.outdated.hidden, parts.tally.textContent] = [!parts.findings.firstChild, ""];
+  };
 
-  #showLevel(level) {
-    this.#level = level;
-    this.#marks = readLevel(level);
-    this.#byName = new Map(this.#marks.map((mark) => [mark.name, mark]));
-    this.#hovered = null;
-    this.#parts.title.textContent = level.mapName || "Level";
-    this.#parts.count.textContent = counted(this.#marks.length);
-    this.#select([...this.#selected].filter((name) => this.#byName.has(name)));
-    this.#reframe();
-  }
-
-  async #loadPlan() {
+  #loadPlan = async () => {
     const shown = [...document.querySelectorAll("[data-preview-session]")].at(-1)?.dataset;
-    const key = shown?.previewSession ? `${shown.previewSession} ${shown.previewRevision} ${this.#level.revision}` : "";
-    if (key === this.#planKey || !this.#level.glyphs) return;
-    const rows = key ? (await this.#fetch(`/${shown.previewSession}`)).changes : [];
+    const key = shown ? `${shown.previewSession} ${shown.previewRevision}` : "";
+    if (key === this.#planKey || !this.#level.revision) return;
+    const { changes, problems } = (this.#plan = readPlan(key ? await (await this.#fetch(`/${shown.previewSession}`)).json() : {}));
+    const { legend, moments } = this.#parts;
     this.#planKey = key;
-    this.#changes = readChanges(rows, this.#level.glyphs, this.#byName);
-    this.#kinds = new Map(this.#changes.filter((c) => c.before).map((c) => [c.before.name, c.kind]));
-    this.classList.toggle("has-plan", rows.length > 0);
-    this.#parts.legend.hidden = !rows.length;
-    for (const item of this.#parts.legend.children) {
-      const count = rows.filter(([kind]) => kind === item.dataset.kind).length;
+    this.#kinds = new Map(changes.filter(({ before }) => before).map(({ before, kind }) => [before.name, kind]));
+    legend.hidden = moments.hidden = !changes.length;
+    moments.querySelector("[value=changes]").checked = true;
+    for (const item of legend.children) {
+      const count = item.dataset.kind ? changes.filter(({ kind }) => kind === item.dataset.kind).length : problems.length;
       item.hidden = !count;
       item.querySelector("b").textContent = count.toLocaleString("en");
     }
     // Nobody should approve a change that is off the screen.
-    if (!this.#plannedMarks().every((mark) => this.#camera.sees(mark))) this.#steered = false;
-    this.#reframe();
-  }
+    if (!this.#planned().every(({ centre }) => this.#view.camera.sees(centre))) this.#view.steered = false;
+    this.#present();
+    if (changes.length) this.reframe();
+  };
 
-  #plannedMarks() {
-    return this.#changes.flatMap(({ before, after }) => [before, after]).filter(Boolean);
+  #loadProblems = async () => {
+    const { findings, outdated, tally } = this.#parts;
+    findings.ariaBusy = "true";
+    await this.#fill(findings, "/problems").finally(() => (findings.ariaBusy = null));
+    tally.textContent = findings.firstElementChild.dataset.count;
+    outdated.hidden = true;
+  };
+
+  #loadDetails = async () => {
+    const [name] = this.selected;
+    if (this.selected.size === 1) await this.#fill(this.#parts.details, "/actor", { name });
+    this.#parts.details.hidden = this.selected.size !== 1;
+  };
+
+  /** Puts a part of the page that the server wrote into a panel, and keeps the focus there. */
+  async #fill(panel, suffix, query) {
+    const markup = await (await this.#fetch(suffix, query)).text();
+    if (panel.markup === markup) return;
+    const focused = panel.contains(document.activeElement) && document.activeElement;
+    panel.innerHTML = panel.markup = markup;
+    if (focused) (document.getElementById(focused.id) ?? panel).focus();
   }
 
   // The camera
 
-  #steer(move) {
-    this.#steered = true;
-    move(this.#camera);
-    this.#redraw();
-  }
+  #planned = () => this.#plan.changes.flatMap(({ before, after }) => [before, after]).filter(Boolean);
+  #named = (names) => [...names].map(this.#level.get).filter(Boolean);
 
   #fitLevel() {
-    this.#camera.frame(this.#marks, { strays: 0.001 });
-    this.#steered = this.#changes.length > 0;
-    this.#redraw();
+    const { bodies } = this.#level;
+    // A floor can be far larger than what stands on it, and the sky is everywhere.
+    const things = bodies.filter(({ tone, form }) => tone !== "ground" && tone !== "air" && form !== "sun");
+    this.#view.frame(things.length > 2 ? things : bodies, { strays: things.length > 200 ? 0.01 : 0, span: 1000 });
+    this.#view.steered = this.#plan.changes.length > 0;
   }
 
-  #reframe() {
-    const { top, side } = this.#parts;
-    Object.assign(this.#camera, { width: top.clientWidth, height: top.clientHeight, sideHeight: side.clientHeight });
-    if (!this.#steered && this.#changes.length) this.#camera.frame(this.#plannedMarks(), { span: 1600 });
-    else if (!this.#steered) this.#fitLevel();
-    this.#redraw();
-  }
-
-  #key(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const { closer, farther } = this.#parts;
-    const button = { "+": closer, "=": closer, "-": farther }[event.key];
-    if (button) button.click();
-    else if (PAN_KEYS[event.key]) this.#steer((camera) => camera.pan(...PAN_KEYS[event.key]));
-    else if (event.key === "Escape") this.#select([]);
-    else if (event.key.toLowerCase() !== "f") return;
-    else if (this.#selected.size) this.#steer((camera) => camera.frame(this.#selectedMarks()));
+  reframe() {
+    if (this.#view.steered) this.#view.show({});
+    else if (this.#plan.changes.length) this.#view.frame(this.#planned(), { span: 1500 });
     else this.#fitLevel();
-    event.preventDefault();
   }
 
-  // The selection
-
-  #selectedMarks() {
-    return [...this.#selected].map((name) => this.#byName.get(name));
+  show(names) {
+    this.#view.steered = true;
+    this.#view.frame(this.#named(names), { span: 700 });
+    this.#parts.overlay.scrollIntoView({ block: "nearest" });
   }
 
-  #tap(view, { x, y }, { adding, slack }) {
-    const names = shapesAt(this.#shapes[view], x, y, slack).map(({ mark }) => mark.name);
-    if (adding) return names.length && this.#toggle(names[0]);
-    // Clicking again reaches the actor underneath.
-    const current = this.#selected.size === 1 ? names.indexOf([...this.#selected][0]) : -1;
-    this.#select(names.length ? [names[(current + 1) % names.length]] : []);
+  /** Where an actor's middle is in the window. */
+  placeOf(name) {
+    const [{ x, y }, { left, top }] = [this.#view.camera.project(this.#level.get(name).centre), this.#parts.overlay.getBoundingClientRect()];
+    return [left + x, top + y];
   }
 
-  #hover(view, at) {
-    const mark = (at && shapesAt(this.#shapes[view], at.x, at.y, 4)[0]?.mark) ?? null;
-    if (mark === this.#hovered) return;
-    this.#hovered = mark;
-    this.classList.toggle("is-pointing", Boolean(mark));
-    this.#redraw();
+  // The selection and the plan
+
+  noteOn = (name) => this.#kinds.get(name) ?? (this.#locks.names.has(name) ? "locked" : "");
+
+  flip() {
+    const { moments } = this.#parts;
+    if (!moments.hidden) (moments.querySelector("label:has(:checked) + label input") ?? moments.querySelector("input")).click();
   }
 
-  #box(from, to, stage) {
-    const [left, top] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
-    const [width, height] = [Math.abs(from.x - to.x), Math.abs(from.y - to.y)];
-    this.#parts.box.hidden = stage !== "moving";
-    this.#parts.box.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
-    if (stage !== "done") return;
-    const inside = ({ x, y, mark }) => mark.glyph.tone !== "ground" && x >= left && x <= left + width && y >= top && y <= top + height;
-    this.#select([...this.#selected, ...this.#shapes.top.filter(inside).map(({ mark }) => mark.name)]);
-  }
-
-  #toggle(name) {
-    const others = [...this.#selected].filter((other) => other !== name);
-    this.#select(this.#selected.has(name) ? others : [...others, name]);
-  }
-
-  #select(names) {
-    const wanted = new Set(names.filter((name) => this.#byName.has(name)));
-    this.#selected = wanted;
+  select(names, { reveal = false } = {}) {
+    const parts = this.#parts;
+    this.selected = new Set(names.filter(this.#level.get));
     // One field for all, since Django refuses a form of over 1,000.
-    this.#parts.selected.value = JSON.stringify([...wanted]);
-    this.#parts.clear.hidden = !wanted.size;
-    const line = selectionLine(this.#selectedMarks());
-    if (this.#parts.selection.textContent !== line) this.#parts.selection.textContent = line;
-    this.#redraw();
+    parts.selected.value = JSON.stringify([...this.selected]);
+    parts.clear.hidden = !this.selected.size;
+    const line = statusLine(this.#named(this.selected), this.#level.bodies);
+    if (parts.selection.textContent !== line) parts.selection.textContent = line;
+    if (reveal && this.selected.size) this.#outliner.reveal(names[0]);
+    this.#queue(this.#loadDetails);
+    this.#present();
   }
 
-  // Drawing
-
-  #redraw() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
-      if (this.#camera.width && this.#camera.height) this.#draw();
+  #present() {
+    const [level, plan] = [this.#level, this.#plan];
+    const moment = this.#parts.moments.querySelector(":checked").value;
+    const figures = figuresOf(level, plan, moment, this.selected);
+    const after = new Map(plan.changes.filter((change) => change.after).map((change) => [change.after.name, change.after]));
+    const bases = Float64Array.from(level.bodies.filter(({ size }) => size), ({ centre, size }) => centre[2] - size[2] / 2).sort();
+    this.#view.show({
+      figures,
+      ground: level.ground,
+      floor: bases[Math.floor(bases.length / 20)] ?? 0,
+      changes: moment === "changes" ? plan.changes : [],
+      warned: moment === "before" ? [] : plan.problems.map((name) => after.get(name) ?? level.get(name)).filter(Boolean),
+      selected: this.#named(this.selected).map((body) => (moment === "after" && after.get(body.name)) || body),
+      locked: this.#named(this.#locks.names),
+      areas: this.#locks.areas,
     });
-  }
-
-  #draw() {
-    const camera = this.#camera;
-    const near = (mark) => mark && camera.sees(mark, 24);
-    const scene = {
-      camera,
-      marks: this.#marks.filter(near),
-      changes: this.#changes.filter(({ before, after }) => near(before) || near(after)),
-      kinds: this.#kinds,
-      signs: this.#level.signs,
-      selected: this.#selected,
-      hovered: this.#hovered,
-    };
-    this.#shapes.top = draw(this.#parts.top, { ...scene, project: camera.fromAbove, paper: topPaper(camera), named: true });
-    if (!camera.sideHeight) return;
-    this.#shapes.side = draw(this.#parts.side, { ...scene, project: camera.fromSide, paper: sidePaper(camera) });
+    this.#outliner.paint();
   }
 }
 
-function selectionLine(marks) {
-  if (!marks.length) return "Nothing selected. Click an actor; Shift adds more, or drags a box.";
-  if (marks.length === 1) return `Selected ${marks[0].label}: ${describe(marks[0])}`;
-  const names = marks.slice(0, 6).map((mark) => mark.label).join(", ");
-  return `Selected ${counted(marks.length)}: ${names}${marks.length > 6 ? "…" : ""}`;
+function statusLine(selected, all) {
+  const names = selected.slice(0, 6).map(({ label }) => label).join(", ");
+  if (selected.length === 1) return `Selected ${names}`;
+  if (selected.length) return `Selected ${counted(selected.length)}: ${names}${selected.length > 6 ? "…" : ""}`;
+  const guessed = all.filter((body) => body.guessed).length;
+  if (guessed) return `The size of ${counted(guessed)} is a guess: the level has no bounds for ${guessed === 1 ? "it" : "them"}.`;
+  return "Drag to orbit, right-drag to pan. Click to select, or Shift-drag a box.";
 }
 
 customElements.define("level-map", LevelMap);

@@ -1,64 +1,83 @@
-import json
+import re
+from dataclasses import replace
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from playwright.sync_api import expect
 
-from tests.level import LEVEL_JSON, name_of
+from planner.scene.actors import Actor, Component
+from planner.scene.vectors import Rot, Vec
+from sessions_app.levels import access, store
+from sessions_app.levels.wire import EditorAssets
+from sessions_app.pages.map.bodies import Body, body_of, form_of
+from tests.level import LEVEL_JSON, name_of, sample_level
 
-TOP = "[data-part=top]"
-
-
-@pytest.fixture
-def page(site, open_page):
-    site.http.post("/v1/editors/sandbox/reset", json={})
-    page = open_page("/")
-    expect(page.locator("[data-part=count]")).to_have_text("32 actors")
-    yield page
-    site.http.post("/v1/editors/sandbox/reset", json={})
+LEVEL = sample_level()
+[CRATE] = LEVEL.find("Crate_01")
 
 
-def middle_of(page, label):
-    """Read in one step after the next frame, since each frame replaces the shapes."""
-    return page.evaluate(
-        """async (selector) => {
-            await new Promise(requestAnimationFrame);
-            const box = document.querySelector(selector).getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2];
-        }""",
-        f"{TOP} [data-name={name_of(label)}]",
-    )
+def since(client, copy):
+    query = {"have": copy["revision"], "version": copy["version"]}
+    return client.get("/map/sandbox", query).json()
 
 
-def selection(page):
-    return page.evaluate("JSON.parse(new FormData(document.forms.composer).get('selected'))")
+def words(response):
+    return " ".join(re.sub("<.*?>", " ", response.text).split())
 
 
-def drag(page, start, end):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=2)
-    page.mouse.up()
+@pytest.mark.parametrize(
+    ("mesh", "form"),
+    [("SM_Tree_Pine", "pine"), ("SM_FloorLamp", "lamp"), ("CUBE", "cube"), ("SM_Street", "mesh")],
+)
+def test_the_last_known_word_of_a_mesh_chooses_its_form(mesh, form):
+    assert form_of(Actor("A", components=(Component("M", mesh=f"/Game/{mesh}.{mesh}"),))) == form
 
 
-def choose_file(page, content):
-    file = {"name": "level.json", "mimeType": "application/json", "buffer": content}
-    page.set_input_files("[data-part=file]", file)
+def test_a_body_is_the_actors_real_box():
+    body = body_of(replace(CRATE, scale=Vec(-2, 1, 3), rotation=Rot(0, -90, 0)), LEVEL)
+    assert (body.centre, body.size, body.guessed) == ([200, 100, 150], [200, 100, 300], 0)
+
+
+def test_a_size_that_the_level_does_not_give_is_marked_as_a_guess():
+    odd = replace(CRATE, components=(Component("M", mesh="/Game/SM_Odd.SM_Odd"),))
+    assert body_of(odd, LEVEL).guessed
+    assert body_of(LEVEL.find("Sun")[0], LEVEL).size is None
 
 
 def test_an_unchanged_level_is_not_sent_again(client, db):
     level = client.get("/map/sandbox").json()
-    assert len(level["marks"]) == 32
-    again = client.get("/map/sandbox", {"have": level["revision"]}).json()
-    assert again == {"revision": level["revision"]}
+    assert len(level["bodies"]) == 32
+    assert "bodies" not in since(client, level)
+
+
+def test_a_tab_is_sent_only_what_has_changed(client, owner):
+    editor = access.find("sandbox", owner)
+    store.change_level(editor, [replace(CRATE, name="Straße")])
+    copy = client.get("/map/sandbox").json()
+    keys = {body.name: body.key or body.name.lower() for body in map(Body._make, copy["bodies"])}
+    store.change_level(editor, [replace(CRATE, location=Vec(0, 0, 5))])
+    store.change_level(editor, [], removed=["Straße", name_of("Bench")])
+    news = since(client, copy)
+    assert [Body(*row).centre for row in news["bodies"]] == [[0, 0, 55]]
+    assert set(news["removed"]) == {keys["Straße"], keys[name_of("Bench")]}
+    assert "whole" not in news
+
+
+def test_a_replaced_level_or_new_sizes_are_sent_whole(client, api, owner):
+    copy = client.get("/map/sandbox").json()
+    api.put("/v1/editors/sandbox/level", {"actors": LEVEL_JSON["actors"][:3]})
+    copy = since(client, copy)
+    assert (copy["whole"], len(copy["bodies"])) == (True, 3)
+    sizes = EditorAssets.model_validate({"meshBounds": LEVEL_JSON["meshBounds"]})
+    store.change_assets(access.find("sandbox", owner), sizes)
+    assert [Body(*row).guessed for row in since(client, copy)["bodies"]] == [0, 0, 0]
 
 
 def test_a_larger_level_takes_no_more_queries(client, api):
     def queries(count):
         api.put("/v1/editors/sandbox/level", {"actors": LEVEL_JSON["actors"][:count]})
         with CaptureQueriesContext(connection) as captured:
-            assert len(client.get("/map/sandbox").json()["marks"]) == count
+            assert len(client.get("/map/sandbox").json()["bodies"]) == count
         return len(captured)
 
     assert queries(1) >= queries(30)
@@ -69,115 +88,60 @@ def test_a_plan_is_drawn_only_on_the_map_of_its_own_editor(client, plugin):
     other = plugin.start("delete the selection", mode="chat")
     [(kind, before, after)] = client.get(f"/map/sandbox/{own['sessionId']}").json()["changes"]
     assert (kind, before[1], after) == ("deleted", "Crate_01", None)
-    assert client.get(f"/map/sandbox/{other['sessionId']}").json() == {"changes": []}
+    assert client.get(f"/map/sandbox/{other['sessionId']}").json()["changes"] == []
 
 
-@pytest.mark.proof
-def test_people_select_pan_zoom_and_see_a_plan(page):
-    x, y = middle_of(page, "Statue")
-    page.mouse.click(x, y)
-    assert selection(page) == [name_of("Statue")]
-    page.mouse.click(x + 40, y + 40)  # only the floor is here
-    assert selection(page) == []
-
-    drag(page, (x, y), (x + 50, y + 20))
-    assert middle_of(page, "Statue") == pytest.approx([x + 50, y + 20], abs=1)
-    gap = middle_of(page, "Fence_01")[0] - middle_of(page, "Statue")[0]
-    page.locator(TOP).press("-")
-    narrower = middle_of(page, "Fence_01")[0] - middle_of(page, "Statue")[0]
-    assert narrower == pytest.approx(gap / 1.5, abs=1)
-
-    x, y = middle_of(page, "Tree_Oak")
-    page.keyboard.down("Shift")
-    drag(page, (x - 8, y - 8), (x + 8, y + 8))
-    page.keyboard.up("Shift")
-    finder = page.get_by_role("combobox", name="Find an actor")
-    finder.fill("bench")
-    finder.press("Enter")
-    assert selection(page) == [name_of("Tree_Oak"), name_of("Bench")]
-
-    page.fill("#composer textarea", "delete the selection")
-    page.press("#composer textarea", "Enter")
-    expect(page.locator(f"{TOP} .sign.is-deleted")).to_have_count(2)
-    expect(page.locator(".map-legend li:visible")).to_have_text(["2 deleted"])
+def test_a_plan_comes_with_the_problems_that_it_would_add(client, plugin):
+    plan = plugin.start("raise Bench 50", selection=(), mode="chat", editorId="sandbox")
+    assert client.get(f"/map/sandbox/{plan['sessionId']}").json()["problems"] == [name_of("Bench")]
 
 
-@pytest.mark.proof
-def test_a_utf16_level_of_5000_actors_is_imported_searched_and_exported(page):
-    crate = LEVEL_JSON["actors"][1]
-    actors = [
-        crate | {"name": f"A{n}", "label": f"<b>Crate</b> {n}", "location": [n, n % 70 * 70, 0]}
-        for n in range(5000)
-    ]
-    choose_file(page, json.dumps({"actors": actors}).encode("utf-16"))
-    expect(page.locator("#toasts")).to_contain_text("Imported level.json")
-    expect(page.locator("[data-part=count]")).to_have_text("5,000 actors")
-    expect(page.locator(f"{TOP} .blocks")).to_have_count(1)
-    assert page.locator(f"{TOP} *").count() < 100
-
-    page.get_by_role("combobox", name="Find an actor").fill("4321")
-    page.get_by_role("option", name="<b>Crate</b> 4321").click()
-    expect(page.locator(f"{TOP} .name.is-selected")).to_have_text("<b>Crate</b> 4321")
-
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export the level").click()
-    assert len(json.loads(download.value.path().read_bytes())["actors"]) == 5000
-
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Reset the sandbox").click()
-    expect(page.locator("[data-part=count]")).to_have_text("32 actors")
-    assert selection(page) == []
+def test_details_give_the_size_the_support_and_relatives_by_label(client, owner):
+    store.change_level(access.find("sandbox", owner), [replace(CRATE, parent=name_of("Bench"))])
+    crate = words(client.get("/map/sandbox/actor", {"name": CRATE.name}))
+    assert "Size 100 × 100 × 100 cm Rests on Floor" in crate
+    assert "Parent Bench" in crate
+    assert "Attached Crate_01" in words(
+        client.get("/map/sandbox/actor", {"name": name_of("Bench")})
+    )
+    assert not words(client.get("/map/sandbox/actor", {"name": "Gone"}))
 
 
-def load_rocks(site, page, count):
-    rocks = [
-        LEVEL_JSON["actors"][-1]
-        | {"name": f"Rock_{n}", "label": f"Rock_{n}", "location": [n % 50 * 300, n // 50 * 300, 0]}
-        for n in range(count)
-    ]
-    site.http.put("/v1/editors/sandbox/level", json={"actors": rocks}).raise_for_status()
-    expect(page.locator("[data-part=count]")).to_have_text(f"{count:,} actors")
+def test_a_change_table_names_a_parent_by_its_label(client, api):
+    attach = {"command": "layout.attach", "params": {"actorNames": ["Crate_01"], "parent": "Bench"}}
+    body = {"editorId": "sandbox", "actions": [attach]}
+    session = api.post("/v1/session/propose", body).json()["decision"]["sessionId"]
+    assert "Parent not set Bench" in words(client.get(f"/sessions/{session}/changes"))
 
 
-def ask(page, prompt):
-    page.fill("#composer textarea", prompt)
-    page.keyboard.press("Enter")
+def test_the_problems_follow_the_level_and_say_what_was_not_checked(client, api):
+    assert "Barrel_03 floats 45 cm above Floor Show Fix" in words(
+        client.get("/map/sandbox/problems")
+    )
+    api.put("/v1/editors/sandbox/level", {"actors": LEVEL_JSON["actors"][:8]})
+    unsized = words(client.get("/map/sandbox/problems"))
+    assert unsized.startswith("No problems found. 8 actors with no known size were not checked")
 
 
-@pytest.mark.proof
-def test_more_actors_can_be_selected_than_a_form_has_fields(site, page):
-    load_rocks(site, page, 1500)
-    page.click("[data-part=farther]")
-    page.evaluate("new Promise(requestAnimationFrame)")
-    box = page.locator(TOP).bounding_box()
-    page.keyboard.down("Shift")
-    drag(page, (box["x"] + 2, box["y"] + 2), (box["x"] + box["width"], box["y"] + box["height"]))
-    page.keyboard.up("Shift")
-    assert len(selection(page)) == 1500
-    ask(page, "move Rock_7 up 50")
-    expect(page.locator("#plan .changes-tally")).to_have_text("1 moved")
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ('{"actors": [{"name": "A"}], "actors": []}', "the key 'actors' twice"),
+        ('{"actors": [{"name": "A", "color": "red"}]}', "must be a colour such as #FFAA00"),
+    ],
+)
+def test_a_faulty_import_is_refused_in_plain_words(client, db, text, error):
+    refused = client.put("/v1/editors/sandbox/level", text, content_type="application/json")
+    assert error in refused.json()["error"]
+    assert len(client.get("/map/sandbox").json()["bodies"]) == 32
 
 
-@pytest.mark.proof
-def test_a_page_of_changes_stays_open_while_other_sessions_arrive(site, page):
-    load_rocks(site, page, 45)
-    ask(page, "move the rocks up 50")
-    page.locator("#plan").get_by_role("button", name="Next").click()
-    expect(page.locator("#plan .changes-pager")).to_contain_text("26 to 45 of 45")
-    page.goto("/approvals")
-    pager = page.locator(".changes-pager").first
-    pager.get_by_role("spinbutton").fill("2")
-    page.keyboard.press("Enter")
-    expect(pager).to_contain_text("26 to 45 of 45")
-    task = {"prompt": "move Rock_3 up 777", "editorId": "sandbox", "mode": "chat"}
-    site.http.post("/v1/session/start", json=task).raise_for_status()
-    expect(page.locator("#live")).to_contain_text("777")
-    expect(pager).to_contain_text("26 to 45 of 45")
-    pager.get_by_role("button", name="Previous").click()
-    expect(pager).to_contain_text("1 to 25 of 45")
-    with page.expect_response(
-        lambda got: "/sessions/" in got.url and got.request.headers.get("hx-request")
-    ):
-        page.get_by_role("link", name="move the rocks up 50").first.click()
-    pager.get_by_role("button", name="Next").click()
-    expect(pager).to_contain_text("26 to 45 of 45")
+def test_protections_are_sent_when_they_change_and_details_give_the_reason(client, api):
+    copy = client.get("/map/sandbox").json()
+    area = {"min": {"x": -100, "y": -1300}, "max": {"x": 100, "y": -1100}}
+    api.post("/v1/editors/sandbox/protections", {"selector": {"area": area}, "reason": "Final"})
+    locks = since(client, copy)["locks"]
+    assert locks["names"] == [name_of("Statue")]
+    assert locks["areas"][0]["outline"][2] == [100, -1100, 0]
+    assert "locks" not in client.get("/map/sandbox", {"locks": locks["stamp"]}).json()
+    assert "Protected: Final" in client.get("/map/sandbox/actor", {"name": name_of("Statue")}).text

@@ -1,3 +1,5 @@
+import re
+from dataclasses import replace
 from uuid import uuid4
 
 import pytest
@@ -6,6 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from planner.models import PreferredModel
+from planner.scene.vectors import Vec
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.gate import steps
@@ -13,8 +16,10 @@ from sessions_app.gate.models import Session
 from sessions_app.levels import access, store
 from sessions_app.logs import log_store
 from sessions_app.pages.workspace import thread
-from sessions_app.pages.workspace.views import EXAMPLES, PAGE_CHATS
-from tests.level import name_of, plugin_context
+from sessions_app.pages.workspace.views import PAGE_CHATS
+from tests.level import LEVEL_JSON, name_of, plugin_context
+
+UNSIZED = {key: value for key, value in LEVEL_JSON.items() if key != "meshBounds"}
 
 
 @pytest.fixture
@@ -30,17 +35,117 @@ def kinds(thread):
     return [type(item).__name__ for item in thread.items]
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.topic)
-def test_each_example_gives_a_plan_that_waits_and_changes_something(tab, example):
-    shown = send(tab, example.prompt).context["shown"]
-    assert shown.session.status == "awaiting_approval"
-    assert shown.changes
+def examples(tab):
+    return {example.topic: example.prompt for example in tab.get("/").context["examples"]}
 
 
-def test_an_example_is_not_offered_once_its_actors_are_gone(tab, owner):
-    assert tab.get("/").context["examples"] == list(EXAMPLES)
-    store.change_level(access.find("sandbox", owner), [], removed=[name_of("Tree_Oak")])
-    assert set(EXAMPLES) - set(tab.get("/").context["examples"]) == {EXAMPLES[2]}
+@pytest.mark.parametrize(
+    "level", [LEVEL_JSON, UNSIZED, {"actors": []}], ids=["sample", "unsized", "empty"]
+)
+def test_each_example_gives_a_plan_that_waits_and_changes_this_level(tab, api, level):
+    api.put("/v1/editors/sandbox/level", level)
+    assert examples(tab)
+    for prompt in examples(tab).values():
+        shown = send(tab, prompt).context["shown"]
+        assert shown.session.status == "awaiting_approval"
+        assert shown.changes
+
+
+def test_an_offer_and_likely_answers_are_buttons_until_something_else_is_said(tab, owner):
+    chat = chats.create(by=owner)
+    payload = {"offer": {"prompt": "raise Bench 5", "ignored": "<i>Sam</i>"}, "choices": ["5 m"]}
+    chats.record_reply(chat, route="/v1/session/start", summary="Hm", text="Hm", payload=payload)
+    page = tab.get("/", {"chat": chat.pk}).text
+    assert re.findall(r'data-says="(.*?)"', page) == ["raise Bench 5", "5 m"]
+    assert "<s>&lt;i&gt;Sam&lt;/i&gt;</s>" in page
+    assert "data-says" not in send(tab, "raise Bench 5", chat=chat.pk).text
+
+
+def test_the_composer_is_offered_the_levels_own_actors(tab):
+    found = tab.get("/workspace/complete", {"text": "delete Barrel_0"}).json()["completions"]
+    assert {"delete Barrel_01", "delete Barrel_03"} <= set(found)
+
+
+def test_a_fix_waits_in_the_chat_even_where_low_risk_edits_run(tab):
+    fields = {"fix": "floating", "actor": name_of("Barrel_03"), "mode": "agent"}
+    context = send(tab, "Fix: Barrel_03 floats", **fields).context
+    [change] = context["shown"].changes
+    assert (change.after.title, change.after.location.z) == ("Barrel_03", 0)
+    assert context["shown"].session.status == "awaiting_approval"
+    assert kinds(context["thread"]) == ["Message", "Card"]
+
+
+def test_fixing_a_whole_kind_leaves_the_other_kinds(tab):
+    changes = send(tab, "Drop everything", fix="floating").context["shown"].changes
+    assert {change.actor.title for change in changes} == {"Barrel_02", "Barrel_03", "Statue"}
+
+
+def test_the_fix_for_a_stray_actor_is_to_delete_it(tab, owner):
+    editor = access.find("sandbox", owner)
+    [bench] = store.level_of(editor).find("Bench")
+    store.change_level(editor, [replace(bench, location=Vec(9e6, 0, 0))])
+    [change] = send(tab, "Fix", fix="stray", actor=bench.name).context["shown"].changes
+    assert (change.before.title, change.after) == ("Bench", None)
+
+
+def test_a_problem_that_has_gone_is_not_fixed(tab):
+    assert "no longer there" in send(tab, "Fix", fix="sunk", actor=name_of("Bench"))["HX-Trigger"]
+    assert not Chat.objects.exists()
+
+
+def test_the_main_button_approves_the_whole_plan(tab):
+    page = send(tab, "raise Bench 50 then delete Table").text
+    assert set(re.findall(r'class="primary" hx-post="(.*?)"', page)) == {"/approvals/approve-all"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "word"),
+    [
+        ("put the crates in a circle of radius 9 m", "circle|ring"),
+        ("arrange the crates in a grid 3 m apart", "grid"),
+        ("align the crates with Crate_01 on Y", "align|line up"),
+    ],
+)
+def test_a_card_names_its_arrangement(tab, prompt, word):
+    assert re.search(word, send(tab, prompt).context["shown"].session.plan.summary.lower())
+
+
+def test_a_request_keeps_its_line_breaks(tab):
+    asked = send(tab, "raise Bench 50\nraise Table 20").context["thread"].items[0]
+    assert asked.text == "raise Bench 50\nraise Table 20"
+
+
+def test_a_label_cannot_reverse_the_words_that_are_approved(tab, owner):
+    editor = access.find("sandbox", owner)
+    [bench] = store.level_of(editor).find("Bench")
+    store.change_level(editor, [replace(bench, label="Bench\u202e", folder="a\u2067b")])
+    for prompt in ("raise it 50", "delete it", "put it in the Seats folder"):
+        response = send(tab, prompt, selected=f'["{bench.name}"]')
+        assert response.context["shown"].changes
+        assert not re.search("[\u202e\u2067]", response.text)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{"chat": uuid4()}, {"chat": "abc"}, {"editor": "gone"}],
+    ids=["erased", "cut", "editor"],
+)
+def test_an_address_that_leads_nowhere_opens_a_new_chat_and_says_so(client, owner, query):
+    page = client.get("/", query)
+    assert (page.status_code, page.context["chat"]) == (404, None)
+    assert "is gone" in page.text
+
+
+def test_a_page_does_not_advise_calling_the_api(tab):
+    assert "There is no chat with that id." in send(tab, "up 5", chat=uuid4())["HX-Trigger"]
+
+
+def test_a_session_is_found_by_the_start_of_its_id(tab, client):
+    session = str(send(tab, "raise Bench 50").context["shown"].session.pk)
+    assert "raise Bench 50" in client.get(f"/sessions/{session[:8]}").text
+    for address in ("/sessions/not-an-id", "/no-such-page"):
+        missing = client.get(address, headers={"Accept": "text/html"})
+        assert (missing.status_code, "Back to the workspace" in missing.text) == (404, True)
 
 
 def test_a_plugins_plan_reads_as_a_prompt_and_its_reply(tab, api, owner):

@@ -28,12 +28,44 @@ def press(page, name):
 
 def test_a_first_visit_ends_in_an_applied_edit(open_page, site):
     page = open_page("/")
-    page.get_by_role("button", name="Tag all the barrels Explosive").click()
-    expect(page.locator("#plan [data-preview-session]")).to_contain_text("Barrel_03")
-    assert "Explosive" not in actors(site)["Barrel_03"]["tags"]
-    press(page, "Approve")
+    before = actors(site)
+    page.get_by_label("Your request").fill("half a thought")
+    page.locator(".examples button").first.click()
+    expect(page.locator("#plan [data-preview-session]")).to_be_visible()
+    expect(page.get_by_label("Your request")).to_be_focused()
+    expect(page.get_by_label("Your request")).to_have_value("half a thought")
+    assert actors(site) == before
+    page.locator("#plan").get_by_role("button", name="Approve").first.dblclick(delay=150)
     expect(page.locator("#thread").get_by_role("button", name="Undo")).to_be_visible()
-    assert "Explosive" in actors(site)["Barrel_03"]["tags"]
+    expect(page.locator("#thread article, .toast.danger")).to_have_count(1)
+    assert actors(site) != before
+
+
+@pytest.mark.proof
+def test_a_request_is_completed_by_keyboard_and_a_draft_outlives_another_chat(open_page, site):
+    site.http.post("/v1/chats", json={"title": "Elsewhere"})
+    page = open_page("/")
+    prompt = page.get_by_label("Your request")
+    prompt.fill("delete Rock_L")
+    expect(page.get_by_role("option", name="delete Rock_Large")).to_be_visible()
+    prompt.press("Tab")
+    expect(prompt).to_have_value("delete Rock_Large")
+    page.get_by_role("link", name="Elsewhere").click()
+    expect(prompt).to_have_value("")
+    page.get_by_role("link", name="New chat").first.click()
+    expect(prompt).to_have_value("delete Rock_Large")
+
+
+@pytest.mark.proof
+def test_a_waiting_preview_follows_another_edit_and_no_toast_covers_send(open_page):
+    waiting, other = open_page("/"), open_page("/", viewport={"width": 1280, "height": 800})
+    ask(waiting, "set z of Bench to 300")
+    expect(waiting.locator("#plan table")).to_contain_text("(500, -400, 0)")
+    ask(other, "raise Bench 20")
+    press(other, "Approve")
+    toast, send = (other.locator(part).first.bounding_box() for part in (".toast", "#send"))
+    assert toast["y"] + toast["height"] < send["y"]
+    expect(waiting.locator("#plan table")).to_contain_text("(500, -400, 20)")
 
 
 def test_a_delete_is_previewed_rejected_then_approved_and_undone(open_page, site):
@@ -102,7 +134,7 @@ def test_a_models_steps_show_live_and_cancel_hangs_up_and_keeps_the_words(open_p
         models = {"models": [{"provider": "local", "model": "stub-model"}]}
         server.http.post("/v1/models/preferences", json=models).raise_for_status()
         page = open_page("/", server=server)
-        page.get_by_label("Model").select_option("local/stub-model")
+        page.get_by_label("Model", exact=True).select_option("local/stub-model")
         ask(page, "make the courtyard feel abandoned")
         expect(page.locator("#sending")).to_contain_text("Planning")
         expect(page.locator("#model-steps li")).to_contain_text([MARKUP, "Checked for problems"])
