@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.conf import settings
 
-from planner.drafting import Asker, Draft, draft
+from planner.drafting import Asker, Draft, Measuring, draft
 from planner.drafting.validation import Unrequested
 from planner.grammar import Edit, NoEdit, NotUnderstood, Question, Reading
 from planner.intent import Intent
@@ -99,11 +99,12 @@ def make_plan(
     choice: Choice,
     cancelled: Callable[[], bool] | None = None,
     on_step: Callable[[str], None] | None = None,
+    measuring: Measuring | None = None,
 ) -> Proposal:
     proposal = _by_rules(intent.reading)
     if _wants_a_model(intent.reading) and choice.model:
         author = f"{choice.provider}/{choice.model}"
-        asker = Asker(intent, choice, cancelled, on_step)
+        asker = Asker(intent, choice, cancelled, on_step, measuring)
         try:
             proposal = _by_model(draft(asker), author)
         except Unrequested as error:

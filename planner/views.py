@@ -71,7 +71,7 @@ def try_provider(request: Request) -> Response:
     body = shapes.Trial.model_validate(request.data)
     choice = choose(body.provider, body.model)
     try:
-        ok, message = True, trial.try_out(choice).message
+        ok, message = True, trial.try_out(choice, whole_level=False).message
     except ProviderError as error:
         ok, message = False, str(error)
     return Response(

@@ -1,6 +1,6 @@
 """Asks a model for a plan, and hands on only one that is valid."""
 
-from planner.drafting.asking import Asker, Draft
+from planner.drafting.asking import Asker, Draft, Measuring
 from planner.drafting.rounds import draft
 
-__all__ = ["Asker", "Draft", "draft"]
+__all__ = ["Asker", "Draft", "Measuring", "draft"]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -19,6 +19,8 @@ from planner.providers.formats import Completion, Json, Tool, Usage
 from planner.providers.quirks import PROVIDERS
 from planner.providers.transport import Patience
 from planner.scene.commands import Targeted
+from planner.scene.ground import Unmeasured
+from planner.scene.level import CannotApply
 from planner.scene.plan import Action, Plan, Tokens
 from planner.scene.preview import addressed
 from planner.scene.rehearsal import Rehearsal
@@ -28,7 +30,11 @@ from planner.scene.wording import ALREADY_DONE, one_line
 if TYPE_CHECKING:
     from planner.intent import Intent
 
+Measuring = Callable[[Callable[[Scene], Rehearsal]], Rehearsal]
+"""Runs a rehearsal, and again on a newer scene once the editor has measured what it needs."""
+
 _STEP_LENGTH = 200
+_LOOP_PROMPT_TOKENS = 5000  # every round repeats it, and the model can look up the rest
 
 
 @dataclass(frozen=True)
@@ -51,9 +57,10 @@ class Asker:
         choice: Choice,
         cancelled: Callable[[], bool] | None = None,
         on_step: Callable[[str], None] | None = None,
+        measuring: Measuring | None = None,
     ) -> None:
         self.intent, self.choice, self.provider = intent, choice, PROVIDERS[choice.provider]
-        self._on_step = on_step
+        self._on_step, self._measuring = on_step, measuring
         self.aliases = Aliases(intent.scene.level, intent.prompt)
         self._timeout = timeout_setting(whole_level=intent.scene.level.complete)
         self.patience = Patience(time.time() + getattr(settings, self._timeout), cancelled)
@@ -66,7 +73,9 @@ class Asker:
             self._on_step(one_line(storable(self.aliases.for_people(step)), _STEP_LENGTH))
 
     def prompt(self, *, with_tools: bool = False) -> Prompt:
-        limit = settings.AGENT_PROMPT_TOKEN_BUDGET or self.provider.prompt_tokens
+        usual = self.provider.prompt_tokens
+        usual = min(usual, _LOOP_PROMPT_TOKENS) if with_tools else usual
+        limit = settings.AGENT_PROMPT_TOKEN_BUDGET or usual
         return write_prompt(self.intent, limit, self.aliases, with_tools=with_tools)
 
     def ask(
@@ -90,7 +99,7 @@ class Asker:
     def accept(self, text: str, prompt: Prompt) -> Draft:
         """Raises Invalid."""
         answer = read_answer(text, words_suffice=not prompt.commands, aliases=self.aliases)
-        rehearsal = validate_draft(answer.plan.actions, self.intent)
+        rehearsal = self._rehearsed(answer.plan.actions)
         for action in answer.plan.actions:
             _check_target(action, self.intent.scene)
         reply = ALREADY_DONE if answer.plan.actions else self.aliases.for_people(answer.reply)
@@ -99,6 +108,23 @@ class Asker:
     def warned(self, draft: Draft, prompt: Prompt) -> Draft:
         """With a note if the model, which looked nothing up, may have missed some actors."""
         return draft.noting(*_unseen(draft.plan.actions, self.intent.scene, prompt))
+
+    def _rehearsed(self, actions: Sequence[Action]) -> Rehearsal:
+        """Measuring happens here, or the whole conversation would have to be held again."""
+        try:
+            return validate_draft(actions, self.intent)
+        except Unmeasured:
+            if self._measuring is None:
+                raise
+        self.tell("Asked the editor to measure what the plan needs.")
+        try:
+            rehearsal = self._measuring(
+                lambda scene: validate_draft(actions, replace(self.intent, scene=scene))
+            )
+        except CannotApply as error:
+            raise Invalid(str(error)) from None
+        self.intent = replace(self.intent, scene=rehearsal.scene)
+        return rehearsal
 
     def _count(self, usage: Usage, *, estimated: bool = False) -> None:
         before = self.tokens or Tokens()

@@ -12,7 +12,7 @@ from planner.intent import Intent
 from planner.providers import Choice, ProviderError, probes, redact
 from planner.providers.quirks import PROVIDERS
 from planner.scene.actors import Actor
-from planner.scene.commands import COMMANDS
+from planner.scene.commands import COMMANDS, COMMON
 from planner.scene.level import Level
 from planner.scene.scene import Scene
 from planner.scene.vectors import Vec
@@ -31,14 +31,20 @@ class Verdict:
     is_usable: bool = True
 
 
-def try_out(choice: Choice) -> Verdict:
-    """Raises ProviderError if there is no answer. With no model, listing them tests the key."""
+def try_out(choice: Choice, *, whole_level: bool) -> Verdict:
+    """Raises ProviderError if there is no answer. With no model, listing them tests the key.
+
+    Without `whole_level`, the request and the time allowed are those of the stock plugin.
+    """
     title = PROVIDERS[choice.provider].title
     if choice.model is None:
         count = len(probes.list_models(choice.provider))
         models = f"{count} model{'' if count == 1 else 's'}"
         return Verdict(f"{title} answers and lists {models}; none is chosen.")
-    asker, who = Asker(_intent(_REQUEST), choice), redact(f"{title} answers with {choice.model}")
+    asker, who = (
+        Asker(_intent(_REQUEST, whole_level), choice),
+        redact(f"{title} answers with {choice.model}"),
+    )
     prompt = asker.prompt()
     text = asker.ask(prompt.messages, prompt.schema).text
     try:
@@ -53,7 +59,7 @@ def try_out(choice: Choice) -> Verdict:
 
 def try_tools(choice: Choice) -> Verdict:
     """Whether the model would work in the loop. One that does not can still plan."""
-    asker = Asker(_intent(_NEEDS_A_LOOK), choice)
+    asker = Asker(_intent(_NEEDS_A_LOOK, whole_level=True), choice)
     if not token_budget(asker) or not (loop := Loop(asker)).fits:
         cause = "AGENT_LOOP_TOKEN_BUDGET" if settings.AGENT_LOOP_ROUNDS else "AGENT_LOOP_ROUNDS"
         return Verdict(f"It is given no tools, so it plans in one go; see {cause}.", False)
@@ -66,10 +72,11 @@ def try_tools(choice: Choice) -> Verdict:
     return Verdict("It calls tools, so it can look at the level and check its plans.")
 
 
-def _intent(request: str) -> Intent:
+def _intent(request: str, whole_level: bool) -> Intent:
     actors = [
         Actor(name, actor_class="StaticMeshActor", location=Vec(x, 0, 0))
         for name, x in _PLACES.items()
     ]
-    scene = Scene(Level(actors, complete=True), commands=frozenset(COMMANDS))
+    commands = frozenset(COMMANDS) if whole_level else COMMON
+    scene = Scene(Level(actors, complete=whole_level), commands=commands)
     return Intent(request, scene, (), NotUnderstood(""))

@@ -1,6 +1,7 @@
 """Takes a request in: plans it, puts it before the policy, and stores what came of it."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, cast
@@ -17,6 +18,7 @@ from planner.providers import Choice
 from planner.scene.actors import Actor, stored_actors
 from planner.scene.commands import Revert, Risk
 from planner.scene.level import CannotApply, Level
+from planner.scene.rehearsal import Rehearsal
 from planner.scene.scene import Scene
 from sessions_app import callers
 from sessions_app.callers import Caller
@@ -106,7 +108,13 @@ def consider(
         if chat and not editor:
             results.check_selection(chat, scene.selection)
         intent = read_intent(task, scene, History(chat, editor) if chat else ())
-        return scene, planning.make_plan(intent, choice, cancelled, on_step)
+        made = planning.make_plan(intent, choice, cancelled, on_step, measured_for_a_model)
+        by_a_model = made.plan.planned_by != planning.RULES
+        return made.rehearsal.scene if made.rehearsal and by_a_model else scene, made
+
+    def measured_for_a_model(rehearse: Callable[[Scene], Rehearsal]) -> Rehearsal:
+        own = copy(editor)  # the session keeps the earliest revision that its plan may rest on
+        return measuring.planned(own, lambda: _scene(task, own), rehearse)
 
     try:
         scene, proposal = measuring.planned(editor, lambda: _scene(task, editor), planned)

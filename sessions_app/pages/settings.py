@@ -32,7 +32,7 @@ from sessions_app.pages.toasts import toast
 
 _MAX_LISTED_MODELS = 500
 _CHANGED = "settings/preferences_changed.html"
-_TITLES = {ProviderName.LOCAL: "LM Studio, or another server"}
+_TITLES = {ProviderName.LOCAL: "Local server (LM Studio)"}
 _LIMITS = {
     "max_create_count": ("Actors that a plan may create", "Cut down"),
     "max_duplicate_count": ("Copies in one action", "Cut down"),
@@ -94,7 +94,7 @@ def try_provider(request: HttpRequest) -> HttpResponse:
     provider = shapes.KeyOwner.model_validate(_posted(request, "provider")).provider
     choice = choose(provider, None)
     try:
-        verdicts = [trial.try_out(choice)]
+        verdicts = [trial.try_out(choice, whole_level=True)]
     except ProviderError as error:
         return render(request, "settings/result.html", {"failure": str(error)})
     if choice.model:

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import time
+from pathlib import Path
 
 import httpx
 import pytest
@@ -12,18 +13,24 @@ from jsonschema import validate
 
 from planner.drafting import asking
 from planner.drafting.budget import tokens
+from planner.drafting.loop import GaveUp, Loop
 from planner.drafting.prompt import write_prompt
 from planner.drafting.repertoire import further, standing
 from planner.drafting.schema import answer_schema
 from planner.planning import make_plan
+from planner.providers import Choice, ProviderName
 from planner.providers.dispatch import converse
 from planner.scene.commands import COMMANDS
+from planner.scene.level import Level
+from planner.scene.scene import Scene
 from tests.level import plugin_scene, whole_scene
 from tests.planner.asking import LOCAL, intent
 from tests.process import free_port
 
 SERVER = os.environ.get("CALLBOARD_TEST_LLAMA_SERVER")
 MODEL = os.environ.get("CALLBOARD_TEST_LLAMA_MODEL")
+TAGGING = frozenset({"scene.addActorTag"})
+TEMPLATE = ("--chat-template-file", Path(__file__).with_name("chatml-with-tools.jinja"))
 
 pytestmark = pytest.mark.skipif(not (SERVER and MODEL), reason="run `source .ci/llama.sh` first")
 
@@ -33,7 +40,7 @@ def llama():
     port = free_port()
     options = f"--host 127.0.0.1 --port {port} --alias m -c 4096 -t 1 -np 1 --log-disable"
     with (
-        subprocess.Popen([SERVER, "-m", MODEL, *options.split()]) as server,
+        subprocess.Popen([SERVER, "-m", MODEL, *options.split(), *TEMPLATE]) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as http,
     ):
         try:
@@ -91,3 +98,25 @@ def test_our_count_of_tokens_is_no_lower_than_a_real_one(llama):
     for message in write_prompt(intent("gild the barrels", whole_scene("Bench")), 3000).messages:
         real = llama.post("/tokenize", json={"content": message.content}).json()["tokens"]
         assert len(real) <= tokens(message.content)
+
+
+@pytest.mark.proof
+def test_the_server_compiles_our_tools_and_completes_a_round_of_calls(llama, settings, monkeypatch):
+    settings.LLAMACPP_BASE_URL = str(llama.base_url.join("/v1"))
+    settings.LLAMACPP_TEMPERATURE, settings.LLAMACPP_MAX_TOKENS = 0, 50
+    settings.AGENT_LOOP_ROUNDS, settings.AGENT_LOOP_TIMEOUT = 2, 240
+    sent, steps = [], []
+
+    def recorded(choice, messages, *args, **options):
+        sent.append(list(messages))
+        return converse(choice, messages, *args, **options)
+
+    monkeypatch.setattr(asking, "converse", recorded)
+    request = intent("mend what floats", Scene(Level(complete=True), commands=TAGGING))
+    choice = Choice(ProviderName.LLAMACPP, "m", configured=True)
+    asker = asking.Asker(request, choice, on_step=steps.append)
+    with contextlib.suppress(GaveUp):
+        Loop(asker).run()
+    assert steps[0].startswith("Checked for problems")
+    assert sent[1][-1].answers.name == "check_level"
+    assert (asker.tokens.rounds, asker.tokens.estimated) == (2, False)

@@ -10,7 +10,8 @@ from planner.drafting.budget import tokens
 from planner.planning import make_plan
 from planner.providers import Choice, ProviderName
 from planner.scene.commands import Risk
-from tests.level import name_of, plugin_scene, whole_scene
+from sessions_app.levels import questions
+from tests.level import LEVEL_JSON, name_of, plugin_scene, whole_scene
 from tests.planner.asking import intent, lift, raw
 from tests.provider_stub import ProviderStub, completion
 
@@ -184,6 +185,7 @@ def test_a_plan_that_is_cut_off_is_never_used(stub, plan):
     assert (made.actions, "LOCAL_MAX_TOKENS" in made.notes[0]) == ((), True)
 
 
+@pytest.mark.proof
 def test_the_conversation_stays_within_its_budget_in_a_large_level(stub, plan):
     scene = whole_scene()
     [crate] = scene.level.find("Crate_01")
@@ -244,3 +246,25 @@ def test_the_tools_schemas_are_small_flat_and_unbounded():
         text = json.dumps(tool.parameters)
         assert len(text) < 5000
         assert not any(keyword in text for keyword in ("$ref", "maxLength", "maxItems"))
+
+
+@pytest.mark.parametrize("measures", [True, False])
+def test_ground_is_measured_without_starting_the_conversation_again(
+    stub, api, monkeypatch, measures
+):
+    level, hill = "/v1/editors/sandbox/level", {"min": [2000, -2000], "max": [60_000, 60_000]}
+    api.put(level, LEVEL_JSON | {"ground": [hill]})
+    if measures:
+        known = LEVEL_JSON | {"ground": [hill | {"heights": [[70, 70], [70, 70]]}]}
+        monkeypatch.setattr(questions, "ask", lambda *_, **__: api.put(level, known))
+    add = {"command": "layout.add", "params": {"meshPath": "SM_Crate", "at": [3000, 0]}}
+    stub.call(check_level={})
+    stub.call(preview_plan={"actions": [add]})
+    stub.call(submit_plan={"actions": [add] if measures else [], "reply": "I cannot."})
+    task = {"prompt": "conjure some ambience", "editorId": "sandbox", "model": "m"}
+    decision = api.post("/v1/session/start", task).json()["decision"]
+    assert (decision["plannedBy"], decision["tokens"]["rounds"]) == ("local/m", 3)
+    assert ("3000, 0, 70" if measures else "not measured") in results(stub)[1]
+    if measures:
+        approval = {"sessionId": decision["sessionId"], "actionIndex": 0, "approved": True}
+        assert api.post("/v1/session/approve", approval).json()["decision"]["revision"] == 1

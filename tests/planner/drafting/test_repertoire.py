@@ -36,6 +36,7 @@ def strictly(command, prompt, **given):
     return json.dumps(answer)
 
 
+@pytest.mark.proof
 def test_every_further_command_is_reached_by_its_own_name_within_the_small_budget():
     for command in repertoire.further(SCENE):
         prompt = asker(" ".join(repertoire.words_of(command.name)[1:])).prompt()
