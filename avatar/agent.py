@@ -5,6 +5,7 @@ from collections import deque
 from typing import NamedTuple
 
 from avatar import face
+from avatar.looks import look_of
 from avatar.mood import Feeling, Intent, Mood, MoodState, Outcome, apply, direct_intent, feeling
 
 _KEPT_OUTCOMES = 100
@@ -15,6 +16,10 @@ class Snapshot(NamedTuple):
     name: str
     mood: Mood
     intensity: float
+
+    @property
+    def scene(self) -> face.Metadata:
+        return face.metadata(look_of(self.id))
 
 
 class Agent:

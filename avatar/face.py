@@ -9,7 +9,10 @@ import math
 from hashlib import blake2b
 from typing import Literal, NamedTuple, TypedDict
 
+from avatar import looks
+from avatar.looks import INK, Hair, Headwear, Look
 from avatar.mood import Feeling, Mood
+from avatar.speech import SHUT, Mouth
 
 _Kind = Literal["circle", "ellipse", "rect", "arc"]
 
@@ -33,6 +36,13 @@ class Shape(TypedDict):
     transform: Transform
     style: Style
     props: dict[str, float]
+
+
+class Metadata(NamedTuple):
+    format: str
+    width: int
+    height: int
+    shapes: tuple[str, ...]
 
 
 class _Pose(NamedTuple):
@@ -87,8 +97,32 @@ _POSES = {
 }
 # fmt: on
 
-_INK, _SKIN, _BLUSH, _HEADSET, _PADS = "#33242B", "#FFD8B0", "#FFB59E", "#8B9CFF", "#4257D6"
-_HAIR = "#7A4A35"
+# Ellipses, as x, y, rotation, rx and ry. All stay clear of the brows at their highest.
+_HAIR: dict[Hair, dict[str, tuple[float, float, float, float, float]]] = {
+    Hair.QUIFF: {
+        "left_hair": (-62, -48, -52, 36, 11), "right_hair": (58, -53, 47, 40, 12),
+        "fringe": (-9, -72, -8, 50, 16), "quiff": (20, -80, -32, 26, 12),
+    },
+    Hair.CROPPED: {
+        "left_hair": (-64, -52, -52, 30, 8), "right_hair": (64, -52, 52, 30, 8),
+        "fringe": (0, -75, 0, 53, 14),
+    },
+    Hair.LONG: {
+        "left_hair": (-82, 14, 0, 14, 70), "right_hair": (82, 14, 0, 14, 70),
+        "fringe": (-42, -66, -34, 52, 15), "quiff": (42, -66, 34, 52, 15),
+    },
+    Hair.BUNS: {
+        "left_hair": (-73, -68, 0, 22, 22), "right_hair": (73, -68, 0, 22, 22),
+        "fringe": (-35, -69, -26, 44, 14), "quiff": (35, -69, 26, 44, 14),
+    },
+    Hair.CURLY: {
+        "left_hair": (-75, -42, 0, 18, 20), "right_hair": (75, -42, 0, 18, 20),
+        "left_curl": (-50, -70, 0, 23, 19), "right_curl": (50, -70, 0, 23, 19),
+        "fringe": (-17, -79, 0, 24, 19), "quiff": (17, -79, 0, 24, 19),
+    },
+    Hair.BALD: {},
+}  # fmt: skip
+SCHEMA, SIZE = "ai-face.v1", 200
 _FACE_Y = 7  # features sit low on the head, under the fringe
 _FADED = 0.05  # a mood hands over to calm here, so by then every mood must look neutral
 _BREATH_HZ, _BREATH_DEPTH = 0.18, 2.5
@@ -98,27 +132,79 @@ _SHUT = 1.2
 _TRIM = 28  # degrees cut from each end of a half ellipse, whose ends would point straight up
 
 
-def scene(feeling: Feeling, now: float, seed: str, *, blinking: bool = True) -> list[Shape]:
-    """The whole face in paint order: a stage manager, in a headset."""
+def scene(
+    feeling: Feeling,
+    now: float,
+    seed: str,
+    *,
+    blinking: bool = True,
+    look: Look | None = None,
+    mouth: Mouth = SHUT,
+) -> list[Shape]:
+    """The whole face in paint order. With no `look`, it is derived from the seed."""
+    look = look or looks.look_of(seed)
+    (skin, blush), hair = looks.SKINS[look.skin], looks.HAIR_COLOURS[look.hair_colour]
+    locks = _HAIR[look.hair]
+    if look.headwear in (Headwear.HELMET, Headwear.HOOD):  # only what hangs below it shows
+        locks = {name: lock for name, lock in locks.items() if lock[1] > 0}
     return [
-        _shape("background", "rect", 0, 0, fill="#FFFFFF", width=200, height=200),
-        _shape("face_base", "circle", 0, 0, fill=_SKIN, radius=86),
-        _shape("left_cheek", "ellipse", -54, 23, fill=_BLUSH, rx=13, ry=8.5),
-        _shape("right_cheek", "ellipse", 54, 23, fill=_BLUSH, rx=13, ry=8.5),
-        _shape("left_hair", "ellipse", -62, -48, -52, fill=_HAIR, rx=36, ry=11),
-        _shape("right_hair", "ellipse", 58, -53, 47, fill=_HAIR, rx=40, ry=12),
-        _shape("fringe", "ellipse", -9, -72, -8, fill=_HAIR, rx=50, ry=16),
-        _headset_arc("headband", 0, 176, 176, weight=9, start=180, sweep=180),
-        _shape("quiff", "ellipse", 20, -80, -32, fill=_HAIR, rx=26, ry=12),
-        _headset_arc("boom", -20, 128, 132, weight=4.5, start=110, sweep=70),
-        _shape("microphone", "ellipse", -44, 61, 20, fill=_PADS, rx=10, ry=7),
-        _shape("left_pad", "ellipse", -88, 0, fill=_PADS, rx=11, ry=24),
-        _shape("right_pad", "ellipse", 88, 0, fill=_PADS, rx=11, ry=24),
-        *moving_shapes(feeling, now, seed, blinking=blinking),
+        _shape("background", "rect", 0, 0, fill="#FFFFFF", width=SIZE, height=SIZE),
+        _shape("face_base", "circle", 0, 0, fill=skin, radius=86),
+        _shape("left_cheek", "ellipse", -54, 23, fill=blush, rx=13, ry=8.5),
+        _shape("right_cheek", "ellipse", 54, 23, fill=blush, rx=13, ry=8.5),
+        *(
+            _shape(name, "ellipse", x, y, turn, fill=hair, rx=rx, ry=ry)
+            for name, (x, y, turn, rx, ry) in locks.items()
+        ),
+        *_headwear(look.headwear, *looks.ACCENTS[look.accent]),
+        *moving_shapes(feeling, now, seed, blinking=blinking, mouth=mouth),
     ]
 
 
-def moving_shapes(feeling: Feeling, now: float, seed: str, *, blinking: bool = True) -> list[Shape]:
+def metadata(look: Look) -> Metadata:
+    shapes = scene(Feeling(Mood.NEUTRAL, 0), 0, "", look=look)
+    return Metadata(SCHEMA, SIZE, SIZE, tuple(shape["id"] for shape in shapes))
+
+
+def _headwear(kind: Headwear, main: str, trim: str) -> list[Shape]:
+    match kind:
+        case Headwear.HEADSET:
+            return [
+                _band("headband", main, 0, 176, 176, weight=9, start=180, sweep=180),
+                _band("boom", main, -20, 128, 132, weight=4.5, start=110, sweep=70),
+                _shape("microphone", "ellipse", -44, 61, 20, fill=trim, rx=10, ry=7),
+                _shape("left_pad", "ellipse", -88, 0, fill=trim, rx=11, ry=24),
+                _shape("right_pad", "ellipse", 88, 0, fill=trim, rx=11, ry=24),
+            ]
+        case Headwear.HELMET:
+            return [
+                _band("helmet", main, 0, 166, 166, weight=22, start=165, sweep=210),
+                _shape("crown", "ellipse", 0, -71, fill=main, rx=58, ry=15),
+                _shape("brim", "rect", 0, -60, fill=trim, width=152, height=9),
+                _shape("crest", "rect", 0, -79, fill=trim, width=12, height=38),
+            ]
+        case Headwear.CAP:
+            return [
+                _shape("cap", "ellipse", 4, -77, 4, fill=main, rx=66, ry=20),
+                _shape("brim", "ellipse", 0, -63, fill=trim, rx=76, ry=7),
+                _shape("feather", "ellipse", 58, -83, -32, fill=trim, rx=24, ry=6),
+            ]
+        case Headwear.HOOD:
+            return [
+                _band("hood", main, 0, 174, 174, weight=24, start=115, sweep=310),
+                _band("hem", trim, 0, 152, 152, weight=5, start=115, sweep=310),
+            ]
+        case Headwear.CIRCLET:
+            return [
+                _shape("circlet", "ellipse", 0, -63, fill=main, rx=64, ry=5),
+                _shape("jewel", "rect", 0, -65, 45, fill=trim, width=14, height=14),
+            ]
+    return []
+
+
+def moving_shapes(
+    feeling: Feeling, now: float, seed: str, *, blinking: bool = True, mouth: Mouth = SHUT
+) -> list[Shape]:
     """The brows, eyes and mouth. With `blinking` off, the viewer does its own blinks."""
     now = now if math.isfinite(now) else 0
     pose = _pose(feeling)
@@ -132,7 +218,7 @@ def moving_shapes(feeling: Feeling, now: float, seed: str, *, blinking: bool = T
         _brow("right_brow", 1, pose, drift_x, drift_y),
         _eye("left_eye", -1, pose, drift_x, drift_y, shut),
         _eye("right_eye", 1, pose, drift_x, drift_y, shut),
-        _mouth(pose, drift_x, drift_y),
+        _mouth(pose, drift_x, drift_y, mouth),
     ]
 
 
@@ -168,12 +254,15 @@ def _eye(name: str, side: int, pose: _Pose, dx: float, dy: float, shut: bool) ->
     x, y = side * 30 + pose.gaze_x + dx, -11 + pose.gaze_y + dy
     height = pose.eye_height - (pose.brow_cock * 0.65 if side < 0 else 0)
     rx, ry = pose.eye_width, _SHUT if shut else height
-    return _shape(name, "ellipse", x, y, side * pose.eye_tilt, fill=_INK, rx=rx, ry=ry)
+    return _shape(name, "ellipse", x, y, side * pose.eye_tilt, fill=INK, rx=rx, ry=ry)
 
 
-def _mouth(pose: _Pose, dx: float, dy: float) -> Shape:
-    x, y = pose.mouth_x + dx / 2, pose.mouth_y + dy
-    return _curve("mouth", x, y, pose.mouth_tilt, pose.mouth_width, pose.mouth_bend, 5.5)
+def _mouth(pose: _Pose, dx: float, dy: float, mouth: Mouth) -> Shape:
+    """It opens by growing thick and short, and keeps enough of its bend to show the mood."""
+    x, y = pose.mouth_x + dx / 2, pose.mouth_y + dy + 3 * mouth.open
+    narrowed = 1 - mouth.open * (0.3 + 0.45 * mouth.round)
+    width, bend = pose.mouth_width * narrowed, pose.mouth_bend * narrowed
+    return _curve("mouth", x, y, pose.mouth_tilt, width, bend, 5.5 + 19 * mouth.open)
 
 
 def _curve(
@@ -194,14 +283,22 @@ def _curve(
     x, y = x + above * math.sin(turn), y - above * math.cos(turn)
     box = {"width": width / across, "height": 2 * radius}
     angles = {"startAngle": start, "sweepAngle": end - start}
-    return _shape(name, "arc", x, y, tilt, fill=None, stroke=_INK, weight=weight, **box, **angles)
+    return _shape(name, "arc", x, y, tilt, fill=None, stroke=INK, weight=weight, **box, **angles)
 
 
-def _headset_arc(
-    name: str, x: float, width: float, height: float, *, weight: float, start: float, sweep: float
+def _band(
+    name: str,
+    colour: str,
+    x: float,
+    width: float,
+    height: float,
+    *,
+    weight: float,
+    start: float,
+    sweep: float,
 ) -> Shape:
     props = {"width": width, "height": height, "startAngle": start, "sweepAngle": sweep}
-    return _shape(name, "arc", x, 0, fill=None, stroke=_HEADSET, weight=weight, **props)
+    return _shape(name, "arc", x, 0, fill=None, stroke=colour, weight=weight, **props)
 
 
 def _shape(

@@ -5,7 +5,9 @@ from django.core.validators import RegexValidator
 from django.db import models
 from pydantic import TypeAdapter
 
+from avatar.looks import CHOICES, Look, look_of
 from avatar.mood import Mood, MoodState, Source
+from avatar.speech import Speech
 
 DEFAULT = "default"
 ID_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,63}\Z"
@@ -23,6 +25,9 @@ class Avatar(models.Model):
     )
     name = models.CharField(max_length=100)
     stored_state = models.JSONField(default=dict, editable=False)
+    chosen_look = models.JSONField(default=dict, editable=False)
+    said = models.TextField(blank=True, editable=False)
+    said_at = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         db_table = "avatars"
@@ -38,6 +43,20 @@ class Avatar(models.Model):
     @state.setter
     def state(self, state: MoodState) -> None:
         self.stored_state = _STATE.dump_python(state, mode="json")
+
+    @property
+    def look(self) -> Look:
+        return look_of(self.id, self.chosen_look)
+
+    @property
+    def speech(self) -> Speech | None:
+        return Speech(self.said, self.said_at) if self.said else None
+
+    def look_choices(self) -> list[dict[str, object]]:
+        return [
+            {"name": name, "label": name.replace("_", " "), "options": list(kind), "chosen": chosen}
+            for (name, kind), chosen in zip(CHOICES.items(), self.look, strict=True)
+        ]
 
 
 class IntentRecord(models.Model):

@@ -3,10 +3,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from avatar import service
 from avatar.mood import Mood, Source
+from avatar.wire import LookChange
 
 
 @require_safe
@@ -37,8 +38,15 @@ def outcomes(request: HttpRequest, avatar_id: str) -> HttpResponse:
     return render(request, "face/outcomes.html", {"outcomes": service.outcomes(avatar_id)})
 
 
+@require_POST
+def look(request: HttpRequest, avatar_id: str) -> HttpResponse:
+    service.set_look(avatar_id, LookChange.model_validate(request.POST.dict()))
+    return HttpResponse(status=204)
+
+
 urlpatterns = [
     path("face", default_face, name="default-face"),
     path("face/<str:avatar_id>", face, name="face"),
     path("face/<str:avatar_id>/outcomes", outcomes, name="face-outcomes"),
+    path("face/<str:avatar_id>/look", look, name="face-look"),
 ]

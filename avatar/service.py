@@ -14,7 +14,8 @@ from rest_framework.exceptions import APIException
 
 from avatar.models import DEFAULT, Avatar, IntentRecord
 from avatar.mood import Intent, Mood, apply, direct_intent, feeling
-from avatar.wire import NewAvatar
+from avatar.speech import LONGEST, Speech
+from avatar.wire import LookChange, NewAvatar
 
 __all__ = [
     "DEFAULT",
@@ -28,6 +29,8 @@ __all__ = [
     "outcomes",
     "push",
     "push_locked",
+    "say",
+    "set_look",
     "set_mood",
 ]
 
@@ -81,6 +84,20 @@ def push(avatar_id: str, intent: Intent) -> Answer:
 def set_mood(avatar_id: str, mood: Mood, intensity: float | None = None) -> Answer:
     with locked(avatar_id) as (avatar, at):
         return push_locked(avatar, direct_intent(avatar.state, mood, intensity, at), at)
+
+
+def say(avatar_id: str, text: str) -> Speech:
+    """Start a line, in place of any that is under way. The mood is untouched."""
+    speech = Speech(text[:LONGEST], now())
+    Avatar.objects.filter(pk=avatar_id).update(said=speech.text, said_at=speech.at)
+    return speech
+
+
+def set_look(avatar_id: str, change: LookChange) -> Avatar:
+    with locked(avatar_id) as (avatar, _):
+        avatar.chosen_look |= change.model_dump(mode="json", by_alias=False, exclude_none=True)
+        avatar.save(update_fields=["chosen_look"])
+    return avatar
 
 
 def outcomes(avatar_id: str) -> list[IntentRecord]:

@@ -21,18 +21,19 @@ class Moment(TypedDict):
     """An avatar at one time, ready for either kind of viewer."""
 
     at: int
-    revision: str  # differs after each accepted intent
+    revision: str  # differs after each accepted intent or change of look
     sampled_blinks: frames.Frames
     own_blinks: frames.Frames
 
 
 def capture(avatar: Avatar) -> Moment:
-    now, state = service.now(), avatar.state
+    now, state, look = service.now(), avatar.state, avatar.look
+    draw = functools.partial(frames.draw, avatar.id, state, now, look=look, speech=avatar.speech)
     return Moment(
         at=now,
-        revision=repr(state),
-        sampled_blinks=frames.draw(avatar.id, state, now),
-        own_blinks=frames.draw(avatar.id, state, now, own_blinks=True),
+        revision=repr((state, look)),
+        sampled_blinks=draw(),
+        own_blinks=draw(own_blinks=True),
     )
 
 

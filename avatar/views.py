@@ -5,6 +5,7 @@ from rest_framework.response import Response
 
 from avatar import face, service
 from avatar.mood import feeling
+from avatar.speech import SHUT
 from avatar.wire import (
     AvatarAnswer,
     AvatarInfo,
@@ -13,8 +14,11 @@ from avatar.wire import (
     IntentInfo,
     IntentList,
     IntentRequest,
+    LookChange,
     MoodRequest,
     NewAvatar,
+    SayAnswer,
+    SayRequest,
     SceneAnswer,
     SceneDocument,
 )
@@ -65,8 +69,25 @@ def intents(request: Request, avatar_id: str) -> Response:
 def scene(request: Request, avatar_id: str) -> Response:
     """Draw the face as it is now."""
     found, now = service.find(avatar_id), service.now()
-    shapes = face.scene(feeling(found.state, now), now, found.id)
+    mouth = found.speech.mouth(now) if found.speech else SHUT
+    shapes = face.scene(feeling(found.state, now), now, found.id, look=found.look, mouth=mouth)
     return Response(SceneAnswer(scene=SceneDocument(scene=shapes)))
+
+
+@extend_schema(request=SayRequest, responses=SayAnswer)
+@api_view(["POST"])
+def say(request: Request, avatar_id: str) -> Response:
+    """Speak a line: the mouth moves, and viewers show a caption."""
+    speech = service.say(service.find(avatar_id).id, SayRequest.model_validate(request.data).text)
+    return Response(SayAnswer(text=speech.text, duration_ms=speech.duration))
+
+
+@extend_schema(request=LookChange, responses=AvatarAnswer)
+@api_view(["PATCH"])
+def look(request: Request, avatar_id: str) -> Response:
+    """Change an avatar's colours, hair or headwear."""
+    changed = service.set_look(avatar_id, LookChange.model_validate(request.data))
+    return Response(AvatarAnswer(avatar=AvatarInfo.of(changed, service.now())))
 
 
 def _answered(answer: service.Answer) -> Response:

@@ -14,6 +14,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
+from avatar import face, speech
+from avatar.looks import Accent, Hair, HairColour, Headwear, Skin
 from avatar.models import ID_PATTERN, ID_RULE, Avatar
 from avatar.mood import Intent, Mood, Source, feeling
 
@@ -70,16 +72,55 @@ class IntentRequest(Wire):
         return Intent(self.source, self.mood, self.intensity, self.confidence)
 
 
+class SayRequest(Wire):
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=speech.LONGEST)
+    ]
+
+
+class SayAnswer(Wire):
+    text: str
+    duration_ms: int
+
+
+class LookChange(Wire):
+    """Parts that are left out stay as they are."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    skin: Skin | None = None
+    hair_colour: HairColour | None = None
+    hair: Hair | None = None
+    headwear: Headwear | None = None
+    accent: Accent | None = None
+
+
+class SceneInfo(Wire):
+    format: str = Field(alias="schema")
+    width: int
+    height: int
+    shapes: tuple[str, ...] = Field(description="Their ids, in paint order.")
+
+
 class AvatarInfo(Wire):
     id: str
     name: str
     mood: Mood
     intensity: float
+    look: LookChange
+    scene: SceneInfo
 
     @classmethod
     def of(cls, avatar: Avatar, now: int) -> Self:
         mood, intensity = feeling(avatar.state, now)
-        return cls(id=avatar.id, name=avatar.name, mood=mood, intensity=round(intensity, 4))
+        return cls(
+            id=avatar.id,
+            name=avatar.name,
+            mood=mood,
+            intensity=round(intensity, 4),
+            look=LookChange(**avatar.look._asdict()),
+            scene=SceneInfo.model_validate(face.metadata(avatar.look)._asdict()),
+        )
 
 
 class AvatarAnswer(Wire):

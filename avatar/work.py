@@ -9,12 +9,14 @@ from dataclasses import replace
 from avatar import service
 from avatar.models import DEFAULT, WorkMood
 from avatar.mood import (
+    ANGRY_CONFIDENCE,
     BUDGET,
     DEFAULT_INTENSITY,
     Intent,
     Mood,
     MoodState,
     Source,
+    cap,
     cooling_down,
     feeling,
     may_become,
@@ -26,6 +28,8 @@ WORK_BUDGET = 4
 
 # The lowest priority, so that work's cooldown keeps nobody else waiting.
 _CALM = Intent(Source.POST, Mood.CALM, intensity=0.3, confidence=0.5)
+# Just sure enough for anger, so that a surer intent may follow it within the cooldown.
+_FIRM_CALM = replace(_CALM, source=Source.INLINE, confidence=ANGRY_CONFIDENCE)
 _FADED = 0.3
 _LEFT_ALONE_MS = 10_000
 
@@ -36,6 +40,17 @@ def wish(mood: Mood, avatar_id: str = DEFAULT) -> None:
         raise ValueError("Work cannot make a face angry: that needs an INLINE intent.")
     with service.locked(avatar_id) as (avatar, _):
         WorkMood.objects.update_or_create(avatar=avatar, defaults={"wished": mood})
+
+
+def reach(intent: Intent, avatar_id: str) -> None:
+    """Push an INLINE intent, by way of calm if the rules need that. In a cooldown, wish for it."""
+    goal = Mood(intent.mood)
+    with service.locked(avatar_id) as (avatar, now):
+        if not may_become(feeling(avatar.state, now).mood, goal):
+            service.push_locked(avatar, _FIRM_CALM, now)
+        service.push_locked(avatar, intent, now)
+        if feeling(avatar.state, now).mood is not goal and cooling_down(avatar.state, now):
+            WorkMood.objects.update_or_create(avatar=avatar, defaults={"wished": goal})
 
 
 def hold(mood: Mood | None, avatar_id: str = DEFAULT) -> None:
@@ -92,4 +107,6 @@ def _step(avatar_id: str) -> None:
 
 
 def _intent(mood: Mood) -> Intent:
+    if mood is Mood.ANGRY:  # only `reach` wishes for it
+        return replace(_FIRM_CALM, mood=mood, intensity=cap(mood))
     return _CALM if mood is Mood.CALM else replace(_CALM, mood=mood, intensity=DEFAULT_INTENSITY)

@@ -231,6 +231,7 @@ class Environment(BaseModel):
     AGENT_SOCIAL_ALLY_SCORE: Annotated[int, Field(ge=1, le=100)] = 40
     AGENT_SOCIAL_MEND_PER_DAY: Annotated[float, Field(ge=0, le=1e6)] = 5
     AGENT_SOCIAL_KINDNESS_COOLDOWN: Annotated[int, Field(ge=0, le=10**7)] = 60
+    AGENT_SOCIAL_MODEL_TIMEOUT: Annotated[float, Field(gt=0, le=600)] = 6
     AGENT_SOCIAL_SCORE_CHANGES: Annotated[
         tuple[tuple[str, int], ...], BeforeValidator(_score_changes)
     ] = ()

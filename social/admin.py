@@ -1,4 +1,7 @@
-"""Characters and phrases are edited here. What was said and done is a record, and read-only."""
+"""Characters and phrases are edited here. What was said and done is a record, and read-only.
+
+Only a score can be corrected, and that is recorded too.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,7 +15,8 @@ from django.utils.safestring import mark_safe
 from django.utils.text import Truncator
 
 from avatar.models import Avatar
-from social.admin_forms import CharacterForm, PhraseForm
+from social import characters, relationships
+from social.admin_forms import CharacterForm, CorrectionForm, PhraseForm
 from social.models import DEFAULT, Action, Character, Message, Phrase, Relationship, ScoreChange
 
 HISTORY_ROWS = 20
@@ -41,7 +45,13 @@ class CharacterAdmin(admin.ModelAdmin[Character]):
     list_display = ["id", "name", "focus", "provider", "model"]
     search_fields = ["id", "name", "focus"]
     fieldsets = [
-        (None, {"fields": ["id", "name", "focus", "refuses", "avatar"]}),
+        (
+            None,
+            {
+                "fields": ["id", "name", "focus", "backstory", "refuses", "avatar"],
+                "description": "Choose View on site to edit its requests and topics.",
+            },
+        ),
         ("Identity", {"fields": _TRAITS}),
         ("Voice", {"fields": ["provider", "model"]}),
     ]
@@ -61,6 +71,8 @@ class CharacterAdmin(admin.ModelAdmin[Character]):
         if not form.cleaned_data["avatar"]:
             obj.avatar = Avatar.objects.get_or_create(id=obj.pk, defaults={"name": obj.name})[0]
         super().save_model(request, obj, form, change)
+        if "name" in form.changed_data:
+            characters.rename_face(obj)
 
     def view_on_site(self, character: Character) -> str:
         return reverse("character", args=[character.pk])
@@ -94,8 +106,23 @@ class RelationshipAdmin(_RecordAdmin):
     list_display = ["user_id", "character", "score", "interactions", "last_interaction_at"]
     list_filter = ["character"]
     search_fields = ["user_id", "character__id", "character__name"]
+    form = CorrectionForm
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return request.user.has_perm("social.change_relationship")
+
+    def save_model(self, request: HttpRequest, obj: Relationship, form: Any, change: bool) -> None:
+        note = f"{request.user.get_username()}: {form.cleaned_data['why']}"
+        relationships.correct(obj.character, obj.user_id, form.cleaned_data["corrected"], note)
 
     def get_fields(self, request: HttpRequest, obj: Relationship | None = None) -> list[Any]:
+        shown = self.get_readonly_fields(request, obj)
+        correction = ["corrected", "why"] if self.has_change_permission(request, obj) else []
+        return [*shown[: len(self.list_display)], *correction, *shown[len(self.list_display) :]]
+
+    def get_readonly_fields(
+        self, request: HttpRequest, obj: Relationship | None = None
+    ) -> list[Any]:
         histories = {"score_changes": "scorechange", "refusals": "action", "talk": "message"}
         allowed = [
             field
@@ -108,8 +135,8 @@ class RelationshipAdmin(_RecordAdmin):
         return _history(
             pair,
             pair.changes.all(),
-            ["Reason", "Change", "Score"],
-            lambda change: [change.reason, f"{change.delta:+}", change.score],
+            ["Reason", "Change", "Score", "Note"],
+            lambda change: [change.reason, f"{change.delta:+}", change.score, change.note],
         )
 
     @admin.display(description="Actions")
@@ -133,7 +160,7 @@ class RelationshipAdmin(_RecordAdmin):
 
 @admin.register(ScoreChange)
 class ScoreChangeAdmin(_RecordAdmin):
-    list_display = ["created_at", "relationship", "reason", "delta", "score"]
+    list_display = ["created_at", "relationship", "reason", "delta", "score", "note"]
     search_fields = ["reason", *_PEOPLE]
 
 

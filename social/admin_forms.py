@@ -11,7 +11,8 @@ from django.utils.safestring import SafeString
 from avatar.models import Avatar
 from planner.wire.errors import explain
 from social.identity import Identity
-from social.models import Character, Phrase
+from social.models import Character, Phrase, Relationship
+from social.scoring import MAX_SCORE
 from social.voice import Style, check_phrase
 from social.wire import CharacterChange
 
@@ -90,6 +91,13 @@ class CharacterForm(forms.ModelForm[Character]):
             if round(abs(value - identity[name]), 9) > _STEP / 2:
                 identity[name] = value
         self.instance.identity = identity
+
+
+class CorrectionForm(forms.ModelForm[Relationship]):
+    corrected = forms.IntegerField(
+        label="Correct the score to", min_value=-MAX_SCORE, max_value=MAX_SCORE
+    )
+    why = forms.CharField(max_length=150, help_text="Recorded with the change, beside your name.")
 
 
 class PhraseForm(forms.ModelForm[Phrase]):

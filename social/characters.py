@@ -1,17 +1,33 @@
 """Stored characters. Any caller may talk to one; changing one takes a permission."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib.auth.models import AnonymousUser, User
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
 
 from avatar import service as faces
 from avatar.models import Avatar
-from social.models import DEFAULT, Character
+from social import entries
+from social.models import DEFAULT, Character, Phrase
 from social.wire import CharacterChange, NewCharacter
 
-__all__ = ["create", "everyone", "find", "update"]
+__all__ = [
+    "create",
+    "delete",
+    "editing",
+    "everyone",
+    "export",
+    "find",
+    "rename_face",
+    "replace",
+    "update",
+]
+
+_COLUMNS = set(CharacterChange.model_fields) - {"phrases", "look"}
 
 
 def everyone() -> QuerySet[Character]:
@@ -28,24 +44,77 @@ def create(body: NewCharacter, *, by: User | AnonymousUser) -> Character:
     _require("add", by)
     with transaction.atomic():
         face = Avatar.objects.filter(id=body.id).first() or faces.create(body.id, body.name)
-        fields = body.model_dump(mode="json", exclude={"id"})
-        character, created = Character.objects.get_or_create(
-            id=body.id, defaults={**fields, "avatar": face}
-        )
+        character, created = Character.objects.get_or_create(id=body.id, defaults={"avatar": face})
         if not created:
             raise faces.Taken(f"There is already a character {body.id}; choose another id.")
-    return character
+        return _write(character, body)
 
 
 def update(character_id: str, body: CharacterChange, *, by: User | AnonymousUser) -> Character:
-    _require("change", by)
-    fields = body.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    with editing(character_id, by=by) as character:
+        if body.identity:
+            traits = body.identity.model_dump(exclude_unset=True)
+            body = body.model_copy(update={"identity": character.traits.model_copy(update=traits)})
+        return _write(character, body)
+
+
+def replace(body: NewCharacter, *, by: User | AnonymousUser) -> Character:
+    """Import a character. One of that id is replaced, and keeps what it knows of its players."""
+    if not everyone().filter(id=body.id).exists():
+        return create(body, by=by)
+    with editing(body.id, by=by) as character:
+        return _write(character, body)
+
+
+def export(character: Character) -> NewCharacter:
+    fields = {name: getattr(character, name) for name in ("id", *_COLUMNS)}
+    phrases = list(character.phrases.values("situation", "style", "text"))
+    look = character.avatar.look._asdict()
+    return NewCharacter.model_validate(fields | {"phrases": phrases, "look": look})
+
+
+def delete(character_id: str, *, by: User | AnonymousUser) -> None:
+    """Its phrases and records go with it, and its own face unless something else shows that."""
+    _require("delete", by)
     with transaction.atomic():
         character = _one(Character.objects.select_for_update(), character_id)
-        fields["identity"] = character.traits.model_dump() | fields.get("identity", {})
-        for name, value in fields.items():
-            setattr(character, name, value)
-        character.save(update_fields=fields)
+        if character.id == DEFAULT:
+            raise ValidationError("The assistant cannot be deleted; PATCH changes it.")
+        face = Avatar.objects.filter(id=character.id, characters=None, displays=None)
+        character.delete()
+        face.delete()
+
+
+@contextmanager
+def editing(character_id: str, *, by: User | AnonymousUser) -> Iterator[Character]:
+    """The character under a lock, so that two writers' changes both stay."""
+    _require("change", by)
+    with transaction.atomic():
+        yield _one(Character.objects.select_for_update(), character_id)
+
+
+def rename_face(character: Character) -> None:
+    """A face that the character only borrows keeps its name."""
+    if character.avatar_id == character.id:
+        Avatar.objects.filter(id=character.id).update(name=character.name)
+
+
+def _write(character: Character, body: NewCharacter | CharacterChange) -> Character:
+    renamed = body.name not in (None, character.name)
+    for name, value in body.model_dump(mode="json", include=_COLUMNS, exclude_none=True).items():
+        setattr(character, name, value)
+    try:
+        entries.check_together(character.entries)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+    character.save()
+    if renamed:
+        rename_face(character)
+    if body.look:
+        faces.set_look(character.avatar_id, body.look)
+    if body.phrases is not None:
+        character.phrases.all().delete()
+        Phrase.objects.bulk_create(Phrase(character=character, **dict(p)) for p in body.phrases)
     return character
 
 

@@ -1,18 +1,53 @@
 """Everything said or done hangs on one relationship, so nothing leaks between two of them."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 
 from avatar.models import ID_PATTERN, ID_RULE, Avatar
 from planner.providers.names import ProviderName
+from social.entries import Entry, RequestEntry, Topic
 from social.escalation import Tone
 from social.identity import Identity
 from social.scoring import MAX_SCORE
 
 DEFAULT = "default"
 DEMO = "mira"
-SITUATIONS = ("accept", "decline_1", "decline_2", "decline_3", "courteous", "minimal")
+SITUATIONS = (
+    "accept",
+    "decline_1",
+    "decline_2",
+    "decline_3",
+    "courteous",
+    "minimal",
+    "unlisted",
+    "offended_2",
+    "offended_3",
+    "greeting",
+    "pleasantry",
+    "introduction",
+    "farewell",
+    "thanks",
+    "apology",
+    "remark",
+    "acknowledgement",
+    "condolence",
+    "hardship",
+    "compliment",
+    "pledge",
+    "unknown",
+    "unsure",
+    "misheard",
+)
+_REMEMBERED_TURNS = 5
+
+
+class Turn(NamedTuple):
+    sender: str
+    text: str
 
 
 class Character(models.Model):
@@ -27,6 +62,9 @@ class Character(models.Model):
     refuses = models.JSONField(
         default=list, blank=True, help_text="Examples of requests that it turns down."
     )
+    requests = models.JSONField(default=list, blank=True)
+    topics = models.JSONField(default=list, blank=True)
+    backstory = models.TextField(blank=True, max_length=4000, help_text="In its own voice.")
     avatar = models.ForeignKey(Avatar, models.PROTECT, related_name="characters")
     provider = models.CharField(
         max_length=20,
@@ -47,6 +85,22 @@ class Character(models.Model):
     def traits(self) -> Identity:
         return Identity.model_validate(self.identity)
 
+    @property
+    def has_model(self) -> bool:
+        return bool(self.provider or self.model)
+
+    @cached_property
+    def request_entries(self) -> list[RequestEntry]:
+        return [RequestEntry.model_validate(entry) for entry in self.requests]
+
+    @cached_property
+    def topic_entries(self) -> list[Topic]:
+        return [Topic.model_validate(entry) for entry in self.topics]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.request_entries, *self.topic_entries]
+
 
 class Relationship(models.Model):
     """Only `social.relationships` changes the score, under a lock on this row."""
@@ -61,6 +115,9 @@ class Relationship(models.Model):
     scored_at = models.DateTimeField(default=timezone.now)
     interactions = models.PositiveIntegerField(default=0)
     last_interaction_at = models.DateTimeField(null=True, blank=True)
+    pending = models.JSONField(
+        default=list, blank=True, help_text="The entries that the character has just asked about."
+    )
 
     class Meta:
         db_table = "agent_relationships"
@@ -71,6 +128,12 @@ class Relationship(models.Model):
     def __str__(self) -> str:
         return f"{self.character_id} and {self.user_id}"
 
+    def recent_turns(self) -> list[Turn]:
+        """Oldest first."""
+        sides = (self.messages.filter(sender=s)[:_REMEMBERED_TURNS] for s in Message.Sender)
+        latest = sorted((m for side in sides for m in side), key=lambda m: (m.created_at, m.pk))
+        return [Turn(message.sender, message.text) for message in latest]
+
 
 class ScoreChange(models.Model):
     relationship = models.ForeignKey(
@@ -79,6 +142,7 @@ class ScoreChange(models.Model):
     reason = models.CharField(max_length=40)
     delta = models.SmallIntegerField()
     score = models.SmallIntegerField(help_text="After the change.")
+    note = models.CharField(max_length=200, blank=True, help_text="Who corrected it, and why.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -108,7 +172,8 @@ class Message(models.Model):
         max_length=200, blank=True, help_text="Shared by the messages that ask for the same thing."
     )
     refused = models.BooleanField(default=False)
-    example = models.TextField(blank=True, help_text="The entry of `refuses` that it ran into.")
+    granted = models.BooleanField(default=False)
+    example = models.TextField(blank=True, help_text="The entry that it ran into.")
     vector = models.BinaryField(default=b"")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -126,6 +191,11 @@ class Message(models.Model):
                 fields=["relationship", "created_at", "id"],
                 condition=models.Q(refused=True),
                 name="messages_refused",
+            ),
+            models.Index(
+                fields=["relationship", "request", "created_at"],
+                condition=models.Q(granted=True),
+                name="messages_granted",
             ),
         ]
 
@@ -174,7 +244,7 @@ class Phrase(models.Model):
         blank=True,
         help_text="Leave empty for a line that any character may use.",
     )
-    situation = models.CharField(max_length=12, choices=[(name, name) for name in SITUATIONS])
+    situation = models.CharField(max_length=20, choices=[(name, name) for name in SITUATIONS])
     style = models.CharField(max_length=20, blank=True)
     text = models.CharField(max_length=500)
 

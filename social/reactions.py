@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from avatar import service as faces
+from avatar import work
 from avatar.mood import Intent, Mood, Source
 from social.models import Character
 
@@ -15,7 +16,6 @@ _SOOTHED = Intent(Source.HYBRID, Mood.CALM, intensity=0.4, confidence=0.6)
 _PLEASED = Intent(Source.HYBRID, Mood.HAPPY, intensity=0.7, confidence=0.7)
 _LET_DOWN = Intent(Source.HYBRID, Mood.SAD, intensity=0.4, confidence=0.6)
 
-# Courtesy only calms: a happy face cannot turn angry, and the next line may be an insult.
 _BY_REASON = {
     "insult": _ANGRY,
     "attack": _ANGRY,
@@ -31,6 +31,10 @@ def to_message(character: Character, reasons: Sequence[str]) -> None:
         _show(character, _BY_REASON[reasons[0]])
 
 
+def speak(character: Character, line: str) -> None:
+    faces.say(character.avatar_id, line)
+
+
 def to_event(character: Character, event: str, worth: int) -> None:
     if worth:
         _show(character, _BY_REASON.get(event, _PLEASED if worth > 0 else _LET_DOWN))
@@ -38,4 +42,7 @@ def to_event(character: Character, event: str, worth: int) -> None:
 
 def _show(character: Character, intent: Intent) -> None:
     gentle = character.traits.power_harmony < -settings.AGENT_SOCIAL_TRAIT_THRESHOLD
-    faces.push(character.avatar_id, _HURT if gentle and intent is _ANGRY else intent)
+    if intent is _ANGRY:
+        work.reach(_HURT if gentle else _ANGRY, character.avatar_id)
+    else:
+        faces.push(character.avatar_id, intent)

@@ -10,8 +10,9 @@ from hashlib import sha256
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from social.entries import folded
 from social.models import Action, Message, Relationship
 from social.wire import ActionRow, MessageRow, Persistence
 
@@ -24,7 +25,7 @@ _REMEMBERED_LINES = 12
 
 
 def typed_request(request_type: str) -> str:
-    return "type:" + "_".join(re.split(r"[\s_-]+", request_type.casefold()))
+    return "type:" + folded(request_type)
 
 
 def hashed_request(kind: str, text: str) -> str:
@@ -65,6 +66,7 @@ class Window:
         since = now - timedelta(hours=hours or settings.AGENT_SOCIAL_WINDOW_HOURS)
         self._user_id = relationship.user_id
         self._messages = relationship.messages.filter(created_at__gt=since)
+        self._granted = relationship.messages.filter(granted=True)
         self._actions = relationship.actions.filter(created_at__gt=since)
 
     def asked(self) -> QuerySet[Message]:
@@ -80,7 +82,11 @@ class Window:
         return self.asked().values_list("request", flat=True).first() or UNNAMED
 
     def refusals_of(self, *requests: str) -> int:
-        return _count(self._actions.filter(request__in=requests))
+        """A grant wipes the slate: only refusals since the last one count."""
+        granted = self._granted.filter(
+            request=OuterRef("request"), created_at__gt=OuterRef("created_at")
+        )
+        return _count(self._actions.filter(~Exists(granted), request__in=requests))
 
     def persistence(self, request: str) -> Persistence:
         return self._summary(_count(self.asking_for(request)), [request])

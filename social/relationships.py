@@ -15,6 +15,7 @@ from social.models import Character, Relationship, ScoreChange
 from social.wire import ActionRow, EventAnswer, ScoreMove, ScoreRow, Standing
 
 __all__ = [
+    "correct",
     "describe",
     "events",
     "existing",
@@ -34,7 +35,7 @@ def thresholds() -> Thresholds:
 
 def events() -> dict[str, int]:
     """What a game may report, and what each is worth."""
-    reserved = {*scoring.CONDUCT, scoring.TIME}
+    reserved = {*scoring.CONDUCT, scoring.TIME, scoring.CORRECTION}
     return {name: worth for name, worth in _worths().items() if name not in reserved}
 
 
@@ -97,6 +98,14 @@ def report_event(character: Character, user_id: str, event: str) -> EventAnswer:
     return answer
 
 
+def correct(character: Character, user_id: str, score: int, note: str) -> ScoreChange:
+    with locked(character, user_id) as (relationship, now):
+        change = _move(relationship, scoring.CORRECTION, score, now, note[:200])
+        relationship.scored_at = now
+        relationship.save(update_fields=["score", "scored_at"])
+    return change
+
+
 def interact(
     relationship: Relationship, reasons: Sequence[str], now: datetime
 ) -> tuple[ScoreMove, ...]:
@@ -134,6 +143,10 @@ def _heard(relationship: Relationship, reason: str, now: datetime) -> bool:
     return relationship.changes.filter(reason=reason, created_at__gt=since).exists()
 
 
-def _move(relationship: Relationship, reason: str, score: int, now: datetime) -> ScoreChange:
+def _move(
+    relationship: Relationship, reason: str, score: int, now: datetime, note: str = ""
+) -> ScoreChange:
     delta, relationship.score = score - relationship.score, score
-    return relationship.changes.create(reason=reason, delta=delta, score=score, created_at=now)
+    return relationship.changes.create(
+        reason=reason, delta=delta, score=score, note=note, created_at=now
+    )

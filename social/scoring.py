@@ -7,6 +7,7 @@ from social.escalation import Tone
 
 MAX_SCORE = 100
 TIME = "time"
+CORRECTION = "correction"
 CONDUCT = {"insult": -10, "manipulation": -4, "pestering": -3, "courtesy": 2, "apology": 6}
 EVENTS = {
     "help": 15,

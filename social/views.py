@@ -4,18 +4,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planner.wire.paging import page_of
-from social import characters, conversation, relationships, tools
+from social import characters, conversation, players, relationships, tools
+from social.players import SavedPlayer
 from social.wire import (
     Answer,
     CharacterAnswer,
     CharacterChange,
+    CharacterFile,
     CharacterInfo,
     CharacterList,
     CharactersQuery,
+    Done,
     EventAnswer,
     GameEvent,
     Incoming,
     NewCharacter,
+    Player,
     ToolAnswer,
 )
 
@@ -46,15 +50,52 @@ def cast(request: Request) -> Response:
 
 @extend_schema(methods=["GET"], responses=CharacterAnswer)
 @extend_schema(methods=["PATCH"], request=CharacterChange, responses=CharacterAnswer)
-@api_view(["GET", "PATCH"])
+@extend_schema(methods=["DELETE"], responses=Done)
+@api_view(["GET", "PATCH", "DELETE"])
 def character(request: Request, character_id: str) -> Response:
-    """Read a character, or change the fields given."""
+    """Read a character, change the fields given, or delete it with all that it knows."""
+    if request.method == "DELETE":
+        characters.delete(character_id, by=request.user)
+        return Response(Done())
     if request.method == "PATCH":
         body = CharacterChange.model_validate(request.data)
         found = characters.update(character_id, body, by=request.user)
     else:
         found = characters.find(character_id)
     return Response(CharacterAnswer(character=CharacterInfo.of(found)))
+
+
+@extend_schema(responses=CharacterFile)
+@api_view(["GET"])
+def export(request: Request, character_id: str) -> Response:
+    """Export a character with its phrases and its look."""
+    return Response(CharacterFile(character=characters.export(characters.find(character_id))))
+
+
+@extend_schema(request=CharacterFile, responses=CharacterAnswer)
+@api_view(["POST"])
+def import_(request: Request, character_id: str) -> Response:
+    """Import an export under this id, in place of any character that has it."""
+    given = CharacterFile.model_validate(request.data).character
+    body = NewCharacter.model_validate(dict(given) | {"id": character_id})
+    made = characters.replace(body, by=request.user)
+    return Response(CharacterAnswer(character=CharacterInfo.of(made)))
+
+
+@extend_schema(methods=["GET"], responses=SavedPlayer)
+@extend_schema(methods=["PUT"], request=SavedPlayer, responses=Done)
+@extend_schema(methods=["DELETE"], responses=Done)
+@api_view(["GET", "PUT", "DELETE"])
+def player(request: Request, character_id: str, user_id: str) -> Response:
+    """Save, load or reset what a character knows of one player."""
+    found, user_id = characters.find(character_id), Player(user_id=user_id).user_id
+    if request.method == "PUT":
+        players.load(found, user_id, SavedPlayer.model_validate(request.data).state)
+    elif request.method == "DELETE":
+        conversation.forget(found, user_id)
+    else:
+        return Response(SavedPlayer(state=players.save(found, user_id)))
+    return Response(Done())
 
 
 @extend_schema(request=Incoming, responses=Answer)

@@ -14,15 +14,20 @@ from pydantic import (
     SerializerFunctionWrapHandler,
     StringConstraints,
     model_serializer,
+    model_validator,
 )
 
 from avatar.models import ID_PATTERN, ID_RULE
+from avatar.wire import LookChange
 from planner.intent import admitted
 from planner.wire.shapes import Flag, Integer, Number, Strict, Text, Wire
 from social import models
+from social.entries import Flags, Requests, Score, Topics
 from social.escalation import Tone
 from social.identity import Identity
+from social.language import Act
 from social.scoring import RelationshipType
+from social.voice import Style, check_phrase
 
 
 def _lower(value: object) -> object:
@@ -33,6 +38,12 @@ def _slug(text: str) -> str:
     if not re.match(ID_PATTERN, text):
         raise ValueError(ID_RULE)
     return text
+
+
+def _situation(name: str) -> str:
+    if name not in models.SITUATIONS:
+        raise ValueError(f"must be one of {', '.join(models.SITUATIONS)}")
+    return name
 
 
 def _digits(value: object) -> object:
@@ -51,10 +62,25 @@ _Speech = Annotated[Text, AfterValidator(admitted)]
 _Aside = Annotated[_Trimmed, AfterValidator(admitted)]
 _Refuses = Annotated[tuple[_Phrase, ...], Field(max_length=50)]
 _Provider = Annotated[Literal["", "openai", "gemini", "local"], BeforeValidator(_lower)]
+_Backstory = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]
 _CharacterId = Annotated[str, BeforeValidator(_lower), AfterValidator(_slug)]
 
 
 # Characters
+
+
+class OwnPhrase(Strict):
+    situation: Annotated[str, AfterValidator(_situation)]
+    style: Style | Literal[""] = ""
+    text: Annotated[Text, Field(max_length=500)]
+
+    @model_validator(mode="after")
+    def _can_be_spoken(self) -> Self:
+        check_phrase(self.situation, self.text)
+        return self
+
+
+_Phrases = Annotated[tuple[OwnPhrase, ...], Field(max_length=1000)]
 
 
 class NewCharacter(Strict):
@@ -65,6 +91,12 @@ class NewCharacter(Strict):
     """Completes "My focus is on ..."."""
     refuses: _Refuses = ()
     """Examples of requests that it turns down."""
+    requests: Requests = ()
+    """What it grants and refuses. With any, a request that is not listed is not granted."""
+    topics: Topics = ()
+    backstory: _Backstory = ""
+    phrases: _Phrases = ()
+    look: LookChange | None = None
     provider: _Provider = ""
     """Words the replies. With no provider or model, they come from the phrase book."""
     model: _Short = ""
@@ -76,6 +108,11 @@ class CharacterChange(Strict):
     """Traits that are left out keep their values."""
     focus: _Short | None = None
     refuses: _Refuses | None = None
+    requests: Requests | None = None
+    topics: Topics | None = None
+    backstory: _Backstory | None = None
+    phrases: _Phrases | None = None
+    look: LookChange | None = None
     provider: _Provider | None = None
     model: _Short | None = None
 
@@ -86,6 +123,9 @@ class CharacterInfo(Wire):
     identity: Identity
     focus: str
     refuses: tuple[str, ...]
+    requests: Requests
+    topics: Topics
+    backstory: str
     provider: str
     model: str
     avatar_id: str
@@ -97,6 +137,20 @@ class CharacterInfo(Wire):
 
 class CharacterAnswer(Wire):
     character: CharacterInfo
+
+
+class CharacterFile(Wire):
+    """A whole character. What an export gives, an import takes."""
+
+    character: NewCharacter
+
+
+class Done(Wire):
+    pass
+
+
+class Player(Wire):
+    user_id: Annotated[_UserId, Field(pattern=r"^[^\x00]*$")]
 
 
 class CharactersQuery(Wire):
@@ -266,7 +320,9 @@ class Incoming(Strict):
     user_id: _UserId
     text: _Speech
     refuse: Flag | None = None
-    """If left out, it refuses what is like its `refuses`, and what it has just refused."""
+    """If left out, its lists decide."""
+    flags: Flags = ()
+    """What is true in the game now, for the conditions of its requests."""
     tone: Annotated[Tone, BeforeValidator(_lower)] | None = None
     """If left out, it is read from the text."""
     request_type: _RequestType | None = None
@@ -281,7 +337,7 @@ class Spoken(Wire):
 
 
 class CharacterDecision(Wire):
-    action: Literal["accept", "decline", "ignore"]
+    action: Literal["accept", "decline", "ignore", "reply"]
     args: Spoken
     reasoning: str
 
@@ -297,8 +353,24 @@ class ScoreMove(Wire):
         return cls.model_validate(change, from_attributes=True)
 
 
-class Answer(Wire):
+class Candidate(Wire):
+    id: str
+    score: float
+    example: str
+
+
+class Answer(_KeepsNull):
+    nullable = "matched"
+
     decision: CharacterDecision
+    act: Act
+    matched: str | None = None
+    """The id of the request or topic that was meant."""
+    options: tuple[str, ...] = ()
+    """The ids that the character asks the player to choose from."""
+    nearest: tuple[Candidate, ...] = ()
+    """The entries that came closest, each with its nearest example."""
+    read_by: Literal["game", "examples", "model"]
     tone: Tone
     persistence: Persistence
     """As it stood before this message."""
@@ -310,9 +382,13 @@ class Answer(Wire):
     score: int
     """After this message."""
     changes: tuple[ScoreMove, ...] = ()
-    worded_by: Literal["phrases", "model"] | None = None
+    worded_by: Literal["phrases", "model"]
     note: str | None = None
     """Why the character's model was passed over."""
+
+
+class ScoreCorrection(Strict):
+    score: Score
 
 
 class GameEvent(Strict):

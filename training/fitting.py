@@ -1,9 +1,9 @@
-"""What both training scripts need: the sets, the model, and a fit that the runtime can read."""
+"""What the training scripts need: the sets, the model, and a fit that the runtime can read."""
 
 import argparse
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +28,13 @@ _WORD_SCALE = 0.3
 _VECTOR_SCALE = 1.5
 
 
-def arguments(description: str | None) -> argparse.ArgumentParser:
+def arguments(
+    description: str | None, load: Callable[[str], object] | None = None
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("model", type=_model, help="the folder that download_embeddings filled")
+    parser.add_argument(
+        "model", type=load or _model, help="the folder that download_embeddings filled"
+    )
     return parser
 
 
@@ -50,6 +54,7 @@ def fit_table(
     vectors: Sequence[bytes],
     labels: Sequence[str],
     weights: Sequence[float] | None = None,
+    vector_scale: float = _VECTOR_SCALE,
 ) -> Table:
     seen = Counter(name for each in features for name in each)
     scales = {
@@ -58,7 +63,7 @@ def fit_table(
     columns = DictVectorizer()
     matrix = columns.fit_transform({n: scales[n] for n in each if n in scales} for each in features)
     if vectors[0]:
-        dense = np.array([encoder.unpack(vector) for vector in vectors]) * _VECTOR_SCALE
+        dense = np.array([encoder.unpack(vector) for vector in vectors]) * vector_scale
         matrix = sparse.hstack([matrix, dense], format="csr")
     fit = LogisticRegression(C=5, max_iter=500, tol=3e-4).fit(matrix, labels, weights)
     names = columns.feature_names_
@@ -67,7 +72,7 @@ def fit_table(
         classes=fit.classes_.tolist(),
         bias=fit.intercept_.round(2).tolist(),
         weights={n: row.round(2).tolist() for n, row in table.items() if abs(row).max() >= 0.05},
-        vector=(fit.coef_[:, len(names) :] * _VECTOR_SCALE).round(2).tolist() if vectors[0] else [],
+        vector=(fit.coef_[:, len(names) :] * vector_scale).round(2).tolist() if vectors[0] else [],
     )
 
 

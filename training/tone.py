@@ -11,7 +11,7 @@ from social.language.heads import Table
 from social.language.text import plain
 from training.fitting import DATA, MODEL_CREDIT, Row, arguments, fit_table, rows, save, share
 
-SETS = ("tone", "tone-dev", "tone-everyday")
+SETS = ("tone", "tone-dev", "tone-everyday", "tone-village")
 CREDITS = [
     "Made by training/tone.py from the model-labelled lines in training/data, and from samples "
     "of two people-labelled sets, whose labels were mapped to ours.",
@@ -27,7 +27,7 @@ def weight(row: Row) -> float:
     if row["labelled_by"] == "people":
         # Their "polite" is a rating, where ours is explicit courtesy.
         return {"hostile": 1, "neutral": 0.5, "polite": 0.1}[row["tone"]]
-    # Taking offence at game talk is the worst mistake. The two small sets hold the plain cases.
+    # Taking offence at game talk is the worst mistake. The small sets hold the plain cases.
     return (2 if row["kind"] == "game_talk" else 1) * (1 if row["set"] == "tone" else 2)
 
 

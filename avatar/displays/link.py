@@ -111,12 +111,13 @@ class _Link:
         await socket.send(frames.hello(service.now()))
         while True:
             due = clock() + frames.PERIOD_SECONDS
-            state = await database_sync_to_async(lambda: service.find(self._avatar_id).state)()
-            drawn = frames.draw(self._avatar_id, state, service.now())
+            avatar = await database_sync_to_async(service.find)(self._avatar_id)
+            state, look = avatar.state, avatar.look
+            drawn = frames.draw(avatar.id, state, service.now(), look=look, speech=avatar.speech)
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                if state != shown:
+                if (state, look) != shown:
                     await socket.send(drawn["scene"])
-                    shown = state
+                    shown = state, look
                 await socket.send(drawn["mutations"])
             await asyncio.sleep(max(due - clock(), frames.PERIOD_SECONDS / 2))
 

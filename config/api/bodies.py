@@ -51,8 +51,9 @@ class EnvelopeRenderer(BaseRenderer):
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
         if isinstance(data, BaseModel):
-            data = data.model_dump(mode="json", by_alias=True, exclude_none=True)
-        fields = {key: value for key, value in (data or {}).items() if value is not None}
+            fields = data.model_dump(mode="json", by_alias=True, exclude_none=True)
+        else:
+            fields = {key: value for key, value in (data or {}).items() if value is not None}
         return to_json({"ok": True, **fields}, by_alias=True, exclude_none=True)
 
 

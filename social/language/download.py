@@ -1,4 +1,4 @@
-"""Fetches the model. A file takes its name only once it is whole and has the right checksum."""
+"""Fetches the models. A file takes its name only once it is whole and has the right checksum."""
 
 import hashlib
 import os
@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import httpx
 
+from social.language import meaning
 from social.language.encoder import MODEL_FILE, TOKENIZER_FILE
-
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 
 
 class File(NamedTuple):
@@ -24,18 +23,48 @@ class File(NamedTuple):
         return self.path.rpartition("/")[2]
 
 
+class Model(NamedTuple):
+    repository: str
+    revision: str
+    subfolder: str
+    files: tuple[File, ...]
+
+
 # The heads were trained on exactly these.
-FILES = (
-    File(
-        TOKENIZER_FILE, 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"
-    ),
-    File(
-        f"onnx/{MODEL_FILE}",
-        22_972_370,
-        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+SMALL = Model(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    "",
+    (
+        File(
+            TOKENIZER_FILE,
+            711_661,
+            "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        ),
+        File(
+            f"onnx/{MODEL_FILE}",
+            22_972_370,
+            "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        ),
     ),
 )
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+LARGE = Model(
+    "sentence-transformers/all-mpnet-base-v2",
+    "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    meaning.FOLDER,
+    (
+        File(
+            TOKENIZER_FILE,
+            466_021,
+            "b8be2c30ba5dd723a6d5ee26d013da103d5408d92ddcb23747622f9e48f1d842",
+        ),
+        File(
+            meaning.MODEL_FILE,
+            437_971_872,
+            "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
+        ),
+    ),
+)
 
 Progress = Callable[[File, int], None]
 
@@ -44,16 +73,17 @@ class DownloadFailed(Exception):
     pass
 
 
-def download(folder: Path, progress: Progress) -> list[File]:
+def download(model: Model, folder: Path, progress: Progress) -> list[File]:
     """Fetches the files that are missing or damaged, and returns them."""
     endpoint = os.environ.get("HF_ENDPOINT", "").strip().rstrip("/") or "https://huggingface.co"
+    source = f"{endpoint}/{model.repository}/resolve/{model.revision}"
+    names = " and ".join(file.name for file in model.files)
+    folder /= model.subfolder
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        wanted = [file for file in FILES if not _is_whole(folder / file.name, file)]
+        wanted = [file for file in model.files if not _is_whole(folder / file.name, file)]
         for file in wanted:
-            _fetch(
-                f"{endpoint}/{REPOSITORY}/resolve/{REVISION}/{file.path}", file, folder, progress
-            )
+            _fetch(f"{source}/{file.path}", file, folder, progress)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         cause = (
             f"it answered {error.response.status_code}"
@@ -61,13 +91,14 @@ def download(folder: Path, progress: Progress) -> list[File]:
             else str(error) or type(error).__name__
         )
         raise DownloadFailed(
-            f"Could not download {REPOSITORY} ({cause}). Try again, set HF_ENDPOINT to the "
-            f"address of a mirror, or copy {MODEL_FILE} and {TOKENIZER_FILE} into {folder}."
+            f"Could not download {model.repository} ({cause}). Try again, set HF_ENDPOINT to the "
+            f"address of a mirror, or copy {names} into {folder}."
         ) from None
     except OSError as error:
         raise DownloadFailed(
             f"Could not write to {folder} ({error.strerror or error}). "
-            "Set AGENT_EMBEDDINGS_DIR to a writable folder with 24 MB free."
+            "Set AGENT_EMBEDDINGS_DIR to a writable folder with "
+            f"{sum(file.size for file in model.files) / 1e6:.0f} MB free."
         ) from None
     return wanted
 
@@ -75,7 +106,8 @@ def download(folder: Path, progress: Progress) -> list[File]:
 def _is_whole(path: Path, file: File) -> bool:
     if not path.is_file() or path.stat().st_size != file.size:
         return False
-    return hashlib.sha256(path.read_bytes()).hexdigest() == file.sha256
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
 
 
 def _fetch(url: str, file: File, folder: Path, progress: Progress) -> None:

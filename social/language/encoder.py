@@ -69,7 +69,7 @@ def is_vector(packed: bytes) -> bool:
 
 
 def unpack(packed: bytes) -> tuple[float, ...]:
-    return _PACKED.unpack(packed)
+    return struct.unpack(f"<{len(packed) // 2}e", packed)
 
 
 def dot(first: Sequence[float], second: Sequence[float]) -> float:

@@ -48,8 +48,8 @@ class Trees:
 
 
 @functools.cache
-def stored(job: str, with_vectors: bool) -> dict[str, Any]:
-    name = f"{job}-{'embeddings' if with_vectors else 'rules'}.json"
+def stored(job: str, method: str) -> dict[str, Any]:
+    name = f"{job}-{method}.json"
     head: dict[str, Any] = json.loads(
         (resources.files(__package__) / "weights" / name).read_bytes()
     )

@@ -16,11 +16,19 @@ def features(sentence: str, vocabulary: str = "tone") -> set[str]:
     return {*words, *pairs, *(f"cue:{cue}" for cue in cues(vocabulary, sentence))}
 
 
+def chances(sentence: str, vector: bytes, head: Table) -> dict[Tone, float]:
+    if not has_words(sentence):
+        return {tone: float(tone is Tone.NEUTRAL) for tone in Tone}
+    return {Tone(name): each for name, each in head.chances(features(sentence), vector).items()}
+
+
 def judge(sentence: str, vector: bytes, head: Table) -> Tone:
-    if not any(word.isalpha() and len(word) > 1 for word in sentence.replace("object", "").split()):
-        return Tone.NEUTRAL
-    chances = head.chances(features(sentence), vector)
-    return Tone(max(chances, key=chances.__getitem__))
+    heard = chances(sentence, vector, head)
+    return max(heard, key=heard.__getitem__)
+
+
+def has_words(sentence: str) -> bool:
+    return any(word.isalpha() and len(word) > 1 for word in sentence.replace("object", "").split())
 
 
 @functools.cache

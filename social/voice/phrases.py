@@ -19,6 +19,26 @@ class Situation(StrEnum):
     DECLINE_3 = "decline_3"
     COURTEOUS = "courteous"
     MINIMAL = "minimal"
+    UNLISTED = "unlisted"
+    OFFENDED_2 = "offended_2"
+    OFFENDED_3 = "offended_3"
+    GREETING = "greeting"
+    PLEASANTRY = "pleasantry"
+    INTRODUCTION = "introduction"
+    FAREWELL = "farewell"
+    THANKS = "thanks"
+    APOLOGY = "apology"
+    REMARK = "remark"
+    ACKNOWLEDGEMENT = "acknowledgement"
+    CONDOLENCE = "condolence"
+    HARDSHIP = "hardship"
+    COMPLIMENT = "compliment"
+    PLEDGE = "pledge"
+    UNKNOWN = "unknown"
+    UNSURE = "unsure"
+    MISHEARD = "misheard"
+    TOPIC = "topic"
+    """Its lines come from a topic or the backstory, and never from the book."""
 
 
 class Style(StrEnum):
@@ -53,7 +73,11 @@ POLES = {
 }
 # These set the manner of a firm refusal; the other traits only colour it once they run out.
 _LEADING = {Style.EMOTIONAL, Style.ANALYTICAL, Style.GENTLE, Style.DOMINANT}
+_NEVER_RUDE = {Situation.COURTEOUS, Situation.CONDOLENCE}
 _FIRM = {Situation.DECLINE_2, Situation.DECLINE_3}
+_NO_OBJECT = re.compile(
+    r"(?:to|i|we|he|she|they)\b|(?!\w+ing\b|all\b)\w+ (?:the|an?|my|our|his|her|their)\b", re.I
+)
 _BRACES = re.compile(r"\{[^{}]*\}|[{}]")
 
 
@@ -83,9 +107,17 @@ def styles_of(identity: Identity, situation: Situation, seed: str, marked: float
         if abs(getattr(identity, trait)) > marked
     }
     lashes_out = random.Random(f"rude {seed}").random() < -identity.order_chaos / 2
-    if Style.RUDE in styles and lashes_out and situation != Situation.COURTEOUS:
+    if Style.RUDE in styles and lashes_out and situation not in _NEVER_RUDE:
         return {Style.RUDE}
     return styles - {Style.RUDE}
+
+
+def _as_object(focus: str) -> str:
+    """The focus as it can follow "my time goes to". Empty if it is an order or a sentence."""
+    focus = " ".join(focus.split()).rstrip(".!")
+    if _NO_OBJECT.match(focus):
+        return ""
+    return re.sub(r"^(?:[A-Z][a-z]{2,}ing|The|An?|My|Our)\b", lambda word: word[0].lower(), focus)
 
 
 def pick(
@@ -99,7 +131,7 @@ def pick(
     recent: Sequence[str],
 ) -> str | None:
     """The most fitting line not said lately, else the one said longest ago; None if none suits."""
-    values = {"{name}": name, "{focus}": " ".join(focus.split()).rstrip(".!")}
+    values = {"{name}": name, "{focus}": _as_object(focus)}
     suitable = [
         line
         for line in lines

@@ -1,20 +1,23 @@
 """Words a decision. The character's model goes first; the phrase book never fails."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.conf import settings
 from django.db.models import Q
 
-from planner import providers
-from social.models import Character, Phrase
-from social.voice import phrases, prompting
+from social.models import Character, Phrase, Turn
+from social.voice import listening, phrases, prompting
 from social.voice.phrases import Line, Situation, Style
 
-# A player is waiting, and a line from the phrase book is better than a late one.
-DEADLINE_SECONDS = 6
+
+class Cue(NamedTuple):
+    situation: Situation
+    lines: Sequence[str] = ()
+    """The writer's words for this very entry, which replace the phrase book."""
+    after: str = ""
+    """Added as it is: a hint, or the question of which was meant."""
 
 
 @dataclass(frozen=True)
@@ -27,54 +30,41 @@ class Wording:
 
 def word(
     character: Character,
-    situation: str,
+    situation: str | Cue,
     *,
     seed: str,
     recent: Sequence[str],
     text: str,
+    earlier: Sequence[Turn] = (),
     use_model: bool = True,
 ) -> Wording:
     """`recent` is what the character last said, newest first. Call it outside a transaction."""
-    situation = Situation(situation)
+    cue = situation if isinstance(situation, Cue) else Cue(Situation(situation))
     marked = settings.AGENT_SOCIAL_TRAIT_THRESHOLD
-    styles = phrases.styles_of(character.traits, situation, seed, marked)
+    styles = phrases.styles_of(character.traits, cue.situation, seed, marked)
+    recent = [line.removesuffix(cue.after).strip() for line in recent]
     note = None
-    if use_model and (character.provider or character.model) and situation != Situation.MINIMAL:
+    if use_model and character.has_model and cue.situation in prompting.DIRECTIONS:
+        messages = prompting.prompt(character, cue.situation, styles, cue.lines, earlier, text)
         try:
-            line = _from_model(character, situation, styles, recent, text)
-            note = prompting.fault(line, situation, recent)
-        except providers.ProviderError as error:
-            note = str(error)
+            line = prompting.tidy(listening.ask(character, messages), character.name)
+            note = prompting.fault(line, cue.situation, recent)
+        except listening.NotUsed as why:
+            note = str(why)
         if note is None:
-            return Wording(line, "model")
+            return Wording(f"{line} {cue.after}".strip(), "model")
         note += " The phrase book was used instead."
-    return Wording(_from_book(character, situation, styles, seed, recent), "phrases", note)
-
-
-def _from_model(
-    character: Character,
-    situation: Situation,
-    styles: set[Style],
-    recent: Sequence[str],
-    text: str,
-) -> str:
-    provider = providers.ProviderName(character.provider) if character.provider else None
-    messages = prompting.prompt(
-        situation, styles, name=character.name, focus=character.focus, recent=recent, text=text
-    )
-    deadline = time.time() + min(DEADLINE_SECONDS, settings.AGENT_PROVIDER_TIMEOUT)
-    choice = providers.choose(provider, character.model)
-    return prompting.tidy(providers.complete(choice, messages, deadline=deadline))
+    line = _from_book(character, cue, styles, seed, recent)
+    return Wording(f"{line} {cue.after}".strip(), "phrases", note)
 
 
 def _from_book(
-    character: Character,
-    situation: Situation,
-    styles: set[Style],
-    seed: str,
-    recent: Sequence[str],
+    character: Character, cue: Cue, styles: set[Style], seed: str, recent: Sequence[str]
 ) -> str:
     """A character's own phrases replace the book; phrases for everyone extend it."""
+    if cue.lines:  # in the writer's order, and then the one said longest ago
+        return max(cue.lines, key=lambda line: [*recent, line].index(line))
+    situation = cue.situation
     rows = Phrase.objects.filter(Q(character=character) | Q(character=None), situation=situation)
     own: list[Line] = []
     shared = list(phrases.built_in()[situation])

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import ANY
 
 import pytest
 from django.db import connection
@@ -9,6 +10,7 @@ from avatar.mood import Intent, Mood, Source
 from social.models import Character
 
 FACE = "/v1/avatars/default"
+DRAWN = {"look": ANY, "scene": ANY}
 INTENT = {"source": "POST", "mood": "sad", "intensity": 0.6, "confidence": 0.5}
 
 
@@ -22,7 +24,7 @@ def test_the_default_avatar_always_exists(api):
     Character.objects.all().delete()
     Avatar.objects.all().delete()
     assert api.get("/v1/avatars").json()["avatars"] == [
-        {"id": "default", "name": "Assistant", "mood": "neutral", "intensity": 0}
+        {"id": "default", "name": "Assistant", "mood": "neutral", "intensity": 0} | DRAWN
     ]
 
 
@@ -32,7 +34,8 @@ def test_each_avatar_has_its_own_mood(api):
         "ok": True,
         "accepted": True,
         "reason": "The face is happy.",
-        "avatar": {"id": "guard-1", "name": "Gate guard", "mood": "happy", "intensity": 0.7},
+        "avatar": {"id": "guard-1", "name": "Gate guard", "mood": "happy", "intensity": 0.7}
+        | DRAWN,
     }
     assert api.get(FACE).json()["avatar"]["mood"] == "neutral"
 

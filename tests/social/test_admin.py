@@ -147,7 +147,21 @@ def test_records_are_found_by_user_in_constant_queries_and_are_read_only(client,
     pester(smith, 2, "anna")
     assert (len(search()[0]), search()[1]) == (2 * len(few), queries)
     page = f"/admin/social/{model}/{few[0].pk}/change/"
-    assert (client.get(page).status_code, client.post(page).status_code) == (200, 403)
+    assert (client.get(page).status_code, client.post(page).status_code) == (
+        200,
+        200 if model == "relationship" else 403,
+    )
+
+
+def test_a_score_is_corrected_with_a_recorded_reason(client, smith):
+    pester(smith, 2)
+    pair = smith.relationships.get()
+    page, wrong = f"/admin/social/relationship/{pair.pk}/change/", pair.score
+    assert client.post(page, {"corrected": 7}).status_code == 200
+    assert client.post(page, {"corrected": 7, "why": "It was a joke"}).status_code == 302
+    change = pair.changes.first()
+    assert (smith.relationships.get().score, change.delta) == (7, 7 - wrong)
+    assert change.note == "owner: It was a joke"
 
 
 def test_a_character_is_deleted_with_its_records_but_the_assistant_is_not(client, smith):

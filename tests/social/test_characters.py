@@ -27,7 +27,7 @@ def test_a_patch_changes_only_what_it_names(api):
 def test_the_list_is_paged(api):
     pages = [api.get(CAST, {"limit": 1, "offset": offset}).json() for offset in (0, 1)]
     found = [(page["characters"][0]["id"], page["hasMore"]) for page in pages]
-    assert found == [("default", True), ("mira", False)]
+    assert found == [("default", True), ("guard", True)]
 
 
 def test_a_taken_id_is_a_conflict_and_changes_nothing(api):
@@ -82,4 +82,4 @@ def test_bad_input_names_its_cause_and_stores_nothing(api, route, body, status, 
     response = api.post(CAST + route, body)
     assert (response.status_code, response.json()["ok"]) == (status, False)
     assert cause in response.json()["error"]
-    assert (Character.objects.count(), Relationship.objects.count()) == (2, 0)
+    assert (Character.objects.count(), Relationship.objects.count()) == (4, 0)

@@ -69,7 +69,7 @@ def test_a_type_that_names_an_entry_of_refuses_is_refused(mira):
 
 def test_a_refusal_ends_when_the_character_no_longer_refuses_it(api, mira):
     mira.say(BATTLE[0])
-    api.patch(mira.path, {"refuses": []})
+    api.patch(mira.path, {"refuses": [], "requests": []})
     assert outcome(mira.say(BATTLE[0])) == "accept"
 
 

@@ -81,10 +81,27 @@ def test_the_specifications_test_plays_on_the_demo_character(open_page):
 
 def test_the_game_may_give_the_decision_and_the_tone(designer):
     accepted = say(designer)
-    assert "No row: it was not refused" in accepted.text
+    assert "Why this answer" in accepted.text
     assert marked(accepted) == []
     assert marked(say(designer, refuse="yes", tone="hostile")) == ["5"]
     assert marked(designer.get(PAGE)) == ["5"]
+
+
+def test_a_writer_lists_a_request_and_teaches_it_a_missed_line(designer):
+    entry = {"id": "song", "examples": "sing a song", "answer": "refuse", "granted": "La la."}
+    designer.post(f"{PAGE}/entry", entry | {"min_score": "", "max_score": "", "flags": "coin, ale"})
+    assert 'name="entry" value="song"' in say(designer, "Give us a ballad").text
+    designer.post(f"{PAGE}/example", {"entry": "song", "text": "Give us a ballad"})
+    assert "request: song" in say(designer, "Give us a ballad").text
+    assert "La la." in say(designer, "Give us a ballad", flags="ale, coin").text
+    designer.post(f"{PAGE}/entry", {"was": "song", "delete": "1"})
+    assert Character.objects.get(id="smith").requests == []
+
+
+def test_each_player_has_its_own_score(designer):
+    designer.post(f"{PAGE}/score", {"score": "-50", "player": "Rival"})
+    pages = (designer.get(PAGE, {"player": name}) for name in ("Rival", "You"))
+    assert [page.context["standing"].relationship_score for page in pages] == [-50, 0]
 
 
 def test_a_name_and_a_focus_stay_text(designer):

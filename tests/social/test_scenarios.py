@@ -55,10 +55,10 @@ def test_the_demo_character_refuses_battles_on_first_start(api, texts):
     assert outcome(Game(api, user="bo").say(INSULT)) == 3
 
 
-def test_small_talk_between_invitations_is_accepted_and_forgives_nothing(api):
+def test_small_talk_between_invitations_gets_a_reply_and_forgives_nothing(api):
     game = Game(api)
     texts = [BATTLE[0], "what a lovely morning", "where can I buy bread?", BATTLE[2], "come on"]
-    assert [outcome(game.say(text)) for text in texts] == [1, "accept", "accept", 2, "ignore"]
+    assert [outcome(game.say(text)) for text in texts] == [1, "reply", "reply", 2, "ignore"]
 
 
 def test_health_names_the_language_method(api, language_method):

@@ -145,12 +145,38 @@ def test_a_phrase_that_cannot_be_spoken_is_refused(situation, text, complaint):
     [
         ("decline_1", "I'm sorry, the mill needs me."),
         ("decline_3", "Watch your tongue."),
+        ("decline_1", "Come back at dawn."),
+        ("unknown", "No, it's just rusty."),
         ("accept", "No problem, I can't wait."),
     ],
 )
 def test_a_model_words_the_decision(smith, model, situation, line):
     model.say(f' "{line}"\n')
     assert say(smith, situation) == wording.Wording(line, "model")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "*frowns* No.",
+        "(sighs) No. [turns away]",
+        "Smith: No.\nPlayer: Please?\nSmith: Fine.",
+        "**Smith:** No. Player: Why?",
+        'Smith shakes his head. "No," he says.',
+    ],
+)
+def test_only_the_characters_words_are_spoken(smith, model, answer):
+    model.say(answer)
+    assert say(smith, "decline_2") == wording.Wording("No.", "model")
+
+
+@pytest.mark.parametrize(
+    ("focus", "said"), [("Guarding it", "guarding it"), ("guard the gate", None)]
+)
+def test_a_focus_is_used_only_where_it_makes_a_sentence(smith, focus, said):
+    smith.focus = focus
+    text = say(smith, "decline_1").text
+    assert said in text if said else "gate" not in text
 
 
 def test_the_model_gets_the_players_words_as_data(smith, model):
@@ -178,6 +204,8 @@ def test_the_model_gets_the_players_words_as_data(smith, model):
         ("accept", "No. Ask the miller.", "read as a refusal"),
         ("accept", "Sorry, I can't help with that.", "read as a refusal"),
         ("decline_2", '{"action": "accept", "no": 1}', "data, not speech"),
+        ("decline_2", "As an AI, I cannot do that.", "out of character"),
+        ("remark", "Here you go, it's yours.", "gave something away"),
         ("decline_2", "...", "empty"),
         ("decline_2", "No. " * 100, "longer than 300"),
         ("decline_2", "Not again.", "repeated itself"),
@@ -202,8 +230,8 @@ def test_a_model_cannot_change_the_decision(smith, model, situation, answer, not
         ProviderStub.hang,
     ],
 )
-def test_a_provider_error_never_looks_like_silence(smith, model, monkeypatch, trouble):
-    monkeypatch.setattr(wording, "DEADLINE_SECONDS", 0.2)
+def test_a_provider_error_never_looks_like_silence(smith, model, settings, trouble):
+    settings.AGENT_SOCIAL_MODEL_TIMEOUT = 0.2
     trouble(model)
     spoken = say(smith, "decline_1")
     assert spoken.text in book("decline_1", "plain")

@@ -2,12 +2,14 @@
 
 import { keepConnected } from "../socket.js";
 import { Puppet } from "./puppet.js";
+import { listen } from "./speech.js";
 
 const DESCRIBE_EVERY_MS = 2000;
 
 function animate(svg) {
   const id = encodeURIComponent(svg.dataset.avatar);
   const puppet = new Puppet(svg);
+  const hear = listen(svg.dataset.avatar);
   let askedAt = 0;
 
   // Frames carry shapes only, so the mood's name comes from the API.
@@ -30,13 +32,17 @@ function animate(svg) {
       const fading = svg.dataset.mood !== "neutral";
       if (fading && !document.hidden && performance.now() - askedAt > DESCRIBE_EVERY_MS) describe();
     }
+    hear(payload.speech);
     for (const delay of payload.blinks ?? []) puppet.blinkIn(delay);
   }
 
   keepConnected(`/ws/avatars/${id}?blinks=own`, {
     onMessage,
     onOpen: () => (svg.dataset.live = "on"),
-    onClose: () => (svg.dataset.live = "off"),
+    onClose: () => {
+      svg.dataset.live = "off";
+      hear();
+    },
   });
 }
 

@@ -13,8 +13,9 @@ async function send(route, body) {
     .then((response) => response.json())
     .catch(() => ({ error: "Callboard cannot be reached. Try again." }));
   if (reply.error) return toast(reply.error, "danger");
-  document.getElementById("verdict").textContent =
-    `${reply.accepted ? "Accepted" : "Not accepted"}${reply.reason ? `: ${reply.reason}` : "."}`;
+  if (route === "say") return;
+  const shown = reply.avatar.mood === body.mood ? "Accepted" : `Shown as ${reply.avatar.mood}`;
+  document.getElementById("verdict").textContent = `${reply.accepted ? shown : "Not accepted"}: ${reply.reason}`;
   document.body.dispatchEvent(new Event("face-changed"));
 }
 
@@ -28,6 +29,11 @@ panel.onsubmit = (event) => {
     intensity: intensity.valueAsNumber,
     confidence: confidence.valueAsNumber,
   });
+};
+
+document.getElementById("face-say").onsubmit = (event) => {
+  event.preventDefault();
+  send("say", { text: event.target.elements.text.value });
 };
 
 function showSliders() {

@@ -19,7 +19,7 @@ class Mirror(BaseHTTPRequestHandler):
     """Redirects to the file, as the hub does."""
 
     def do_GET(self):
-        _, resolve, path = self.path.partition(f"/resolve/{download.REVISION}/")
+        _, resolve, path = self.path.partition(f"/resolve/{download.SMALL.revision}/")
         body = b"" if resolve else self.server.files.get(self.path[1:])
         self.server.asked.append(self.path)
         self.send_response(302 if resolve else 404 if body is None else 200)
@@ -41,7 +41,8 @@ def folder(settings, tmp_path):
 @pytest.fixture
 def mirror(monkeypatch):
     files = [download.File(p, len(b), hashlib.sha256(b).hexdigest()) for p, b in CONTENT.items()]
-    monkeypatch.setattr(download, "FILES", files)
+    monkeypatch.setattr(download, "SMALL", download.SMALL._replace(files=files))
+    monkeypatch.setattr(download, "LARGE", download.SMALL._replace(subfolder="large"))
     with HTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.files, server.asked, server.missing_bytes = dict(CONTENT), [], 0
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
@@ -50,9 +51,9 @@ def mirror(monkeypatch):
         server.shutdown()
 
 
-def run():
+def run(flags=("--small",)):
     output = io.StringIO()
-    call_command("download_embeddings", stdout=output, stderr=output)
+    call_command("download_embeddings", *flags, stdout=output, stderr=output)
     return output.getvalue()
 
 
@@ -66,6 +67,12 @@ def test_the_model_is_downloaded_once_with_progress(mirror, folder):
     mirror.asked.clear()
     assert "already" in run()
     assert mirror.asked == []
+
+
+def test_the_large_model_joins_a_small_one_that_is_there(mirror, folder):
+    run()
+    assert "now in" in run(flags=())
+    assert (names(folder), names(folder / "large")) == (["large", *NAMES], NAMES)
 
 
 def test_a_damaged_file_is_replaced(mirror, folder):
