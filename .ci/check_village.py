@@ -35,7 +35,7 @@ def passes(shared, server, village, reader):
 
 def takes_no_offence(server, reader):
     lines = json.loads(HELD.read_text("utf-8"))["game_talk"]
-    url = f"{server.url}/v1/characters/guard/messages"
+    url = f"{server.url}/v1/characters/hale/messages"
     bodies = ({"userId": str(number), "text": text} for number, text in enumerate(lines))
     answers = (httpx.post(url, json=body, timeout=120, trust_env=False).json() for body in bodies)
     hostile = sum(answer["tone"] == "hostile" for answer in answers)

@@ -58,7 +58,7 @@ def receive(character: Character, message: Incoming) -> Answer:
     with relationships.locked(character, message.user_id) as (relationship, now):
         window, score = records.Window(relationship, now), relationship.score
         request = requests.identify(character, message, reading, meaning, window, score)
-        meaning = _as_decided(meaning, request)
+        meaning = _as_decided(meaning, request, message.text)
         persistence = window.persistence(request.key)
         standing, repeats = relationships.describe(relationship), persistence.persistence_level
         refused = request.verdict is Verdict.REFUSED
@@ -154,14 +154,15 @@ def _granted(request: Request) -> bool:
     return request.verdict is Verdict.GRANTED
 
 
-def _as_decided(meaning: Meaning, request: Request) -> Meaning:
+def _as_decided(meaning: Meaning, request: Request, text: str) -> Meaning:
     """The records may show that a vague message presses for an earlier request."""
     if request.verdict is Verdict.ABUSE:
         return replace(meaning, entry=None, options=())
     if _granted(request) or request.verdict is Verdict.REFUSED:
         if meaning.act in ABUSE:
             return meaning
-        return replace(meaning, act=Act.REQUEST, entry=request.entry, options=())
+        doubtful = meaning.doubtful or bool(meaning.options and not language.nudges(text))
+        return replace(meaning, act=Act.REQUEST, entry=request.entry, options=(), doubtful=doubtful)
     return meaning
 
 

@@ -79,6 +79,7 @@ def things(team, settings, monkeypatch):
         "artefact_id": artefact.pk,
         "avatar_id": AVATAR,
         "character_id": CHARACTER,
+        "user_id": "ada",
     }
 
 

@@ -73,7 +73,7 @@ def test_a_happy_face_reaches_anger_by_way_of_calm(db, time_machine, happy_for):
 
 @pytest.mark.proof
 def test_a_browser_sees_the_mouth_move_and_the_caption_appear(open_page):
-    page = open_page("/face/guard")
+    page = open_page("/face/hale")
     expect(page.locator("svg.face")).to_have_attribute("data-live", "on")
     page.evaluate("() => { speechSynthesis.speak = ({ text }) => (window.heard = text); }")
     page.get_by_label("Read aloud").check()

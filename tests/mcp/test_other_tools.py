@@ -31,7 +31,7 @@ def test_the_face_has_three_resources(assistant):
     assert list(texts) == ["spec", "emotions", "state"]
     assert "For 1000 ms after an accepted intent" in texts["spec"]
     assert "| angry | 0.6 | neutral, calm, angry |" in texts["emotions"]
-    assert json.loads(texts["state"]).keys() == {"id", "name", "mood", "intensity"}
+    assert json.loads(texts["state"]).keys() == {"id", "name", "mood", "intensity", "look", "scene"}
     with pytest.raises(MCPError, match="There is no resource"):
         assistant.ask("read_resource", "ai-face://resources/keys")
 

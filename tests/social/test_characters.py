@@ -27,7 +27,7 @@ def test_a_patch_changes_only_what_it_names(api):
 def test_the_list_is_paged(api):
     pages = [api.get(CAST, {"limit": 1, "offset": offset}).json() for offset in (0, 1)]
     found = [(page["characters"][0]["id"], page["hasMore"]) for page in pages]
-    assert found == [("default", True), ("guard", True)]
+    assert found == [("default", True), ("hale", True)]
 
 
 def test_a_taken_id_is_a_conflict_and_changes_nothing(api):

@@ -120,7 +120,7 @@ def test_discounts_and_credit_are_told_apart(api, language_method):
 
 @pytest.mark.proof
 def test_the_large_model_reads_paraphrases_and_plays_the_specifications_test(api, large_model):
-    assert read(Game(api, "guard").say("Might I borrow that halberd?"))[1] == "borrow_weapon"
+    assert read(Game(api, "hale").say("Might I borrow that halberd?"))[1] == "borrow_weapon"
     for game in (Game(api), Game.with_new(api, refuses=["join the battle"])):
         assert [outcome(game.say(text)) for text in BATTLE] == [1, 2, "ignore"]
 

@@ -35,8 +35,8 @@ def test_a_bad_save_changes_nothing(api):
 
 
 def test_an_export_imports_whole_and_a_deletion_leaves_nothing(api):
-    Phrase.objects.create(character_id="guard", situation="greeting", text="Halt.")
-    file = api.get("/v1/characters/guard/export").json()
+    Phrase.objects.create(character_id="hale", situation="greeting", text="Halt.")
+    file = api.get("/v1/characters/hale/export").json()
     for _ in ("created", "replaced"):
         assert api.post("/v1/characters/twin/import", file).status_code == 200
         twin = api.get("/v1/characters/twin/export").json()["character"]
