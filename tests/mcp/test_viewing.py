@@ -1,10 +1,12 @@
-from base64 import b64decode
+from base64 import b64decode, b64encode
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import pytest
 from PIL import Image
 
 from planner.scene.reference import example
+from tests.level import LEVEL_JSON
 from tests.mcp.connecting import decide, session_of
 
 
@@ -49,3 +51,21 @@ def test_a_plan_looks_the_same_before_it_is_proposed_and_while_it_waits(assistan
 )
 def test_a_picture_that_cannot_be_made_is_told_why(assistant, arguments, reason):
     assert reason in assistant.refusal("view_level", **arguments)
+
+
+def test_a_connected_editor_is_asked_for_its_viewport(assistant, site):
+    desk, shot = "/v1/editors/viewport", BytesIO()
+    Image.new("RGB", (300, 168), "teal").save(shot, "PNG")
+    editor = {"project": "Game", "level": LEVEL_JSON, "answers": ["screenshot"]}
+    site.http.put(desk, json=editor).raise_for_status()
+    site.http.post(f"{desk}/claim", json={"claimId": "first"}).raise_for_status()
+    with ThreadPoolExecutor(1) as pool:
+        asking = pool.submit(view, assistant, editorId="viewport", view="viewport")
+        claim = site.http.post(f"{desk}/claim", json={"claimId": "next", "waitSeconds": 10})
+        (question,) = claim.json()["questions"]
+        answer = {
+            "questionId": question["questionId"],
+            "image": b64encode(shot.getvalue()).decode(),
+        }
+        site.http.post(f"{desk}/answers", json=answer).raise_for_status()
+        assert asking.result()[0].getpixel((0, 0)) == (0, 128, 128)

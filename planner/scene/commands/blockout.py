@@ -155,10 +155,15 @@ class _Walled(Blockout):
     thickness: Positive = 20
 
     def wall(
-        self, part: str, frame: _Frame, length: float, openings: Iterable[Opening], past: float = 0
+        self,
+        part: str,
+        frame: _Frame,
+        length: float,
+        openings: Iterable[Opening],
+        past: tuple[float, float] = (0, 0),
     ) -> Iterator[_Piece]:
         """Centred on the frame's X axis. It reaches `past` each end, to close a corner."""
-        half, done = self.thickness / 2, -past
+        half, done = self.thickness / 2, -past[0]
         for start, end, bottom, top in sorted(opening.hole(length) for opening in openings):
             if start < max(done, 0) - 1e-6 or end > length + 1e-6 or top > self.height:
                 raise CannotApply(
@@ -169,7 +174,7 @@ class _Walled(Blockout):
             yield frame.piece(part, (start, -half, 0), (end, half, bottom))
             yield frame.piece(part, (start, -half, top), (end, half, self.height))
             done = end
-        yield frame.piece(part, (done, -half, 0), (length + past, half, self.height))
+        yield frame.piece(part, (done, -half, 0), (length + past[1], half, self.height))
 
 
 class Wall(_Walled):
@@ -219,7 +224,7 @@ class Room(_Walled):
     """Each needs a side. North is +X, and east is +Y."""
     ceiling: Flag = False
     omit: tuple[Side, ...] = ()
-    """Walls to leave out, where it shares one with the next room."""
+    """Walls to leave out, where the next room has one. The two insides are `thickness` apart."""
 
     @model_validator(mode="after")
     def _openings_have_walls(self) -> Self:
@@ -229,6 +234,8 @@ class Room(_Walled):
 
     def pieces(self, level: Level) -> Iterator[_Piece]:
         middle, sizes, thick = _foot(level, self.center), (self.size_x, self.size_y), self.thickness
+        # A shared wall has its corners already.
+        past = {side: 0 if side in self.omit else thick for side in SIDES}
         for side, (axis, sign) in SIDES.items():
             if side in self.omit:
                 continue
@@ -236,13 +243,13 @@ class Room(_Walled):
             start = middle + (Vec(out, back, 0) if axis == 0 else Vec(back, out, 0))
             frame = _Frame(start, Rot(0.0, 90.0 if axis == 0 else 0.0, 0.0))
             own = (opening for opening in self.openings if opening.side == side)
-            yield from self.wall(
-                side.title(), frame, sizes[1 - axis], own, past=thick * (axis == 0)
-            )
+            corners = (past["west"], past["east"]) if axis == 0 else (0, 0)
+            yield from self.wall(side.title(), frame, sizes[1 - axis], own, corners)
         if self.ceiling:
-            x, y = self.size_x / 2 + thick, self.size_y / 2 + thick
-            frame = _Frame(middle, Rot(0.0, 0.0, 0.0))
-            yield frame.piece("Ceiling", (-x, -y, self.height), (x, y, self.height + 20))
+            x, y = self.size_x / 2, self.size_y / 2
+            low = (-x - past["south"], -y - past["west"], self.height)
+            high = (x + past["north"], y + past["east"], self.height + 20)
+            yield _Frame(middle, Rot(0.0, 0.0, 0.0)).piece("Ceiling", low, high)
 
     def sentence(self, subject: str) -> str:
         size = f"{show(self.size_x)} by {show(self.size_y)} cm"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT = 480, 270
 _MOST_DRAWN = 200
-_LETTER = 9
+_LETTER = 10
 
 SIGNS: dict[Kind, str] = {
     "moved": "M-7 0H7M2-4L7 0L2 4",

@@ -11,6 +11,7 @@ import httpx
 import pytest
 from jsonschema import validate
 
+from config.mcp.tools import TOOLS
 from planner.drafting import asking
 from planner.drafting.budget import tokens
 from planner.drafting.loop import GaveUp, Loop
@@ -92,6 +93,18 @@ def test_the_server_compiles_the_schema_of_every_command(llama):
     }
     answer = llama.post("/v1/chat/completions", json=body).raise_for_status().json()
     assert '"actions"' in answer["choices"][0]["message"]["content"]
+
+
+def test_the_server_compiles_the_schema_of_every_mcp_tool(llama):
+    """As one answer's schema, since the list itself would not fit so small a context."""
+
+    def begins(*schemas):
+        body = {"prompt": "Hi", "json_schema": {"anyOf": schemas}, "n_predict": 1, "temperature": 0}
+        return llama.post("/completion", json=body).json().get("content", "")[:1]
+
+    assert begins(*(tool.schema for tool in TOOLS.values())) == "{"
+    # It goes on without a grammar that does not compile.
+    assert begins({"type": "string", "minLength": 2001}) != '"'
 
 
 def test_our_count_of_tokens_is_no_lower_than_a_real_one(llama):
