@@ -100,7 +100,9 @@ def cutting_through(level: Level, box: Box, ignoring: Collection[str] = ()) -> C
     """The ground, or the top of something wider, if that passes through the box."""
     base, top = box.low[2], box.high[2]
     found = []
-    if (ground := ground_under(level, box)) and ground[0] > base + SLACK:
+    ground = ground_under(level, box)
+    # Under its middle too, or a floor would be sunk in the hill that starts at its edge.
+    if ground and ground[0] > base + SLACK and level.ground_at(*box.centre[:2]) is not None:
         found.append(Contact(ground[1] - base, None))
     for placed in level.within((*box.centre[:2], base + SLACK), (*box.centre[:2], top)):
         other = placed.box

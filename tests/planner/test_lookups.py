@@ -137,3 +137,7 @@ def test_the_fix_that_a_check_gives_mends_what_it_found():
     assert (finding["kind"], finding["count"], len(finding["examples"])) == ("floating", 2, 1)
     mended = rehearse([Action.model_validate(finding["fix"])], SCENE).level
     assert ask("check_level", Scene(mended), where=barrels)["total"] == 0
+
+
+def test_a_floor_is_not_sunk_in_the_hill_that_starts_at_its_edge():
+    assert ask("check_level", where={"names": ["Floor"]})["total"] == 0
