@@ -26,6 +26,8 @@ _MOST_FRAMES = 40
 _MOST_GHOSTS = 100
 _MOST_TRIED = 400
 _CROWD = 150
+_OUTLINE = 0.62
+"""How bright an edge is, against its face."""
 _LONGEST_LABEL = 24
 _SUN = (-0.45, -0.2, 0.87)
 # Mid tones, and grey that is partly clear, can be read on a light page and on a dark one.
@@ -143,7 +145,7 @@ class Painting:
         hidden = (front.faces >= 0) & (back.depth < front.depth - 1)
         pixels[hidden] = _packed(table * (1, 1, 1, 0.55))[self._faces[hidden]]
         # Faint things get faint lines, which on uneven ground make a grid that shows its shape.
-        lines = _packed(table * (0.62, 0.62, 0.62, 1.4) + (0, 0, 0, 20))
+        lines = _packed(table * (_OUTLINE, _OUTLINE, _OUTLINE, 1.4) + (0, 0, 0, 20))
         owners = self._outlines(np.minimum(front.depth, back.depth))
         pixels[owners >= 0] = lines[owners[owners >= 0]]
         return Image.fromarray(pixels.view(np.uint8).reshape(*pixels.shape, 4)).copy()
@@ -171,7 +173,8 @@ class Painting:
             if not piece.solid:
                 pen.regular_polygon((x, y, marker), 4, 45, self._colour(piece), (70, 78, 98, 255))
             elif n not in self._boxed:
-                pen.circle((x, y), line, self._colour(piece))
+                shade = tuple(int(value * _OUTLINE) for value in self._colour(piece)[:3])
+                pen.circle((x, y), line, shade)
             if piece.role == "deleted":  # not by colour alone
                 for r in (5 * line, -5 * line):
                     pen.line((x - r, y - abs(r), x + r, y + abs(r)), (130, 16, 22, 255), 2 * line)
