@@ -56,5 +56,5 @@ def plan_sketch(
 
 @register.inclusion_tag("map/level_map.html")
 def level_map(editor: "Editor") -> dict[str, object]:
-    """The interactive map. It fills its parent, and fetches the level by itself."""
+    """The 3D view and its panels. It fills its parent, and fetches the level by itself."""
     return {"editor": editor, "kinds": KINDS}

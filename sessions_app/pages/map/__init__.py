@@ -1,1 +1,1 @@
-"""The level, seen from above."""
+"""The level as pages show it, and what a plan does to it."""

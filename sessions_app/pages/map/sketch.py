@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from planner.scene.changes import Change
 from planner.scene.level import Level
-from sessions_app.pages.map.marks import Kind
 
 if TYPE_CHECKING:
     from planner.scene.picture.prints import Print
@@ -15,14 +14,6 @@ if TYPE_CHECKING:
 WIDTH, HEIGHT = 480, 270
 _MOST_DRAWN = 200
 _LETTER = 10
-
-SIGNS: dict[Kind, str] = {
-    "moved": "M-7 0H7M2-4L7 0L2 4",
-    "turned": "M4 4A5.6 5.6 0 1 1 5-2.5M6-7V-2H1",
-    "changed": "M0-5L5 4H-5Z",
-    "new": "M-5 0H5M0-5V5",
-    "deleted": "M-6-6L6 6M6-6L-6 6",
-}
 
 
 @dataclass(frozen=True, slots=True)

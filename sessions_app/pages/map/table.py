@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from django.core.paginator import Page, Paginator
 
@@ -13,13 +14,20 @@ from planner.scene.vectors import ONE, UNROTATED
 from planner.scene.wording import in_order
 from sessions_app.levels import store
 from sessions_app.levels.models import BULKY, Editor
-from sessions_app.pages.map.marks import Kind, kind_of
-from sessions_app.pages.map.sketch import SIGNS
+
+Kind = Literal["new", "deleted", "moved", "turned", "changed"]
 
 PAGE_ACTORS = 25
 _MOST_FIELDS = 8
 # Deletions come first, so that a long list cannot hide them.
 KINDS: tuple[Kind, ...] = ("deleted", "new", "moved", "turned", "changed")
+_SIGNS: dict[Kind, str] = {
+    "moved": "M-7 0H7M2-4L7 0L2 4",
+    "turned": "M4 4A5.6 5.6 0 1 1 5-2.5M6-7V-2H1",
+    "changed": "M0-5L5 4H-5Z",
+    "new": "M-5 0H5M0-5V5",
+    "deleted": "M-6-6L6 6M6-6L-6 6",
+}
 # The only mesh of a plain mesh actor, whose name tells people nothing.
 _ROOT_MESH = "StaticMeshComponent0 "
 _UNREMARKABLE = {
@@ -47,6 +55,18 @@ class Table:
     def position(self) -> str:
         page = self.page
         return f"{page.start_index():,} to {page.end_index():,} of {page.paginator.count:,}"
+
+
+def kind_of(change: Change) -> Kind:
+    """The most visible thing that happens to the actor."""
+    before, after = change.before, change.after
+    if before is None:
+        return "new"
+    if after is None:
+        return "deleted"
+    if before.location != after.location:
+        return "moved"
+    return "turned" if before.rotation != after.rotation else "changed"
 
 
 def table_of(
@@ -113,4 +133,4 @@ def _entry(change: Change, title: Callable[[str], str]) -> Entry:
             and not row.field.endswith("visibility")
             and (row.field, row.after) not in _UNREMARKABLE
         ]
-    return Entry(in_order(change.actor.title), kind, SIGNS[kind], differences)
+    return Entry(in_order(change.actor.title), kind, _SIGNS[kind], differences)

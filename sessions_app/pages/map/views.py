@@ -24,8 +24,7 @@ from sessions_app.levels import access, store
 from sessions_app.levels.models import Editor
 from sessions_app.pages.map import panels
 from sessions_app.pages.map.bodies import body_of, outline_of
-from sessions_app.pages.map.marks import kind_of
-from sessions_app.pages.map.table import table_of
+from sessions_app.pages.map.table import kind_of, table_of
 from sessions_app.protections.store import rules_of
 
 _MOST_GROUND_AREAS = 200

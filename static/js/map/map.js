@@ -52,7 +52,7 @@ class LevelMap extends HTMLElement {
       this.select([names.show], { reveal: true });
       this.show([names.show, names.beside]);
     });
-    for (const event of ["live-editors", "live-protections", "live-resync"]) document.body.addEventListener(event, () => this.#queue(this.#loadLevel));
+    for (const event of ["live-editors", "live-resync"]) document.body.addEventListener(event, () => this.#queue(this.#loadLevel));
     document.addEventListener("htmx:afterSettle", () => this.#queue(this.#loadPlan));
     this.#queue(this.#loadLevel);
   }

@@ -6,13 +6,11 @@ from uuid import uuid4
 import pytest
 from django.template import Context, Template
 
-from planner.scene.actors import Actor, Component
+from planner.scene.actors import Actor
 from planner.scene.changes import Change
 from planner.scene.level import Level
 from planner.scene.picture import staging
-from planner.scene.vectors import Rot, Vec
-from sessions_app.pages.map.glyphs import glyph_of
-from sessions_app.pages.map.marks import mark_of
+from planner.scene.vectors import Vec
 from sessions_app.pages.map.sketch import sketch
 from tests.level import LEVEL_JSON, sample_level
 
@@ -28,19 +26,6 @@ def shown(tag, *changes, editor="sandbox"):
 
 def edited(**values):
     return Change(CRATE, replace(CRATE, **values))
-
-
-@pytest.mark.parametrize(
-    ("mesh", "glyph"),
-    [("SM_Tree_Pine", "pine"), ("SM_FloorLamp", "lamp"), ("CUBE", "cube"), ("SM_Street", "mesh")],
-)
-def test_the_last_known_word_of_a_mesh_chooses_its_glyph(mesh, glyph):
-    assert glyph_of(Actor("A", components=(Component("M", mesh=f"/Game/{mesh}.{mesh}"),))) == glyph
-
-
-def test_a_mirrored_actor_keeps_its_footprint():
-    mark = mark_of(replace(CRATE, scale=Vec(-2, 1, 1), rotation=Rot(0, -90, 0)))
-    assert (mark.length, mark.width, mark.yaw) == (200, 100, 270)
 
 
 def test_the_table_gives_each_value_before_and_after():
