@@ -88,6 +88,12 @@ export class Camera {
     return scale > 0 && x > 0 && x < this.width && y > 0 && y < this.height;
   }
 
+  /** Whether a body stands between the eye and the target. */
+  isBlockedBy(body) {
+    const span = crossing(body, this.eye, this.forward);
+    return span !== null && span[1] < this.distance && (this.flat || span[1] > 0);
+  }
+
   /** For WebGL, column by column. */
   matrix() {
     const row = (way, factor, plus = 0) => [...way.map((value) => value * factor), plus - dot(way, this.eye) * factor];
@@ -114,16 +120,16 @@ export class Camera {
       if (!body.size || (at.scale > 0 && pixels < slack)) {
         if (at.scale > 0 && apart < Math.max(pixels, slack)) hits.push({ body, depth: at.depth });
       } else if (at.depth < body.radius * 2 || apart < pixels * 2) {
-        const depth = entering(body, start, way);
-        if (depth !== null && (this.flat || depth > 0)) hits.push({ body, depth });
+        const depth = crossing(body, start, way)?.[0];
+        if (depth !== undefined && (this.flat || depth > 0)) hits.push({ body, depth });
       }
     }
     return hits.sort((a, b) => a.depth - b.depth).map((hit) => hit.body);
   }
 }
 
-/** How far along a ray it enters a body's box, or null if it misses. */
-function entering({ centre, axes, size }, start, way) {
+/** How far along a ray it enters and leaves a body's box, or null if it misses. */
+function crossing({ centre, axes, size }, start, way) {
   const offset = between(start, centre);
   let [first, last] = [-Infinity, Infinity];
   axes.forEach((axis, n) => {
@@ -131,5 +137,5 @@ function entering({ centre, axes, size }, start, way) {
     const ends = [(apart - size[n] / 2) / speed, (apart + size[n] / 2) / speed];
     [first, last] = [Math.max(first, Math.min(...ends)), Math.min(last, Math.max(...ends))];
   });
-  return first <= last ? first : null;
+  return first <= last ? [first, last] : null;
 }

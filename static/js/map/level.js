@@ -2,6 +2,7 @@
 
 import { FORMS } from "./forms.js";
 
+const GIANT_TIMES = 8;
 const RADIANS = Math.PI / 180;
 
 /** Where an actor's own X, Y and Z point, by Unreal's rules. */
@@ -34,6 +35,10 @@ export class Level {
   mapName = "";
   ground = [];
   bodies = [];
+  /** A guess at a size this large would hide the rest, so these are only outlined. */
+  giants = new Set();
+  /** The height of the grid: under nearly everything. */
+  floor = 0;
   #byKey = new Map();
   #byName = new Map();
 
@@ -60,6 +65,11 @@ export class Level {
       this.#byName.set(body.name, body);
     }
     this.bodies = [...this.#byKey.values()];
+    const solids = this.bodies.filter(({ size }) => size);
+    const ranked = (value, share) => Float64Array.from(solids, value).sort()[Math.floor(solids.length * share)] ?? 0;
+    const usual = ranked(({ radius }) => radius, 0.75);
+    this.giants = new Set(solids.filter(({ guessed, tone, radius }) => guessed && tone !== "ground" && radius > usual * GIANT_TIMES));
+    this.floor = ranked(({ centre, size }) => centre[2] - size[2] / 2, 0.05);
     return regrouped;
   }
 }
@@ -81,6 +91,7 @@ export function figuresOf(level, plan, moment, selected) {
   const figures = [];
   for (const body of level.bodies) {
     const change = byName.get(body.name);
+    if (!change && level.giants.has(body)) continue;
     if (!change) figures.push({ body, ink: selected.has(body.name) ? "selected" : null, strength: body.tone === "ground" ? 0.15 : 0.5, alpha: 1 });
     else if (moment === "changes") figures.push({ body, ink: change.kind, strength: change.after && change.reshaped ? 0.3 : 0.85, alpha: change.after ? 1 : 0.6 });
   }

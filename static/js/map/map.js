@@ -18,7 +18,7 @@ class LevelMap extends HTMLElement {
   #kinds = new Map();
   #locks = { names: new Set(), areas: [], stamp: "" };
   #waiting = new Set();
-  #loading = Promise.resolve();
+  #lanes = { level: Promise.resolve(), problems: Promise.resolve() };
   #parts;
   #view;
   #outliner;
@@ -61,10 +61,11 @@ class LevelMap extends HTMLElement {
 
   /** Loads run in turn, so a slow answer cannot overwrite a newer one. Each waits at most once. */
   #queue(load) {
-    if (this.#waiting.has(load)) return this.#loading;
+    const lane = load === this.#loadProblems ? "problems" : "level"; // a check can take seconds
+    if (this.#waiting.has(load)) return this.#lanes[lane];
     this.#waiting.add(load);
     const run = () => this.#waiting.delete(load) && load();
-    return (this.#loading = this.#loading.then(run).catch((error) => {
+    return (this.#lanes[lane] = this.#lanes[lane].then(run).catch((error) => {
       // A lost connection has its own badge, and ends in a resync.
       if (error.name !== "TypeError" || !/fetch|load failed/i.test(error.message)) {
         toast(`The level could not be updated. ${error.message}`, "danger");
@@ -116,10 +117,11 @@ class LevelMap extends HTMLElement {
 
   #loadProblems = async () => {
     const { findings, outdated, tally } = this.#parts;
+    const { revision } = this.#level;
     findings.ariaBusy = "true";
     await this.#fill(findings, "/problems").finally(() => (findings.ariaBusy = null));
     tally.textContent = findings.firstElementChild.dataset.count;
-    outdated.hidden = true;
+    outdated.hidden = revision === this.#level.revision || this.#level.bodies.length <= MOST_CHECKED_LIVE;
   };
 
   #loadDetails = async () => {
@@ -143,9 +145,9 @@ class LevelMap extends HTMLElement {
   #named = (names) => [...names].map(this.#level.get).filter(Boolean);
 
   #fitLevel() {
-    const { bodies } = this.#level;
+    const { bodies, giants } = this.#level;
     // A floor can be far larger than what stands on it, and the sky is everywhere.
-    const things = bodies.filter(({ tone, form }) => tone !== "ground" && tone !== "air" && form !== "sun");
+    const things = bodies.filter((body) => !["ground", "air"].includes(body.tone) && body.form !== "sun" && !giants.has(body));
     this.#view.frame(things.length > 2 ? things : bodies, { strays: things.length > 200 ? 0.01 : 0, span: 1000 });
     this.#view.steered = this.#plan.changes.length > 0;
   }
@@ -195,11 +197,12 @@ class LevelMap extends HTMLElement {
     const moment = this.#parts.moments.querySelector(":checked").value;
     const figures = figuresOf(level, plan, moment, this.selected);
     const after = new Map(plan.changes.filter((change) => change.after).map((change) => [change.after.name, change.after]));
-    const bases = Float64Array.from(level.bodies.filter(({ size }) => size), ({ centre, size }) => centre[2] - size[2] / 2).sort();
     this.#view.show({
       figures,
       ground: level.ground,
-      floor: bases[Math.floor(bases.length / 20)] ?? 0,
+      floor: level.floor,
+      giants: [...level.giants],
+      focused: plan.changes.length > 0 || this.selected.size > 0,
       changes: moment === "changes" ? plan.changes : [],
       warned: moment === "before" ? [] : plan.problems.map((name) => after.get(name) ?? level.get(name)).filter(Boolean),
       selected: this.#named(this.selected).map((body) => (moment === "after" && after.get(body.name)) || body),

@@ -23,6 +23,7 @@ function treeOf(bodies) {
     node.children.sort((a, b) => Boolean(a.body) - Boolean(b.body) || byText(a.label, b.label));
     for (const child of node.children) all.push(Object.assign(child, { parent: node === root ? null : node }));
   }
+  for (const node of all.toReversed()) node.count = node.children.reduce((sum, child) => sum + child.count, node.body ? 1 : 0);
   return { root, nodes };
 }
 
@@ -115,7 +116,7 @@ export class Outliner {
   }
 
   #fill(item, { node, depth, opens }, index) {
-    const { body, label, children } = node;
+    const { body, label, count } = node;
     const [, swatch, name, small] = item.children;
     const note = body && this.#map.noteOn(body.name);
     Object.assign(item, { id: `outliner-${index}`, title: label, className: index === this.#active ? "active" : "" });
@@ -124,7 +125,7 @@ export class Outliner {
     item.style.setProperty("--depth", Math.min(depth, 8));
     swatch.className = body ? `swatch tone-${body.tone}` : "folder";
     name.textContent = label;
-    small.textContent = note || (body ? "" : children.length.toLocaleString("en"));
+    small.textContent = note || (body ? "" : count.toLocaleString("en"));
     small.className = note ? `is-${note}` : "";
   }
 

@@ -27,7 +27,7 @@ export class Overlay {
     this.font = getComputedStyle(canvas).fontFamily;
   }
 
-  draw({ camera, palette, plain, figures, changes, selected, hovered, warned, locked, areas }) {
+  draw({ camera, palette, plain, figures, changes, selected, hovered, warned, locked, areas, giants }) {
     const pen = this.#pen;
     [this.#camera, this.#palette, this.#taken] = [camera, palette, []];
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
@@ -37,6 +37,7 @@ export class Overlay {
     Object.assign(pen, { lineCap: "round", lineJoin: "round", textBaseline: "middle", textAlign: "center", font: `600 11px ${this.font}` });
 
     if (plain) this.#footprints(figures);
+    for (const body of giants.slice(0, MOST_OUTLINED)) this.#outline(body, css(palette.built, 0.25), 1);
     for (const area of areas) this.#area(area);
     for (const body of locked.slice(0, MOST_OUTLINED)) this.#outline(body, css(palette.locked, 0.8), 1, [3, 3]);
     if (hovered) this.#outline(hovered, css(palette.text, 0.5), 1);

@@ -1,5 +1,6 @@
 // Draws the level with WebGL. Each frame leaves out what is off the screen, draws the largest
-// bodies as shapes, and the rest as specks. While the camera moves on a slow machine, fewer are shapes.
+// bodies as shapes, and the rest as specks. While the camera moves on a slow machine, fewer are
+// shapes, and the picture is coarser.
 
 import { Camera, MARKER_PIXELS } from "./camera.js";
 import { FORMS, VERTEX_FLOATS, terrain } from "./forms.js";
@@ -7,7 +8,8 @@ import { programs } from "./shaders.js";
 
 const INSTANCE_FLOATS = 17;
 const SPECK_FLOATS = 7;
-const SHAPES = { fewest: 100, most: 12_000 };
+const SHAPES = { fewest: 60, most: 12_000, withoutACard: 1500 };
+const HIDING_PIXELS = 120;
 const SMALLEST_SHAPE = 3;
 const SLOW_FRAME_MS = 36;
 const SHADOW_PIXELS = 2048;
@@ -41,17 +43,20 @@ export class Renderer {
   #shadows;
   #sun = new Camera({ yaw: -0.55, pitch: 1.05, parallel: true });
   #ground = [];
-  #budget = 2000;
+  #most;
+  #budget;
   #lastMove = 0;
 
   /** Null where the browser has no WebGL 2. */
   static on(canvas) {
-    const gl = canvas.getContext("webgl2");
-    return gl && new Renderer(gl);
+    const fast = canvas.getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+    if (fast) return new Renderer(fast, SHAPES.most, 2000);
+    const slow = canvas.getContext("webgl2", { antialias: false });
+    return slow && new Renderer(slow, SHAPES.withoutACard, SHAPES.fewest);
   }
 
-  constructor(gl) {
-    this.#gl = gl;
+  constructor(gl, most, budget) {
+    [this.#gl, this.#most, this.#budget] = [gl, most, budget];
     this.#programs = programs(gl);
     this.#specks = { array: gl.createVertexArray(), floats: new Floats() };
     gl.bindVertexArray(this.#specks.array);
@@ -67,9 +72,10 @@ export class Renderer {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
-  draw({ camera, figures, palette, ground, floor, moving }) {
+  draw({ camera, figures, palette, ground, floor, moving, focused }) {
     const gl = this.#gl;
-    const ratio = Math.min(devicePixelRatio, 2);
+    const allowed = this.#shapesAllowed(moving);
+    const ratio = allowed < 150 ? 0.4 : allowed < 500 ? 0.7 : Math.min(devicePixelRatio, 2);
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * ratio));
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
 
@@ -77,7 +83,7 @@ export class Renderer {
     const grid = [...camera.target.slice(0, 2), gridStep(camera), camera.distance * 1.3];
     this.#add(this.#batch("floor", true), [grid[0], grid[1], floor - camera.distance / 500], WORLD, [grid[3] * 2, grid[3] * 2, 0], [0, 0, 0], 0.5, 2);
     this.#addGround(ground, palette);
-    this.#addFigures(camera, figures, palette, this.#shapesAllowed(moving), ratio);
+    this.#addFigures(camera, figures, palette, { allowed, ratio, focused });
     for (const { buffer, floats } of [this.#specks, ...this.#batches.values()]) {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       if (floats.length) gl.bufferData(gl.ARRAY_BUFFER, floats.values, gl.DYNAMIC_DRAW, 0, floats.length);
@@ -110,12 +116,12 @@ export class Renderer {
   #shapesAllowed(moving) {
     const [now, last] = [performance.now(), this.#lastMove];
     this.#lastMove = moving ? now : 0;
-    if (!moving) return SHAPES.most;
-    if (last) this.#budget *= now - last > SLOW_FRAME_MS ? 0.7 : 1.1;
-    return (this.#budget = Math.max(SHAPES.fewest, Math.min(SHAPES.most, this.#budget)));
+    if (!moving) return this.#most;
+    if (last) this.#budget *= now - last > SLOW_FRAME_MS ? Math.max(SLOW_FRAME_MS / (now - last), 0.2) * 0.8 : 1.1;
+    return (this.#budget = Math.max(SHAPES.fewest, Math.min(this.#most, this.#budget)));
   }
 
-  #addFigures(camera, figures, palette, allowed, ratio) {
+  #addFigures(camera, figures, palette, { allowed, ratio, focused }) {
     const sizes = new Float32Array(figures.length);
     const counts = new Uint32Array(256);
     figures.forEach(({ body }, n) => {
@@ -142,7 +148,8 @@ export class Renderer {
         values.set(colour, at + 4);
         return;
       }
-      const alpha = FORMS[form].sheer ? 0.12 : figure.alpha;
+      const hides = focused && sizes[n] > HIDING_PIXELS && !figure.ink && tone !== "ground" && camera.isBlockedBy(figure.body);
+      const alpha = FORMS[form].sheer || hides ? 0.12 : figure.alpha;
       const drawn = size ?? Array(3).fill(MARKER_PIXELS / camera.project(centre).scale);
       const batch = this.#batch(form, alpha < 1);
       batch.casts = Boolean(size) && alpha === 1;

@@ -28,7 +28,9 @@ export class View {
   #pointer = null;
   #frame = 0;
   #stale = false;
-  #moving = 0;
+  #moving = false;
+  #settling;
+  #drawnAt = 0;
 
   /** `map` has `selected`, `select(names)`, `reframe()` and `flip()`. */
   constructor(parts, map) {
@@ -76,11 +78,8 @@ export class View {
   steer(move) {
     this.steered = true;
     move(this.camera);
-    clearTimeout(this.#moving);
-    this.#moving = setTimeout(() => {
-      this.#moving = 0;
-      this.#redraw();
-    }, STILL_MS);
+    this.#moving = true;
+    clearTimeout(this.#settling);
     this.#redraw({ pointer: null });
   }
 
@@ -159,14 +158,26 @@ export class View {
     });
   }
 
+  /** The fine picture is drawn once the camera has rested, for longer where frames are slow. */
+  #settleSoon() {
+    const [now, last] = [performance.now(), this.#drawnAt];
+    this.#drawnAt = now;
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      [this.#moving, this.#drawnAt] = [false, 0];
+      this.#redraw();
+    }, STILL_MS + (last && Math.min(2 * (now - last), 1000)));
+  }
+
   #draw() {
     const [at, was] = [this.#pointer, this.#hovered];
     const [nearest] = at ? this.camera.bodiesAt(this.#bodies(), at.x, at.y, 4) : [];
     this.#hovered = nearest?.tone === "ground" ? undefined : nearest;
     if (!this.#stale && this.#hovered === was) return;
     this.#parts.overlay.classList.toggle("is-pointing", Boolean(this.#hovered));
-    const scene = { ...this.#scene, camera: this.camera, palette: this.#palette, moving: Boolean(this.#moving) };
+    const scene = { ...this.#scene, camera: this.camera, palette: this.#palette, moving: this.#moving };
     if (this.#stale) this.#renderer?.draw(scene);
+    if (this.#stale && this.#moving) this.#settleSoon();
     this.#stale = false;
     this.#overlay.draw({ ...scene, hovered: this.#hovered, plain: !this.#renderer });
   }
