@@ -30,7 +30,7 @@ function localiseTimes() {
 /** On a phone a table's rows are stacked, and each cell is shown with its column's name. */
 function labelCells() {
   for (const table of document.querySelectorAll(".scroll-x > table")) {
-    const names = [...(table.tHead?.rows[0].cells ?? [])].map((cell) => cell.textContent.trim().replace(/\s+/g, " "));
+    const names = [...(table.tHead?.rows[0].cells ?? [])].map((cell) => (cell.querySelector("strong") ?? cell).textContent.trim().replace(/\s+/g, " "));
     for (const cell of table.querySelectorAll(":scope > tbody > tr > td:not([colspan])")) cell.dataset.column = names[cell.cellIndex] ?? "";
   }
 }

@@ -9,6 +9,7 @@ import { programs } from "./shaders.js";
 const INSTANCE_FLOATS = 17;
 const SPECK_FLOATS = 7;
 const SHAPES = { fewest: 60, most: 12_000, withoutACard: 1500 };
+const SPECKS_A_SHAPE = 70;
 const HIDING_PIXELS = 120;
 const SMALLEST_SHAPE = 3;
 const SLOW_FRAME_MS = 36;
@@ -30,6 +31,14 @@ class Floats {
   }
 }
 
+/** A virtual machine or a remote desktop may draw WebGL in software. */
+function hasACard() {
+  const gl = document.createElement("canvas").getContext("webgl2");
+  const name = gl?.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+  gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  return !/swiftshader|llvmpipe|basic render/i.test(name);
+}
+
 export function colourOf({ body, ink, strength }, palette) {
   const own = palette[body.tone];
   return ink ? own.map((value, n) => value + (palette[ink][n] - value) * strength) : own;
@@ -49,10 +58,9 @@ export class Renderer {
 
   /** Null where the browser has no WebGL 2. */
   static on(canvas) {
-    const fast = canvas.getContext("webgl2", { failIfMajorPerformanceCaveat: true });
-    if (fast) return new Renderer(fast, SHAPES.most, 2000);
-    const slow = canvas.getContext("webgl2", { antialias: false });
-    return slow && new Renderer(slow, SHAPES.withoutACard, SHAPES.fewest);
+    const fast = hasACard();
+    const gl = canvas.getContext("webgl2", { antialias: fast });
+    return gl && (fast ? new Renderer(gl, SHAPES.most, 2000) : new Renderer(gl, SHAPES.withoutACard, SHAPES.fewest));
   }
 
   constructor(gl, most, budget) {
@@ -75,13 +83,14 @@ export class Renderer {
   draw({ camera, figures, palette, ground, floor, moving, focused }) {
     const gl = this.#gl;
     const allowed = this.#shapesAllowed(moving);
-    const ratio = allowed < 150 ? 0.4 : allowed < 500 ? 0.7 : Math.min(devicePixelRatio, 2);
+    const coarse = allowed < 150;
+    const ratio = coarse ? 0.45 : allowed < 500 ? 0.7 : Math.min(devicePixelRatio, 2);
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * ratio));
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
 
     for (const { floats } of [this.#specks, ...this.#batches.values()]) floats.length = 0;
     const grid = [...camera.target.slice(0, 2), gridStep(camera), camera.distance * 1.3];
-    this.#add(this.#batch("floor", true), [grid[0], grid[1], floor - camera.distance / 500], WORLD, [grid[3] * 2, grid[3] * 2, 0], [0, 0, 0], 0.5, 2);
+    if (!coarse) this.#add(this.#batch("floor", true), [grid[0], grid[1], floor - camera.distance / 500], WORLD, [grid[3] * 2, grid[3] * 2, 0], [0, 0, 0], 0.5, 2);
     this.#addGround(ground, palette);
     this.#addFigures(camera, figures, palette, { allowed, ratio, focused });
     for (const { buffer, floats } of [this.#specks, ...this.#batches.values()]) {
@@ -135,8 +144,9 @@ export class Renderer {
     let smallest = 255;
     for (let shapes = counts[255]; smallest > SMALLEST_SHAPE && (shapes += counts[smallest - 1]) <= allowed; ) smallest -= 1;
 
+    const every = Math.ceil(figures.length / (allowed * SPECKS_A_SHAPE));
     figures.forEach((figure, n) => {
-      if (!sizes[n]) return;
+      if (!sizes[n] || (n % every && sizes[n] < smallest && !figure.ink)) return;
       const { form, centre, axes, size, tone } = figure.body;
       const colour = colourOf(figure, palette);
       if (sizes[n] < smallest) {
