@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import gate, measures, runs, shapes
+from bench import gate, history, measures, runs, shapes
 from bench.client import WrongAnswer
 from bench.measures import Run
 
-MEASURES = shapes.MEASURES | measures.MEASURES | gate.MEASURES | runs.MEASURES
+MEASURES = shapes.MEASURES | measures.MEASURES | gate.MEASURES | history.MEASURES | runs.MEASURES
 
 
 def main() -> int:

@@ -125,6 +125,7 @@ NAVIGATION: list[dict[str, Any]] = [
         "count": "waiting-count",
         "topic": "sessions",
     },
+    {"label": "History", "icon": "clock", "url": "history"},
     {
         "label": "Reviews",
         "icon": "scales",

@@ -28,7 +28,7 @@ from planner.scene.reference import self_contained
 from planner.wire.json import parse_json
 from planner.wire.tools import loosened
 from sessions_app.logs import logged_call, note
-from sessions_app.mcp import gateway, looking, viewing
+from sessions_app.mcp import gateway, history, looking, viewing
 from sessions_app.mcp import tools as sessions_app
 from social import mcp_tools as social
 
@@ -124,6 +124,7 @@ _GROUPS = {
         looking,
         viewing,
         sessions_app,
+        history,
         gateway,
     ),
     "agents": (orchestration,),

@@ -28,9 +28,16 @@ from sessions_app.levels import access
 from sessions_app.levels.store import scene_of
 from sessions_app.recipes import commands, store
 from sessions_app.recipes.models import Recipe
+from sessions_app.recipes.wire import NewRecipe
 
 RECIPE_ROUTE = "/v1/recipes/run"
 MAX_EDITS = 50
+
+
+def save(source: NewRecipe, *, by: Caller) -> Recipe:
+    if source.session_ids:
+        return save_sessions(source.name, source.session_ids, source.description, by=by)
+    return store.add(source.name, source.commands or (), source.description, by=by)
 
 
 def save_last(name: str, count: int, chat: Chat, *, by: Caller) -> Recipe:

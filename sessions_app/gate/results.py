@@ -150,7 +150,7 @@ def _mark_an_agents_return(locked: LockedSession) -> None:
     pause = timedelta(minutes=settings.AGENT_CHECKPOINT_PAUSE_MINUTES)
     lately = locked.editor.sessions.filter(changed_at__gt=timezone.now() - pause)
     if not (locked.session.changed_at or lately.filter(plan__client=client).exists()):
-        checkpoints.mark(locked.editor, f"Before {client}")
+        checkpoints.mark(locked.editor, checkpoints.before(client))
 
 
 def _take_values(locked: LockedSession, report: Report) -> list[Mismatch]:

@@ -33,11 +33,7 @@ def recipe_list(request: Request) -> Response:
         query = Paged.model_validate(request.query_params.dict())
         shown, has_more = page_of(store.owned_by(request.user), query, wire.RecipeInfo.of)
         return Response(wire.RecipeList(count=len(shown), recipes=shown, has_more=has_more))
-    body = wire.NewRecipe.model_validate(request.data)
-    if body.session_ids:
-        made = recipes.save_sessions(body.name, body.session_ids, body.description, by=request.user)
-    else:
-        made = store.add(body.name, body.commands or (), body.description, by=request.user)
+    made = recipes.save(wire.NewRecipe.model_validate(request.data), by=request.user)
     return Response(wire.RecipeAnswer(recipe=wire.RecipeInfo.of(made)))
 
 

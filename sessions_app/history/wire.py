@@ -27,16 +27,10 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("must not hold a NUL")
-    return text
-
-
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 """ISO 8601. With no zone, it is UTC."""
 Filter = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=1100), AfterValidator(_storable)
+    str, StringConstraints(strip_whitespace=True, max_length=1100)
 ]
 
 

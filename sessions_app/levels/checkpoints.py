@@ -30,12 +30,17 @@ def mark(editor: Editor, name: str, *, by: Caller | None = None) -> Checkpoint:
     transaction.on_commit(partial(live.publish, "sessions"))
     return Checkpoint.objects.create(
         editor=editor,
-        name=one_line(name, MAX_NAME),
+        name=name,
         version=editor.version,
         map_name=editor.map_name,
         automatic=by is None,
         by_id=by.pk if by else None,
     )
+
+
+def before(event: str) -> str:
+    """The name of a checkpoint that Callboard makes by itself."""
+    return one_line(f"Before {event}", MAX_NAME)
 
 
 def find(editor: Editor, wanted: str) -> Checkpoint:

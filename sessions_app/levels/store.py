@@ -262,7 +262,7 @@ def restore_header(editor: Editor, replacement_id: int) -> int:
 
 
 def _remember(editor: Editor, level: Level, title: str) -> None:
-    checkpoints.mark(editor, f"Before {title}")
+    checkpoints.mark(editor, checkpoints.before(title))
     _record(editor, title, level.changes_from(level_of(editor)))
 
 

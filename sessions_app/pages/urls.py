@@ -4,6 +4,7 @@ _PAGES = (
     "workspace.views",
     "map.views",
     "approvals.views",
+    "history.views",
     "activity.views",
     "settings",
     "gateway",

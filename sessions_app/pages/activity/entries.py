@@ -1,6 +1,7 @@
 """The two logs as one bounded list of typed entries, whoever wrote their lines."""
 
 import heapq
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,6 +31,23 @@ MAX_SECONDS = 2.0
 _MAX_TEXT = 2000
 _MAX_STEPS = 20
 _DAY_IN_MS = 86_400_000
+_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=^/v1/editors/)[^/]+(?=/)")
+# By the last part of a route.
+_DEEDS = {
+    "approve": "Approved",
+    "approve-all": "Approved",
+    "approve-shown": "Approved",
+    "reject": "Rejected",
+    "reject-shown": "Rejected",
+    "next": "Reported",
+    "results": "Reported",
+    "resume": "Looked at",
+    "settle": "Settled",
+    "it-ran": "Settled",
+    "run-again": "Settled",
+    "undo": "Asked to undo",
+    "undo_session": "Asked to undo",
+}
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -62,6 +80,13 @@ class Entry(BaseModel, frozen=True):
     request_id: _Text = Field("", validation_alias=_at("requestId", "id"))
     route: _Text = ""
     caller: _Text = ""
+    client: _Text = ""
+    tool: _Text = ""
+    approved: bool | None = Field(None, validation_alias=_at("request.approved"))
+    ran: bool | None = Field(None, validation_alias=_at("request.result.ok"))
+    title: _Text = Field("", validation_alias=_at("request.title"))
+    """What its session asked for. A later call's line does not say, so the page fills it in."""
+    asked_by: _Text = ""
     ok: bool = True
     error: _Text = ""
     duration_ms: float | None = Field(None, validation_alias="durationMs", ge=0, le=_DAY_IN_MS)
@@ -102,7 +127,28 @@ class Entry(BaseModel, frozen=True):
 
     @property
     def headline(self) -> str:
-        return self.prompt or self.error or self.message or self.summary
+        return self.prompt or self.title or self.error or self.summary or self.message
+
+    @property
+    def who(self) -> str:
+        return self.client or self.caller
+
+    @property
+    def deed(self) -> tuple[str, str]:
+        """What the caller did, and its tone."""
+        if self.failed:
+            return "Error", "danger"
+        deed = _DEEDS.get(self.tool or self.route.rpartition("/")[2], "Asked")
+        if self.approved is False or deed == "Rejected":
+            return "Rejected", "warn"
+        if self.ran is False or self.status == "failed":
+            return {"Asked": "Denied", "Reported": "Reported a failure"}.get(deed, deed), "warn"
+        return deed, "ok" if deed in ("Approved", "Reported") else "muted"
+
+    @property
+    def endpoint(self) -> str:
+        """Its route, without the id of a session or an editor."""
+        return _ID.sub("{id}", self.route)
 
     def mentions(self, text: str) -> bool:
         """Whether each word of `text` is somewhere in the entry, in any case."""

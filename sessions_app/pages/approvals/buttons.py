@@ -47,7 +47,7 @@ def _log_approval(request: HttpRequest, shown: Shown, decision: Decision) -> Non
 
 def _reject(request: HttpRequest, session_id: UUID) -> Decision:
     with logged_call("session", request):
-        decision = steps.reject(session_id, by=request.user)
+        decision = steps.reject(session_id, by=request.user, reason=request.POST.get("reason", ""))
         note(request, request={"sessionId": session_id, "approved": False}, decision=decision)
     return decision
 

@@ -81,7 +81,7 @@ def _opening(overview: Overview) -> list[Moment]:
     at = session.created_at
     asked = f"{plan.client or plan.owner.get_username()} asked, in {plan.mode} mode"
     planner = "The rules" if plan.planned_by == RULES else plan.planned_by
-    if plan.planned_by == "undo":
+    if plan.planned_by in ("undo", "rollback"):
         planner = "Callboard"
     planned = f"{planner} planned {counted(len(overview.steps), 'step')}"
     return [
