@@ -80,6 +80,9 @@ class NetChange:
             raise ValidationError(
                 f"More than {MAX_SESSIONS:,} sessions have run since then. Choose a later moment."
             )
+        if self.client:  # what somebody else has undone is no longer this client's work
+            own = {each for session in found for each in _taken_back_by(session)}
+            found = [session for session in found if not session.undone or str(session.pk) in own]
         return sorted(found, key=lambda session: (session.changed_from, session.changed_at))
 
     @cached_property
@@ -168,8 +171,7 @@ class NetChange:
             and (not session.batches or self._is_since(*batches_of(session)[0][:2]))
         ]
         within = {str(session.pk) for session in self.sessions}
-        undone = [str(s.undoes_id) for s in whole if s.undoes_id]
-        undone += [each for s in whole if s.rollback for each in s.rollback["undone"]]
+        undone = (each for session in whole for each in _taken_back_by(session))
         return {
             "undone": [str(session.pk) for session in whole],
             "revived": [each for each in undone if each not in within],
@@ -198,6 +200,14 @@ def roll_back(
         rollback=net.record(),
     )
     return start.open_session(request, ROLLBACK_ROUTE, owner_id=editor.owner_id)
+
+
+def _taken_back_by(session: Session) -> list[str]:
+    if session.undone:
+        return []
+    if session.rollback:
+        return list(session.rollback["undone"])
+    return [str(session.undoes_id)] if session.undoes_id else []
 
 
 def _proposal(net: NetChange, scene: Scene) -> Proposal:

@@ -61,7 +61,7 @@ def run(request: Request, recipe: str) -> Response:
     found = store.find(recipe, request.user)
     body = wire.RecipeRun.model_validate(request.data or {})
     answer = recipes.run(found, body.actor_names, body.editor_id, by=request.user, mode=body.mode)
-    note(request, request={"prompt": f"Run {found}"}, decision=answer.decision.brief())
+    note(request, request={"title": f"Run {found}"}, decision=answer.decision.brief())
     return Response(answer)
 
 

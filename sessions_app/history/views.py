@@ -104,7 +104,7 @@ def to_time(request: Request, editor_id: str) -> Response:
 
 def _roll_back(request: Request, net: NetChange) -> Response:
     answer = roll_back(net, by=request.user)
-    note(request, request={"prompt": f"Roll back {net.title}"}, decision=answer.decision.brief())
+    note(request, request={"title": f"Roll back {net.title}"}, decision=answer.decision.brief())
     return Response(
         wire.RollbackAnswer(**dict(answer), left_out=tuple(net.left_out[:MOST_LEFT_OUT]))
     )

@@ -29,9 +29,7 @@ def _in_utc(moment: datetime) -> datetime:
 
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 """ISO 8601. With no zone, it is UTC."""
-Filter = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=1100)
-]
+Filter = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1100)]
 
 
 class _Query(Wire):

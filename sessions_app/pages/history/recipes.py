@@ -79,7 +79,7 @@ def run(request: HttpRequest, recipe: UUID) -> HttpResponse:
     targets, editor_id = names_in(values.get("actors", "")), values.get("editor", SANDBOX)
     with logged_call("session", request):
         decision = recipes.run(found, targets, editor_id, by=request.user).decision
-        note(request, request={"prompt": f"Run {found}"}, decision=decision.brief())
+        note(request, request={"title": f"Run {found}"}, decision=decision.brief())
     return go_to(request, "session", decision.session_id)
 
 

@@ -82,7 +82,7 @@ def changes(request: HttpRequest) -> HttpResponse:
     everyones = NetChange(editor, net.since) if net.client else net
     listed = list(editor.checkpoints.all()[:_MOST_CHECKPOINTS])
     chosen = request.GET.get("from") or (start if span.checkpoint else "day")
-    table = table_of(net.changes, request.GET.get("page"))
+    table = table_of(net.changes, request.GET.get("page"), editor_id=editor.id)
     context = {
         "editor": editor,
         "editors": editors_for(request.user),
@@ -118,7 +118,7 @@ def rollback(request: HttpRequest) -> HttpResponse:
     net = net_change(editor, _span(request.POST, editor))
     with logged_call("session", request):
         decision = roll_back(net, by=request.user).decision
-        note(request, request={"prompt": f"Roll back {net.title}"}, decision=decision.brief())
+        note(request, request={"title": f"Roll back {net.title}"}, decision=decision.brief())
     return go_to(request, "session", decision.session_id)
 
 

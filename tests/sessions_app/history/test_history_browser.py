@@ -31,7 +31,8 @@ def test_a_lead_finds_an_agents_twenty_edits_and_rolls_back_only_those(open_page
             decide(site, report := agent.propose_actions(**edit))
             assert agent.wait_for_session(sessionId=session_of(report))["outcome"] == "applied"
             if number == 9:
-                designer.start("tag Bench Kept", (), editorId="sandbox")
+                own = designer.start("tag Bench Kept", (), editorId="sandbox")
+                agent.wait_for_session(sessionId=own["sessionId"])
     wanted["Bench"]["tags"].append("Kept")
 
     page = open_page("/approvals")

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from sessions_app.chats.models import Chat
 from sessions_app.gate import recipes
-from tests.sessions_app.gate.people import Assistant, Page, action, vec
+from tests.sessions_app.gate.people import Assistant, Page, action
 from tests.sessions_app.history.desk import do, lift
 
 
@@ -31,7 +31,7 @@ def test_a_recipe_runs_on_other_actors_as_one_plan(sandbox):
 def test_what_a_recipe_makes_is_made_and_edited_for_each_target(sandbox):
     agent = Assistant()
     light = action("scene.spawnActor", actorClass="PointLight", label="Glow")
-    above = action("layout.placeAt", "new:1", anchor="Bench", z=200)
+    above = action("layout.placeAt", "new:1", anchor="Bench", x=0, y=0, z=200)
     first = sandbox.finish(agent.propose(light, above))
     second = sandbox.finish(agent.propose(action("scene.addActorTag", "Glow", tag="Lit")))
     agent.ok("save_recipe", name="Lootify", sessionIds=[first["sessionId"], second["sessionId"]])

@@ -52,6 +52,17 @@ def test_one_clients_work_goes_and_what_others_changed_since_is_listed_and_kept(
     assert "Kept" in sandbox.actor("Bench")["tags"]
 
 
+def test_a_clients_edits_that_were_undone_are_not_in_the_way(sandbox):
+    before, noon, mason = sandbox.level(), mark(sandbox), Assistant("mason")
+    by_a_person, by_itself = (sandbox.finish(mason.propose(lift(a))) for a in ("Bench", "Table"))
+    sandbox.finish(sandbox.undo(by_a_person).json()["decision"])
+    sandbox.finish(mason.ok("undo_session", sessionId=by_itself["sessionId"])["decision"])
+    sandbox.finish(mason.propose(lift("Bench", 3)))
+    answer = roll_back(sandbox, noon, client="mason")
+    sandbox.finish(answer["decision"])
+    assert (answer["leftOut"], sandbox.level()) == ([], before)
+
+
 def test_a_new_actor_stays_if_somebody_built_on_it(sandbox):
     noon, mason = mark(sandbox), Assistant("mason")
     for label in ("Plinth", "Post", "Spare"):
