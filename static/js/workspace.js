@@ -45,7 +45,6 @@ function setBusy(busy) {
   sending.querySelector(".said").textContent = busy ? (pressed?.prompt ?? prompt.value) : "";
   prompt.readOnly = byId("send").disabled = busy;
   byId("elapsed").textContent = "";
-  htmx.trigger(modelSteps, "htmx:abort");
   modelSteps.replaceChildren();
   clearInterval(clock);
   if (!busy) return;
@@ -59,7 +58,8 @@ function setBusy(busy) {
 
 modelSteps.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const count = detail.serverResponse.split("<li").length - 1;
-  detail.shouldSwap &&= count > modelSteps.children.length;
+  const isLate = sending.hidden || detail.requestConfig.parameters.ticket !== byId("ticket").value;
+  detail.shouldSwap &&= !isLate && count > modelSteps.children.length;
 });
 modelSteps.addEventListener("htmx:afterSwap", () => {
   byId("spoken").textContent = modelSteps.lastElementChild?.textContent ?? "";
