@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.level import LEVEL_JSON
 from tests.process import Callboard
 from tests.unreal_plugin.harness import WAITING, Desk, EditorProcess, eventually
 from tests.unreal_plugin.relay import Relay
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 RELEASE = "9a8455e"

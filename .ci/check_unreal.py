@@ -36,8 +36,12 @@ MISTAKES = {
     "actor.set_actor_scale3d(2.0)": "arg-type",
     "unreal.LightComponentBase().intensity = 2.0": "misc",
 }
-# The one function that may pass the engine a property's name. It is told the owner too.
+# The one function that may pass the engine a written name of a property. It is told the owner too.
 PROPERTY_MAKER = "_editor_property"
+# These pass names from the table, which has a check of its own, or from a Blueprint.
+BY_DATA = {"by_path", "can_be_set", "for_row"}
+TABLE = json.loads((PLUGIN / "callboard_editor/engine/properties.json").read_bytes())
+DESCRIPTOR = json.loads((PLUGIN.parents[1] / "Callboard.uplugin").read_bytes())
 BY_NAME = {"get_editor_property", "set_editor_property", "set_editor_properties"}
 
 STANDIN_SURFACE = """
@@ -51,10 +55,12 @@ def surface(found):
     if not inspect.isclass(found):
         return {"parameters": parameters(found)}
     members = {name: inspect.getattr_static(found, name) for name in dir(found)}
+    members |= getattr(found, "__members__", {})
     own = {name for kind in found.__mro__ if "unreal" in kind.__module__ for name in vars(kind)}
+    own = {name for name in own & members.keys() if name[0] != "_"}
     return {
-        "members": {name: parameters(members[name]) for name in own if name[0] != "_"},
-        "properties": list(getattr(found, "_DEFAULTS", ())),
+        "members": {name: parameters(members[name]) for name in own},
+        "properties": [key for key in getattr(found, "_DEFAULTS", ()) if key[0] != "_"],
     }
 
 print(json.dumps({name: surface(found) for name, found in vars(unreal).items() if name[0] != "_"}))
@@ -149,7 +155,8 @@ def declared_properties(source):
 def wrong_properties(source, stub):
     declared = declared_properties(source)
     wrong = [f"{owner}.{n}" for owner, n in declared if n not in stub.editor_properties(owner)]
-    rest = [s for s in ast.parse(source).body if getattr(s, "name", None) != PROPERTY_MAKER]
+    allowed = {PROPERTY_MAKER, *BY_DATA}
+    rest = [s for s in ast.parse(source).body if getattr(s, "name", None) not in allowed]
     unchecked = [call for s in rest for call in calls(ast.unparse(s)) if called(call) in BY_NAME]
     return wrong + [ast.unparse(call) for call in unchecked]
 
@@ -197,6 +204,31 @@ def test_every_editor_property_is_one_that_its_class_has(stub):
 )
 def test_a_wrong_or_unchecked_property_name_is_found(stub, mistake):
     assert wrong_properties(mistake, stub)
+
+
+def is_a_place(place, stub):
+    """Class.property, where a property may lead into a struct, or have a getter and a setter."""
+    owner, *structs, name = place.split(".")
+    for struct in structs:
+        found = re.search(rf"- ``{struct}`` \((\w+)\):  \[Read-Write\]", stub.blocks[owner])
+        owner = found[1] if found else "Object"
+    if name == "collision_profile_name":
+        return all(stub.has_member(owner, f"{verb}_{name}") for verb in ("get", "set"))
+    return name in stub.editor_properties(owner)
+
+
+def test_every_row_of_the_property_table_is_where_it_says(stub):
+    places = [place for row in TABLE for place in row["unreal"]]
+    assert [place for place in places if not is_a_place(place, stub)] == []
+    assert not is_a_place("MeshComponent.cast_shadows", stub)
+    assert not is_a_place("MeshComponent.body_instance.cast_shadow", stub)
+
+
+def test_the_descriptor_names_each_engine_plugin_whose_classes_are_used(stub):
+    used = {name for source in SOURCES.values() for name in re.findall(r"unreal\.(\w+)", source)}
+    blocks = (stub.blocks.get(name, "") for name in used)
+    needed = {found for block in blocks for found in re.findall(r"\*\*Plugin\*\*: (\w+)", block)}
+    assert needed == {need["Name"] for need in DESCRIPTOR["Plugins"]} - {"PythonScriptPlugin"}
 
 
 def test_rotators_and_colours_are_built_with_keywords():

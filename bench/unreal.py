@@ -1,4 +1,4 @@
-"""Times the plugin's ticks and its large batches, on the stand-in: python -m bench.unreal"""
+"""Times the plugin's ticks, batches and registration on the stand-in: python -m bench.unreal"""
 
 import gc
 import importlib
@@ -12,11 +12,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from tests.level import LEVEL_JSON
 from tests.process import Callboard
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 ACTORS, FRAME_SECONDS, LIMIT = 20_000, 1 / 60, 0.01
 FEW, MANY, GROWTH_LIMIT = 500, 5_000, 12
+HUGE, BYSTANDER_LIMIT = 100_000, 0.25
 
 
 def batch_seconds(count: int) -> float:
@@ -104,10 +106,47 @@ def measure_ticks(server: Callboard) -> bool:
     return slow / at_once <= LIMIT
 
 
+def registration(count: int) -> tuple[float, float]:
+    """Seconds for the plugin's link to register a level, and a bystander's slowest request."""
+    client, journal, link, outbox, settings = (
+        importlib.import_module(f"callboard_editor.{name}")
+        for name in ("client", "journal", "link", "outbox", "settings")
+    )
+    crate = LEVEL_JSON["actors"][1]
+    actors = {f"Crate_{n}": crate | {"name": f"Crate_{n}", "label": f"C{n}"} for n in range(count)}
+    with tempfile.TemporaryDirectory() as folder, Callboard(folder) as server:
+        box = outbox.Outbox({"project": "Big"})
+        where = settings.Settings("Big", "big", Path(folder), server.url, "")
+        running = link.Link(client.Client(where), journal.Journal(Path(folder, "J")), box, [])
+        box.open_level("L_Big", actors, {})
+        server.http.post("/v1/chats", json={}).raise_for_status()
+        slowest, began = 0.0, time.perf_counter()
+        running.start()
+        while not box.registered:
+            if running.problem:
+                raise RuntimeError(running.problem)
+            start = time.perf_counter()
+            server.http.post("/v1/chats", json={}).raise_for_status()  # it needs the write lock
+            slowest = max(slowest, time.perf_counter() - start)
+            time.sleep(0.1)
+        running.stop()
+        return time.perf_counter() - began, slowest
+
+
+def measure_registration() -> bool:
+    (small, _), (large, slowest) = registration(HUGE // 10), registration(HUGE)
+    print(
+        f"Registering {HUGE:,} actors: {large:.1f} s, against {small:.1f} s for a tenth; "
+        f"ratio {large / small:.1f} (limit {GROWTH_LIMIT}). A bystander's slowest request: "
+        f"{slowest:.2f} s; ratio {slowest / large:.3f} (limit {BYSTANDER_LIMIT})"
+    )
+    return large / small <= GROWTH_LIMIT and slowest / large <= BYSTANDER_LIMIT
+
+
 if __name__ == "__main__":
     folders = ("tests/unreal_plugin/standin", "unreal_plugin/Callboard/Content/Python")
     sys.path += [str(CHECKOUT / folder) for folder in folders]
-    is_linear = measure_batches()
+    is_linear = all([measure_batches(), measure_registration()])
     with tempfile.TemporaryDirectory() as folder, Callboard(folder) as server:
         os.environ.update(CALLBOARD_URL=server.url, CALLBOARD_TOKEN="")
         sys.exit(0 if measure_ticks(server) and is_linear else 1)

@@ -42,6 +42,7 @@ def install(typed_path: str, url: str | None = None) -> list[str]:
         f"Installed the plugin in {target}",
         *([f"It will connect to {settings['url']}"] if settings else []),
         *warnings,
+        "In Editor Preferences, turn off Use Less CPU when in Background, or edits may not show.",
         "Restart the editor, then choose Tools > Run Self-Test.",
     ]
 
@@ -98,7 +99,7 @@ def _warnings(project: Path) -> Iterator[str]:
     version = re.fullmatch(r"(\d{1,3})\.(\d{1,3})", engine)
     if version and (int(version[1]), int(version[2])) < _OLDEST_ENGINE:
         yield f"Warning: the project uses Unreal {engine}, and the plugin needs 5.3 or later."
-    for name in sorted(disabled & {"Callboard", "PythonScriptPlugin"}):
+    for name in sorted(disabled & {"Callboard", "PythonScriptPlugin", "EditorScriptingUtilities"}):
         yield f"Warning: {project.name} turns {name} off. Turn it on under Edit > Plugins."
 
 

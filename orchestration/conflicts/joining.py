@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from planner.scene import compare
 from planner.scene.actors import Actor
 from planner.scene.changes import Change
+from planner.scene.ground import Unmeasured
 from planner.scene.level import CannotApply, Level, is_new_actor, new_actor
 from planner.scene.plan import Action
 from planner.scene.rehearsal import Rehearsal
@@ -97,7 +98,7 @@ class Joiner:
         if edit.rehearsed and not clashes:
             try:
                 level = self._after(steps, joined.level)
-            except CannotApply as error:
+            except (CannotApply, Unmeasured) as error:
                 why = f"do not fit together: {str(error).rstrip('.')}"
                 return [Clash((rival, name), why) for rival in joined.edits]
             placed = [c for c in level.changes_from(joined.level) if c.after and _moves(c)]
@@ -128,7 +129,7 @@ def _alone(actions: Sequence[Any], scene: Scene) -> _Edit:
             asked = rehearsal.requested[-1]
             plain = {"command": asked.command, "params": asked.params.dump()}
             steps.append(_Step(action, plain, len(rehearsal.level.created) - before))
-    except (CannotApply, ValidationError):
+    except (CannotApply, Unmeasured, ValidationError):
         return by_name
     changes = {c.actor.name: c for c in rehearsal.level.changes_from(scene.level) if c.before}
     aimed_at = {name for asked in rehearsal.requested for name in asked.params.effects().writes}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from planner.scene.actors import Actor
 from planner.scene.level import CannotApply, Level
+from planner.scene.properties import value_of
 from planner.scene.vectors import Rot, Vec, tidy
 
 
@@ -63,6 +64,33 @@ def attach(level: Level, child: Actor, parent_name: str) -> None:
         relation = "itself" if parent.name == child.name else f"{parent.title}, which hangs from it"
         raise CannotApply(f"{child.title} cannot be attached to {relation}.")
     level.put(replace(child, parent=parent.name if parent else None))
+
+
+def engine_objections(before: Level, after: Level) -> list[str]:
+    """Unreal does not let a Static actor hang from one that may move. The sandbox does."""
+
+    def clashes(level: Level, child: Actor | None) -> Actor | None:
+        parent = level.get(child.parent) if child and child.parent else None
+        is_static = child and parent and value_of(child, "mobility") == "Static"
+        return parent if is_static and parent and _may_move(parent) else None
+
+    for change in after.changes_from(before):
+        actor, old = change.after, change.before
+        if not actor or (old and (old.parent, old.properties) == (actor.parent, actor.properties)):
+            continue
+        for child in (actor, *children(after, actor)):
+            was = clashes(before, before.get(child.name))
+            if (parent := clashes(after, child)) and not (was and was.name == parent.name):
+                one, other = child.title[:80], parent.title[:80]
+                return [
+                    f"Unreal refuses this: {one} is Static, and would hang from {other}, which is"
+                    f" not. Make {one} Movable first."
+                ]
+    return []
+
+
+def _may_move(actor: Actor) -> bool:
+    return value_of(actor, "mobility") not in (None, "Static")
 
 
 def place(level: Level, actor: Actor) -> None:

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from planner import planning
 from planner.planning import Proposal
-from planner.scene import wording
+from planner.scene import hierarchy, wording
 from planner.scene.plan import Step
 from planner.scene.scene import Scene
 from sessions_app.gate import policy
@@ -65,6 +65,8 @@ def review(
         proposal = replace(proposal, steps=ruling.steps).having(actions=ruling.actions)
     found = proposal.rehearsal.new_problems(proposal.steps) if proposal.rehearsal else []
     warnings = wording.warnings(proposal.plan.actions, scene.level)
+    if proposal.rehearsal and scene.level.complete:
+        warnings += hierarchy.engine_objections(scene.level, proposal.rehearsal.level)
     return _noting(proposal, *warnings, *wording.problem_notes(found))
 
 

@@ -26,6 +26,9 @@ class RunningEditor(Editor):
         self._scripts = list(project_file.parent.glob("Plugins/*/Content/Python/init_unreal.py"))
         self._frames, self._frozen, self._network_calls = 0, False, []
         sys.path += [str(script.parent) for script in self._scripts]
+        found = project_file.parent.glob("Plugins/*/*.uplugin")
+        needs = (need for file in found for need in json.loads(file.read_bytes())["Plugins"])
+        self.enable_plugins([need["Name"] for need in needs])
         sys.addaudithook(self._audit)
 
     def _audit(self, event, _):

@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests.level import LEVEL_JSON
 from tests.plugin import Plugin
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 WAITING = "awaiting_approval"
 
@@ -103,20 +103,16 @@ class Desk(Plugin):
         return self.ok("/v1/session/start", request)["decision"]
 
     def propose(self, *actions):
-        """Submit exact actions, as an MCP client does. They wait for approval."""
-        arguments = {"editorId": self.editor_id, "title": "A test's edit", "actions": actions}
-        call = {"name": "propose_actions", "arguments": arguments}
-        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-        accept = {"Accept": "application/json, text/event-stream"}
-        result = self.http.post("/mcp", json=message, headers=accept).json()["result"]
-        assert not result.get("isError"), result
-        return result["structuredContent"]["decision"]
+        """Submit exact actions. They wait for approval."""
+        body = {"editorId": self.editor_id, "actions": actions, "mode": "chat", "overLimit": "ask"}
+        return self.ok("/v1/session/propose", body)["decision"]
 
     def together(self, *actions):
         """Approve the last action first, so that the editor gets them all as one batch."""
         session = self.propose(*actions)
-        for index in reversed(range(len(actions))):
-            self.approve(session, index)
+        for index in reversed(range(len(session["steps"]))):  # the last steps may be notes
+            answer = {"sessionId": session["sessionId"], "actionIndex": index, "approved": True}
+            self.post("/v1/session/approve", answer)
         return self.finish(session)
 
     def settled(self, session):

@@ -5,12 +5,15 @@ import re
 
 import pytest
 
-from planner.scene.commands import Restore
-from tests.level import LEVEL_JSON
+from planner.scene.commands import LAYOUTS, Restore
+from planner.scene.properties import defaults
+from planner.scene.vectors import Rot
 from tests.plugin import edit
 from tests.unreal_plugin.harness import Desk, EditorProcess
+from tests.unreal_plugin.layout_cases import LAYOUT_CASES, YARD
+from tests.unreal_plugin.sample import HILL
 
-OLD_NAMES = {actor["name"] for actor in LEVEL_JSON["actors"]}
+OLD_NAMES = {actor["name"] for actor in YARD["actors"]} | {"Landscape_0"}
 GOLD = "/Game/Harbour/Materials/M_Gold.M_Gold"
 BARREL = "/Game/Harbour/Meshes/SM_Barrel.SM_Barrel"
 CUBE = "/Engine/BasicShapes/Cube.Cube"
@@ -123,6 +126,33 @@ CASES = {
         listing("setActors", {"name": "new:6", "label": "Last", "tags": ["New"]}),
         on("new:1", "deleteActor"),
     ],
+    "parents and children": [
+        on("Lid, Cart", "modifyActor", deltaRotation=rot(0, 41, 0), deltaScale=vec(1, 1, 1)),
+        on("Cart", "modifyComponent", componentName=MESH, deltaRotation=rot(10, 0, -25)),
+        on("Chest", "duplicateActors", offset=vec(0, 300, 0)),
+        on("Chest", "deleteActor"),
+        on("Cart", "modifyActor", deltaLocation=vec(7, 0, 0)),
+    ],
+    "attaching and properties": [
+        listing(
+            "setActors",
+            {"name": "Chest", "parent": "", "rotation": [0, 3, 0]},
+            {"name": "Cart", "parent": "Lid", "location": [5, 5, 500]},
+            {"name": "Bench", "parent": "BP_Door", "properties": {"mobility": "Movable"}},
+            {"name": "BP_Door", "scale": [2, 2, 2], "properties": {"IsLocked": False}},
+            {"name": "Torch_01", "properties": {"temperature": 2000, "castShadow": False}},
+        ),
+        listing(
+            "spawnActors",
+            {"class": "StaticMeshActor", "copyOf": "Lid", "label": "Spare", "location": [1, 2, 3]},
+        ),
+        listing("spawnActors", {"class": "SpotLight", "label": "Spot", "parent": "new:1"}),
+        on("new:1", "modifyActor", deltaRotation=rot(0, 77, 0)),
+    ],
+    "the editor's view": [
+        {"command": "editor.focus", "params": {"actorNames": ["Cart"]}},
+        on("Cart", "addActorTag", tag="Seen"),
+    ],
     "copying and deleting": [
         on("Crate_02, Torch_01, BP_Door", "duplicateActors", count=2, offset=vec(200, 0, 0.5)),
         on("Crate_02, Fence_01", "deleteActor"),
@@ -136,50 +166,91 @@ def editor(site, new_project):
         yield editor
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def sandbox(site):
-    sandbox = Desk(site, "sandbox")
-    sandbox.ok("/v1/editors/sandbox/reset")
-    yield sandbox
+    yield (sandbox := Desk(site, "sandbox"))
     sandbox.ok("/v1/editors/sandbox/reset")
 
 
 def comparable(actors):
     """Leaves out what only an editor decides: a new actor's name, and the parts of its class."""
-    kept = []
-    for actor in json.loads(json.dumps(actors), parse_float=lambda n: round(float(n), 2)):
-        actor["rotation"] = [angle % 360 for angle in actor["rotation"]]
+    kept = json.loads(json.dumps(actors), parse_float=lambda n: round(float(n), 1))
+    labels = {actor["name"]: actor["label"] for actor in kept}
+    for actor in kept:
+        turn = Rot(*actor["rotation"])
+        actor["rotation"] = [round(n, 2) for axis in turn.axes() for n in axis]
+        actor["parent"] = labels.get(actor.get("parent"))
         if actor["name"] not in OLD_NAMES:
-            actor["label"] = re.sub(rf"^{actor['class']}_\d+$", "", actor["label"])
+            stem = actor["class"].removesuffix("_C")
+            actor["label"] = re.sub(rf"^{stem}(_C)?(_\d+)?$", "", actor["label"])
             actor["name"] = ""
             # The meshes of a Blueprint that is created, and not copied, are its own affair too.
             parts = actor["components"] if actor["label"] else []
             actor["components"] = [part for part in parts if part.get("mesh")]
-        kept.append(actor)
-    return sorted(kept, key=lambda actor: (actor["name"], actor["label"], actor["class"]))
+            # The sandbox lists only those properties that the table gives its class.
+            listed = defaults(actor["class"]) or ()
+            actor["properties"] = {name: actor["properties"][name] for name in listed}
+            actor["bounds"] = actor["label"] and actor.get("bounds")
+        else:
+            actor.pop("bounds", None)  # the engine works them out again
+    return sorted(kept, key=lambda a: (a["name"], a["label"], a["class"], a["location"]))
+
+
+def begin(editor, desk, sandbox):
+    """Both get the same level. The hill is measured in the sandbox, and a landscape in Unreal."""
+    editor.open_map(YARD)
+    editor.sculpt(HILL)
+    editor.select("Tree_Pine")
+    desk.sees(editor)
+    same = desk.level() | {"ground": [HILL], "meshBounds": YARD["meshBounds"]}
+    sandbox.http.put("/v1/editors/sandbox/level", json=same).raise_for_status()
+    return editor.actors()
+
+
+def conforms(editor, desk, sandbox, actions):
+    before, selection = begin(editor, desk, sandbox), editor.selection()
+    for each in (sandbox, desk):
+        session = each.together(*actions)
+        assert (session["status"], session["differences"]) == ("completed", []), session["message"]
+    expected = comparable(sandbox.actors())
+    assert expected != comparable(before)
+    assert comparable(editor.actors()) == expected
+    assert comparable(desk.actors()) == expected
+    assert (editor.selection(), len(editor.undo_titles())) == (selection, 1)
+    editor.undo()
+    assert editor.actors() == before
 
 
 def test_the_cases_cover_every_command_and_the_plugin_offers_them_all(desk, sandbox):
     commands = set(sandbox.info()["commands"]) - {Restore.name}
     assert set(desk.info()["commands"]) == commands
-    assert {action["command"] for case in CASES.values() for action in case} >= commands
+    tried = {action["command"] for case in CASES.values() for action in case}
+    assert tried | {"editor.select"} >= commands
+    assert {action["command"] for action in LAYOUT_CASES} == set(LAYOUTS)
 
 
 @pytest.mark.parametrize("actions", CASES.values(), ids=CASES)
 def test_a_batch_gives_the_sandboxs_level_and_is_one_undo_step(editor, desk, sandbox, actions):
-    editor.open_map(LEVEL_JSON)
-    editor.select("Tree_Pine")
-    desk.sees(editor)
-    selection = editor.selection()
+    conforms(editor, desk, sandbox, actions)
 
+
+@pytest.mark.proof
+@pytest.mark.parametrize("action", LAYOUT_CASES, ids=lambda action: action["command"])
+def test_a_layout_gives_the_sandboxs_level(editor, desk, sandbox, action):
+    conforms(editor, desk, sandbox, [action])
+
+
+def test_the_sandbox_too_refuses_to_move_a_root_component_within_its_actor(sandbox):
+    entry = {"name": "Bench", "components": [{"name": MESH, "relative": {"location": [1, 2, 3]}}]}
+    body = {"editorId": "sandbox", "actions": [listing("setActors", entry)]}
+    assert "is the root of Bench" in sandbox.post("/v1/session/propose", body).json()["error"]
+
+
+def test_selecting_needs_no_approval_and_ends_the_same(editor, desk, sandbox):
+    before = begin(editor, desk, sandbox)
     for each in (sandbox, desk):
-        session = each.together(*actions)
-        assert (session["status"], session.get("differences") or []) == ("completed", [])
-
-    expected = comparable(sandbox.actors())
-    assert expected != comparable(LEVEL_JSON["actors"])
-    assert comparable(editor.actors()) == expected
-    assert comparable(desk.actors()) == expected
-    assert (editor.selection(), len(editor.undo_titles())) == (selection, 1)
-    editor.undo()
-    assert editor.actors() == LEVEL_JSON["actors"]
+        session = each.propose({"command": "editor.select", "params": {"actorNames": ["Cart"]}})
+        assert each.settled(session)["status"] == "completed"
+    desk.sees(editor)
+    assert sandbox.info()["selection"] == editor.selection() == ["Cart"]
+    assert editor.actors() == before

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.level import LEVEL_JSON
 from tests.unreal_plugin.harness import Desk, EditorProcess, eventually
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 LAMP = {"name": "PointLight_7", "label": "Lamp", "class": "PointLight", "location": [0, 0, 9]}
 
@@ -56,6 +56,8 @@ def test_the_self_test_leaves_the_level_the_selection_and_undo_as_they_were(edit
     (report,) = editor.dialogs()
     assert "FAIL" not in report
     assert "scene.deleteActor" in report
+    saved = (editor.project_file.parent / "Saved/Callboard/self-test.txt").read_text("utf-8")
+    assert ("Unreal 5.6" in saved, "ok: all" in saved, editor.url in saved) == (True, True, False)
     assert (editor.actors(), editor.selection(), editor.undo_titles()) == before
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.level import LEVEL_JSON
 from tests.plugin import edit
 from tests.process import Callboard
 from tests.unreal_plugin.harness import WAITING, Desk, EditorProcess, eventually
 from tests.unreal_plugin.relay import Relay
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 RAISE = "move Bench up 50"
 
@@ -54,7 +54,7 @@ def test_a_result_that_was_never_sent_outlives_the_editor(editor, desk, relay):
 
 
 def test_a_person_is_asked_about_a_batch_that_the_editor_died_in(editor, desk):
-    editor.crash("set_actor_location", after=1)
+    editor.crash("set_actor_transform", after=1)
     session = desk.ask("move Bench and Table up 50")
     assert editor.process.wait(30) == 3
     editor.kill()

@@ -52,7 +52,9 @@ def test_the_manuals_commands_install_a_plugin_with_nothing_to_compile(callboard
     assert contents(plugin) == contents(CHECKOUT / "unreal_plugin/Callboard")
     descriptor = json.loads((plugin / "Callboard.uplugin").read_bytes())
     assert "Modules" not in descriptor
-    assert descriptor["Plugins"] == [{"Name": "PythonScriptPlugin", "Enabled": True}]
+    assert "PythonScriptPlugin" in [need["Name"] for need in descriptor["Plugins"]]
+    # On for a game's target too, it would take a compiler to package the project.
+    assert all(need["TargetAllowList"] == ["Editor"] for need in descriptor["Plugins"])
     assert game.read_bytes() == project_before
     settings = json.loads((game.parent / "Saved/Callboard/settings.json").read_bytes())
     assert settings == {"url": "http://callboard.example:4317"}

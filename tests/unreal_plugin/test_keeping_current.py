@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.level import LEVEL_JSON
 from tests.unreal_plugin.harness import EditorProcess, eventually
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 
 def rocks(count):
@@ -18,12 +18,14 @@ def test_a_new_map_is_read_over_many_ticks_and_registered_only_when_whole(editor
     editor.tick(0.01)
     assert 0 < editor.engine_calls() - before < 5 * 500  # an actor takes over ten calls
     editor.freeze(False)
-    eventually(lambda: len(relay.replies(desk.editor_id)) == 2)
-    _, whole = (sent["level"] for kind, sent, _ in relay.exchanges if kind == desk.editor_id)
-    assert (whole["mapName"], len(whole["actors"])) == ("L_Quarry", 500)
+    eventually(lambda: desk.info()["mapName"] == "L_Quarry")
+    _, again = (sent for kind, sent, _ in relay.exchanges if kind == desk.editor_id)
+    assert again["actorsToCome"] == 500
+    eventually(lambda: len(desk.level()["actors"]) == 500)
 
 
 def test_play_in_editor_does_not_empty_callboards_view(editor, desk, relay):
+    relay.exchanges.clear()
     editor.play()
     began = editor.frames()
     eventually(lambda: editor.frames() > began + 15)

@@ -49,8 +49,8 @@ def read(tmp_path, monkeypatch):
 @pytest.fixture
 def box():
     box = outbox.Outbox({"project": "Game"})
-    box.open_level("L_Yard", {"Rock": rock(0)})
-    for _ in ("the level", "the selection"):
+    box.open_level("L_Yard", {"Rock": rock(0)}, {})
+    for _ in ("the registration", "its actors"):
         box.delivered(box.take())
     return box
 
@@ -95,10 +95,28 @@ def test_changes_during_an_outage_are_sent_once_as_they_ended(box):
     assert box.take().body == {"mapName": "L_Yard", **changes}
 
 
+def test_a_large_level_is_registered_once_its_last_part_has_arrived(box):
+    box.open_level("L_Big", {f"R{n}": {"name": f"R{n}"} for n in range(7000)}, {})
+    to_come = []
+    while not box.registered:
+        box.put_back(box.take())  # each is lost once
+        to_come.append((message := box.take()).body["actorsToCome"])
+        box.delivered(message)
+    assert to_come == [7000, 4000, 1000, 0]
+
+
+def test_an_answer_follows_what_was_measured_for_it(box):
+    box.answer({"questionId": "one"})
+    box.set_assets({"ground": ["a hill"]})
+    box.put_back(box.take())
+    assert box.take().body["assets"] == {"ground": ["a hill"]}
+    assert box.take().route == "/answers"
+
+
 def test_a_map_opened_while_the_last_was_being_sent_is_registered_too(box):
-    box.open_level("L_Cave", {})
+    box.open_level("L_Cave", {}, {})
     on_its_way = box.take()
-    box.open_level("L_Dock", {})
+    box.open_level("L_Dock", {}, {})
     box.delivered(on_its_way)
     assert not box.registered
     assert box.take().body["level"]["mapName"] == "L_Dock"
@@ -139,6 +157,7 @@ def test_an_outcome_is_sent_until_the_server_has_it(tmp_path, refusal, resent):
         if refusals:
             raise refusals.pop()
         bodies.put(body)
+        return {"ok": True}
 
     files = journal.Journal(tmp_path)
     files.write(applied(rock(50)))

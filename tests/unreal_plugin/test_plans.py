@@ -4,9 +4,9 @@ import math
 
 import pytest
 
-from tests.level import LEVEL_JSON
 from tests.plugin import edit
 from tests.unreal_plugin.harness import eventually
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 UP = {"x": 0, "y": 0, "z": 50}
 

@@ -1,7 +1,7 @@
 """Failures that users of comparable tools have reported, each played through the plugin."""
 
-from tests.level import LEVEL_JSON
 from tests.unreal_plugin.harness import eventually
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 OTHER_MAP = LEVEL_JSON | {"mapName": "L_Lighthouse"}
 
@@ -35,7 +35,7 @@ def test_report_6_a_turn_that_did_not_happen_is_flagged(editor, desk):
     chat = desk.new_chat()
     editor.select("Bench")
     desk.sees(editor)
-    editor.ignore("set_actor_rotation", True)
+    editor.ignore("set_actor_transform", True)
     session = desk.do("turn it 90 clockwise", chatId=chat)
     assert desk.actor("Bench")["rotation"] == [0, 0, 0]
     assert "Bench" in str(session["differences"])

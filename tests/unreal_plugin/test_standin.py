@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.level import LEVEL_JSON
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 
 @pytest.fixture

@@ -6,12 +6,14 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from planner.scene import reference
+from planner.scene.properties import PROPERTIES
 
 MARKER = "<!-- The rest is written by `callboard manage generate_commands`. -->"
+PLUGIN_TABLE = "unreal_plugin/Callboard/Content/Python/callboard_editor/engine/properties.json"
 
 
 class Command(BaseCommand):
-    help = "Write the commands' JSON schema, and their tables in commands.md."
+    help = "Write the commands' JSON schema, their tables in commands.md, and the plugin's table."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -29,6 +31,8 @@ class Command(BaseCommand):
             page: f"{introduction}\n\n{MARKER}\n\n{reference.tables()}\n",
             schema: json.dumps(reference.action_schema(), indent=2) + "\n",
         }
+        if (table := folder.resolve().parent / PLUGIN_TABLE).parent.is_dir():
+            wanted[table] = _plugin_table()
         stale = [path for path, text in wanted.items() if _read(path) != text]
         if check and stale:
             names = " and ".join(path.name for path in stale)
@@ -36,6 +40,22 @@ class Command(BaseCommand):
         for path in stale:
             path.write_text(wanted[path], encoding="utf-8", newline="\n")
             self.stdout.write(f"Wrote {path}")
+
+
+def _plugin_table() -> str:
+    """Rows that are fields of an actor have no place given: the plugin has code for those."""
+    rows = (
+        {
+            "name": row.name,
+            "unreal": row.unreal,
+            "default": row.default,
+            "choices": row.choices,
+            "example": max(row.classes),
+        }
+        for row in PROPERTIES.values()
+        if row.unreal
+    )
+    return "[\n" + ",\n".join(f"  {json.dumps(row)}" for row in rows) + "\n]\n"
 
 
 def _read(path: Path) -> str:

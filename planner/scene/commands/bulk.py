@@ -141,6 +141,8 @@ def _with_part(actor: Actor, values: Component) -> Actor:
     if values.materials is not None and len(values.materials) != len(part.materials or ()):
         slots = len(part.materials or ())
         raise CannotApply(f"{part.name} of {actor.title} has {slots} material slot(s).")
+    if part is (actor.components or ())[0] and values.relative not in (None, Placement()):
+        raise CannotApply(f"{part.name} is the root of {actor.title}: move the actor instead.")
     given = {key: getattr(values, key) for key in ("mesh", "materials", "visible", "relative")}
     new = replace(part, **{key: value for key, value in given.items() if value is not None})
     new = replace(new, relative=None) if new.relative == Placement() else new

@@ -9,8 +9,8 @@ from planner.scene import compare
 from planner.scene.actors import loaded_actors
 from planner.scene.commands import COMMANDS, Tier, names_in
 from planner.scene.level_file import LevelFile
-from tests.level import LEVEL_JSON
 from tests.unreal_plugin.engine.actions import GOLD, PART, ROCK, UP, act
+from tests.unreal_plugin.sample import LEVEL_JSON
 
 EVERY_KIND = [
     act("modifyActor", "Crate_01", "Bench", **UP, scale={"x": 2, "y": 2, "z": 2}),
@@ -89,15 +89,15 @@ def test_a_batch_is_one_undo_step_and_keeps_the_selection(editor, run):
 @pytest.mark.parametrize(
     ("call", "after", "index"),
     [
-        ("set_actor_location", 1, 0),
-        ("set_actor_rotation", 0, 1),
+        ("set_actor_transform", 1, 0),
+        ("set_actor_transform", 2, 1),
         ("spawn_actor_from_class", 1, 2),
         ("duplicate_actor", 1, 3),
         ("destroy_actor", 0, 4),
         ("set_static_mesh", 0, 6),
         ("set_material", 0, 7),
         ("set_folder_path", 0, 10),
-        ("set_actor_label", 5, 16),
+        ("set_actor_label", 3, 16),
     ],
 )
 def test_a_failed_step_leaves_no_trace_and_gives_the_engines_reason(
@@ -125,7 +125,7 @@ def test_actors_come_back_when_a_later_delete_fails(editor, run):
 
 
 def test_the_outcome_is_unknown_if_old_values_cannot_be_restored(editor, run):
-    editor.fail("set_actor_location", "Locked", after=1, times=9)
+    editor.fail("set_actor_transform", "Locked", after=1, times=9)
     result = run(act("modifyActor", "Bench", "Statue", **UP))
     assert result["outcome"] == "unknown"
     assert result["message"].startswith("Locked")
@@ -181,14 +181,14 @@ def test_a_blueprint_can_hold_the_exposure(editor, run):
     assert result["actors"][0]["exposureCompensation"] == -2
 
 
-def test_a_child_moved_with_its_parent_moves_once(run, attach):
-    attach("Crate_01", to="Floor")
+def test_a_child_moved_with_its_parent_moves_once(editor, run):
+    editor.attach("Crate_01", to="Floor")
     result = run(act("modifyActor", "Crate_01", "Floor", **UP))
     assert [actor["location"][2] for actor in result["actors"]] == [50, 50]
 
 
 def test_the_result_says_what_the_engine_did_and_not_what_was_asked(editor, run):
-    editor.ignore("set_actor_location")
+    editor.ignore("set_actor_transform", True)
     (bench,) = run(act("modifyActor", "Bench", **UP))["actors"]
     assert bench["location"][2] == 0
 

@@ -37,6 +37,8 @@ def test_each_actor_gets_its_own_values_and_keeps_the_rest(editor, run, describe
     for label, values in COMPONENT_VALUES.items():
         next(c for c in wanted[label]["components"] if c["name"] == values["name"]).update(values)
     result = run(EVERY_VALUE)
+    assert wanted["BP_Door"].pop("bounds") != described()["BP_Door"]["bounds"]
+    wanted["BP_Door"]["bounds"] = editor.actor("BP_Door")["bounds"]
     assert list(described().values()) == list(wanted.values())
     assert result["actors"] == [wanted[label] for label in (*ACTOR_VALUES, *COMPONENT_VALUES)]
     editor.undo()
@@ -46,7 +48,10 @@ def test_each_actor_gets_its_own_values_and_keeps_the_rest(editor, run, describe
 def test_an_actors_old_description_puts_it_back(run, described):
     before = described()
     assert run(EVERY_VALUE)["outcome"] == "applied"
-    entries = [{k: v for k, v in a.items() if k not in ("guid", "class")} for a in before.values()]
+    entries = [
+        {k: v for k, v in a.items() if k not in ("guid", "class", "bounds")}
+        for a in before.values()
+    ]
     unmoved = {"location": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1]}
     unsaid = [
         {"name": "Torch_01", "color": "#FFFFFF"},
@@ -57,7 +62,7 @@ def test_an_actors_old_description_puts_it_back(run, described):
 
 
 @pytest.mark.parametrize(
-    "call", ["set_actor_scale3d", "set_folder_path", "set_static_mesh", "set_material"]
+    "call", ["set_actor_transform", "set_folder_path", "set_static_mesh", "set_material"]
 )
 def test_a_failure_part_way_leaves_no_trace(editor, run, call):
     before = editor.actors()
@@ -82,9 +87,11 @@ def test_only_the_slots_that_differ_are_loaded_and_written(editor, run, describe
     assert result["actors"][0]["components"][0]["materials"] == [first, GOLD]
 
 
-def test_a_slot_with_no_material_of_its_own_shows_its_meshs(run):
-    (statue,) = run(set_actors(on_mesh("Statue", materials=[""])))["actors"]
-    assert "WorldGridMaterial" in statue["components"][0]["materials"][0]
+def test_a_slot_that_would_show_its_meshs_material_cannot_be_emptied(editor, run):
+    before = editor.actors()
+    result = run(set_actors(on_mesh("Statue", materials=[""])))
+    assert (result["outcome"], editor.actors()) == ("failed", before)
+    assert "Ask for that one: /Engine/EngineMaterials/WorldGridMaterial" in result["message"]
 
 
 def test_a_new_mesh_brings_its_slots(run, described):
@@ -93,9 +100,9 @@ def test_a_new_mesh_brings_its_slots(run, described):
     assert statue["components"][0]["materials"] == [GOLD, GOLD]
 
 
-def test_a_child_listed_before_its_parent_ends_where_it_is_listed(editor, run, attach):
-    attach("Bench", to="Table")
-    attach("Table", to="Floor")
+def test_a_child_listed_before_its_parent_ends_where_it_is_listed(editor, run):
+    editor.attach("Bench", to="Table")
+    editor.attach("Table", to="Floor")
     places = {"Bench": [1, 0, 0], "Floor": [0, 0, 300], "Table": [0, 20, 0]}
     run(set_actors(*({"name": name, "location": place} for name, place in places.items())))
     assert {name: editor.actor(name)["location"] for name in places} == places
@@ -111,7 +118,7 @@ def test_each_entry_makes_one_actor_in_order(editor, run):
     assert made[0].items() >= (PLACED | FILED).items()
     assert made[0]["components"][0].items() >= {"mesh": ROCK, "materials": [GOLD]}.items()
     assert made[1].items() >= lamp.items()
-    assert (made[2]["label"], made[2]["location"]) == (made[2]["name"], [0, 0, 0])
+    assert (made[2]["label"], made[2]["location"]) == ("BP_Door", [0, 0, 0])
 
 
 def test_each_class_and_asset_is_loaded_once_in_a_batch(editor, run):

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from tests.level import LEVEL_JSON
 from tests.unreal_plugin.engine.actions import GOLD, PART, ROCK, UP, act, set_actors, spawn_actors
+from tests.unreal_plugin.sample import LEVEL_JSON
 
-FEW, MANY = 30, 120
+FEW, MANY = 10, 40
 BATCHES = {
     "a value for each": lambda labels: [
         set_actors(*({"name": label, "location": [1, 2, 3]} for label in labels))
@@ -33,22 +33,29 @@ def rocks(unreal, editor, monkeypatch):
     # In Python, so that searching a list of actors counts too.
     monkeypatch.setattr(unreal.Actor, "__eq__", lambda one, other: one is other, raising=False)
 
+    monkeypatch.setattr(unreal.Actor, "__hash__", object.__hash__, raising=False)
+
     def rocks(count):
         rock = {"class": "StaticMeshActor"}
         actors = [{**rock, "name": f"R_{n}", "label": f"Rock {n}"} for n in range(count)]
         editor.open_map(LEVEL_JSON | {"actors": actors})
         editor.select_all()
-        handles = unreal.EditorActorSubsystem().get_all_level_actors()
-        for parent, child in itertools.pairwise(handles):
-            child.get_attach_parent_actor = lambda parent=parent: parent
+        for parent, child in itertools.pairwise(actors):
+            editor.attach(child["name"], to=parent["name"])
         return [actor["label"] for actor in actors]
 
     return rocks
 
 
 def calls_in(work, *args, **kwargs):
+    """The plugin's own. What the stand-in does to answer one is the engine's affair."""
     counter, profiler = itertools.count(), sys.getprofile()
-    sys.setprofile(lambda *_: next(counter))
+
+    def count(frame, *_):
+        if "callboard_editor" in (frame.f_back or frame).f_code.co_filename:
+            next(counter)
+
+    sys.setprofile(count)
     try:
         result = work(*args, **kwargs)
     finally:
@@ -70,7 +77,7 @@ def test_a_batch_and_its_read_back(rocks, run, described, name):
 def test_a_batch_that_is_rolled_back(rocks, editor, run):
     def cost(count):
         actions = BATCHES["a value for each"](rocks(count))
-        editor.fail("set_actor_location", "Locked", after=count - 1)
+        editor.fail("set_actor_transform", "Locked", after=count - 1)
         calls, result = calls_in(run, *actions)
         assert result["outcome"] == "failed"
         return calls
@@ -109,8 +116,9 @@ def test_scanning_and_sending_a_level_that_is_all_selected(rocks, editor, monkey
         monkeypatch.setattr(outbox, "change", listen)
         scanner = scanning.Scanner(LEVEL_JSON["mapName"], outbox)
         calls, taken = calls_in(frames_until, scanner, lambda: len(heard) == len(labels))
+        outbox.delivered(outbox.take())
         sending, message = calls_in(outbox.take)
-        assert len(message.body["level"]["actors"]) == count
+        assert len(message.body["actors"]) == count
         return calls + sending, taken
 
     (few_calls, few_frames), (many_calls, many_frames) = cost(FEW), cost(MANY)

@@ -1,6 +1,8 @@
 """The project's assets and classes: loading them, and the registry."""
 
-from ._objects import Class, Object, python_type
+import re
+
+from ._objects import Blueprint, Class, Object, python_type
 from ._state import Guarded, engine_call, state
 from ._values import Array, Name, StructBase, TopLevelAssetPath
 
@@ -14,7 +16,21 @@ def _find(objects, name, kind):
 
 @engine_call
 def load_asset(name, type=Object, follow_redirectors=True):  # noqa: A002
-    return _find(state.assets, name, type)
+    state.loaded.add(found := _find(state.assets, name, type))
+    return found
+
+
+@engine_call
+def get_blueprint_generated_types(paths):
+    """Its documentation lists the variables in Python's spelling, editable on instances or not."""
+    (path,) = paths
+    generated = _find(state.assets, path, Blueprint)._generated
+    lines = (
+        f"- ``{re.sub(r'(?<=[a-z]) ?(?=[A-Z])', '_', re.sub('^b(?=[A-Z])', '', name)).lower()}``"
+        f" ({'double' if isinstance(value, float) else type(value).__name__}):  [Read-Write]"
+        for name, value in generated._variables.items()
+    )
+    return type(generated._name, (generated._type,), {"__doc__": "\n".join(lines)})
 
 
 @engine_call
@@ -39,6 +55,11 @@ class AssetRegistry(Guarded):
             return any(class_path_name.asset_name == kind.__name__ for kind in kinds)
 
         return Array.cast(AssetData, map(_data, filter(fits, state.assets.values()))) or None
+
+    def get_ancestor_class_names(self, class_path_name):
+        found = state.classes[".".join(map(str, class_path_name.to_tuple())).casefold()]
+        kinds = (kind for kind in found._type.__mro__ if issubclass(kind, Object))
+        return [TopLevelAssetPath("/Script/Engine", kind.__name__) for kind in kinds]
 
     def get_derived_class_names(self, class_names, excluded_class_names):
         parents = {str(path.asset_name) for path in class_names}

@@ -4,10 +4,24 @@ Arguments and answers are plain data, so that a test can drive an editor in anot
 """
 
 import os
+import struct
+import sys
+import zlib
 from pathlib import Path
 
-from . import _actors, _level_file, _objects
+from . import _actors, _level_file, _objects, _slate
 from ._state import Fault, state
+
+
+def _png(width, height):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
+    black = chunk(b"IDAT", zlib.compress(bytes((width + 1) * height)))
+    return b"\x89PNG\r\n\x1a\n" + header + black + chunk(b"IEND", b"")
 
 
 class Editor:
@@ -21,12 +35,70 @@ class Editor:
     def _find(self, name):
         return next(a for a in state.actors if name in (a._name, a._get("actor_label")))
 
-    def open_map(self, level):
-        _level_file.load(level)
+    def open_map(self, level, folder="/Game/Maps"):
+        """Its `ground` is left out: `sculpt` makes a landscape."""
+        _level_file.load(level, folder)
+
+    def enable_plugins(self, names):
+        """A class from one of the engine's plugins is missing unless that is on."""
+        vars(sys.modules["unreal"]).pop("EditorDialog", None)
+        if "EditorScriptingUtilities" in names:
+            sys.modules["unreal"].EditorDialog = _slate.EditorDialog
+
+    def configure(self, **settings):
+        """`partitioned`, `light_units` or `draws`."""
+        vars(state).update(settings)
+
+    def sculpt(self, ground):
+        """Give the landscape these heights. The first call makes it."""
+        found = [actor for actor in state.actors if isinstance(actor, _actors.LandscapeProxy)]
+        new = {"name": "Landscape_0", "class": "LandscapeProxy"}
+        (found[0] if found else _level_file.add_actor(new))._ground = ground
+
+    def attach(self, child, to):
+        self._find(child)._hang_from(self._find(to))
+
+    def lock(self, name):
+        self._find(name)._locked = True
+
+    def unlist(self, name):
+        self._find(name)._listed = False
+
+    def keep_to_the_class(self, name, variable):
+        """Turn off Instance Editable."""
+        self._find(name)._class._class_only = (variable,)
+
+    def stored(self, name, key):
+        """A value as the engine keeps it, on the actor or on its root."""
+        actor = self._find(name)
+        return (actor._root._values | actor._values)[key]
+
+    def editor_moves(self, name):
+        return self._find(name)._editor_moves
+
+    def drag(self, name, **placement):
+        """As `move`, but the button stays down until `let_go`."""
+        _objects.ScopedEditorTransaction("Drag").__enter__()
+        self.move(name, **placement)
+
+    def let_go(self):
+        state.transactions[0].__exit__(None, None, None)
+
+    def camera(self):
+        return state.camera[0].to_tuple()
+
+    def redraws(self):
+        return state.redraws
+
+    def loaded_assets(self):
+        return sorted(asset._path for asset in state.loaded if asset)
+
+    def current_level(self):
+        return state.current_level._outer._name
 
     def actors(self):
         """The level as it truly is, in the level-file format, without GUIDs."""
-        return [_level_file.dump(actor) for actor in state.actors]
+        return [_level_file.dump(actor) for actor in state.actors if actor._listed]
 
     def actor(self, name):
         return _level_file.dump(self._find(name))
@@ -91,6 +163,9 @@ class Editor:
     def tick(self, seconds=1 / 3):
         for callback in list(state.tick_callbacks.values()):
             callback(seconds)
+        while state.screenshots and state.draws:
+            file, width, height = state.screenshots.pop()
+            Path(file).write_bytes(_png(width, height))
 
     def shut_down(self):
         for callback in list(state.shutdown_callbacks.values()):

@@ -3,7 +3,7 @@
 import copy
 
 from ._state import Guarded, state
-from ._values import StructBase, stored
+from ._values import Box, EnumBase, PropertyAccessChangeNotifyMode, StructBase, Vector, stored
 
 
 class Object(Guarded):
@@ -33,8 +33,11 @@ class Object(Guarded):
     def _set(self, name, value):
         self._values[name] = stored(value)
 
-    def _edited(self):
-        """The editor's change hook, which only `set_editor_property` runs."""
+    def _edited(self, name=None):
+        """The editor's change hook."""
+
+    def _check_editable(self, name):
+        self._check_property(name)
 
     def _check_property(self, name):
         if name not in self._values:
@@ -68,12 +71,21 @@ class Object(Guarded):
         self._check_property(name)
         return self._get(name)
 
-    def set_editor_property(self, name, value):
-        self._check_property(name)
-        kind = type(self._values[name])
-        if issubclass(kind, StructBase) and not isinstance(value, kind):
+    def set_editor_property(self, name, value, notify_mode=PropertyAccessChangeNotifyMode.DEFAULT):
+        """By default the hook runs only if the value has changed."""
+        self._check_editable(name)
+        old = self._values[name]
+        kind = type(old)
+        if issubclass(kind, (StructBase, EnumBase, bool)) and not isinstance(value, kind):
             raise TypeError(f"Cannot nativize '{type(value).__name__}' as '{name}'")
         self._set(name, float(value) if kind is float else value)
+        changed = self._values[name] != old
+        if notify_mode.name == "ALWAYS" or (changed and notify_mode.name == "DEFAULT"):
+            self._edited(name)
+
+    def set_editor_properties(self, properties):
+        for name, value in properties.items():
+            self.set_editor_property(name, value, PropertyAccessChangeNotifyMode.NEVER)
         self._edited()
 
 
@@ -93,6 +105,10 @@ class Package(Object):
 
 class Class(Object):
     """`_type` is the Python type of its instances."""
+
+    _variables = {}  # a Blueprint's, with their defaults
+    _parts = ()  # its components: a name, a type and values for each
+    _class_only = ()  # those that are not Instance Editable
 
     @classmethod
     def _of(cls, kind):
@@ -120,6 +136,10 @@ class Level(Object):
 
 class StaticMesh(Object):
     _materials = ()  # one a slot
+    _box = Box(Vector(-50, -50, -50), Vector(50, 50, 50))
+
+    def get_bounding_box(self):
+        return self._box.copy()
 
 
 class MaterialInterface(Object):
@@ -147,12 +167,12 @@ class ScopedEditorTransaction(Guarded):
     def __exit__(self, type, value, traceback):  # noqa: A002
         if self in state.transactions:
             state.transactions.remove(self)
-            if self._steps:
+            if self._steps:  # only the outermost has any
                 state.undo_stack.append(self)
         return False
 
     def cancel(self):
-        """Ends the capture. What has been changed stays changed."""
+        """Ends the capture, an outer one's too. What has been changed stays changed."""
         state.transactions.clear()
 
 

@@ -15,7 +15,15 @@ class State:
         self.assets = {}  # by object path, case-folded
         self.classes = {}  # likewise
         self.loading_assets = False
+        self.loaded = set()  # assets
         self.playing = False
+        self.current_level = None
+        self.partitioned = False
+        self.light_units = "CANDELAS"  # the project's, for new lights
+        self.camera = None
+        self.redraws = 0
+        self.draws = True  # not in the background, where it saves CPU
+        self.screenshots = []  # files that the next frame drawn is to write
         self.transactions = []  # the open ones, outermost first
         self.undo_stack = []
         self.tick_callbacks = {}

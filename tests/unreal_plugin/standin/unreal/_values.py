@@ -1,6 +1,7 @@
 """Names, arrays and structs. As in the engine, a getter hands out a copy."""
 
 import copy
+import enum
 import math
 import struct
 
@@ -118,6 +119,108 @@ class Rotator(StructBase):
 
 def _wrapped(angle):
     return 180 - (180 - angle) % 360
+
+
+def _axes(rotator):
+    """Where forward, right and up point."""
+    angles = map(math.radians, (rotator.pitch, rotator.yaw, rotator.roll))
+    (sp, cp), (sy, cy), (sr, cr) = ((math.sin(angle), math.cos(angle)) for angle in angles)
+    return (
+        (cp * cy, cp * sy, sp),
+        (sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, -sr * cp),
+        (-(cr * sp * cy + sr * sy), cy * sr - cr * sp * sy, cr * cp),
+    )
+
+
+def _rotator(forward, right, up):
+    pitch = math.degrees(math.atan2(forward[2], math.hypot(*forward[:2])))
+    if abs(pitch) > 89.9999:
+        return Rotator(0, math.copysign(90, pitch), math.degrees(math.atan2(-right[0], right[1])))
+    roll, yaw = math.atan2(-right[2], up[2]), math.atan2(forward[1], forward[0])
+    return Rotator(math.degrees(roll), pitch, math.degrees(yaw))
+
+
+def _outward(axes, v):
+    return [x * v[0] + y * v[1] + z * v[2] for x, y, z in zip(*axes)]  # noqa: B905
+
+
+def _inward(axes, v):
+    return [x * v[0] + y * v[1] + z * v[2] for x, y, z in axes]
+
+
+def _times(one, other):
+    return Vector(one.x * other.x, one.y * other.y, one.z * other.z)
+
+
+def _over(one, other):
+    return _times(one, Vector(*(1 / factor if factor else 0 for factor in other.to_tuple())))
+
+
+class Transform(StructBase):
+    def __init__(self, location=None, rotation=None, scale=None):
+        self.translation, self._rotator = location or Vector(), rotation or Rotator()
+        self.scale3d = scale or Vector(1, 1, 1)
+
+    def transform_location(self, location):
+        scaled = _times(location, self.scale3d).to_tuple()
+        return self.translation + Vector(*_outward(_axes(self._rotator), scaled))
+
+    def inverse_transform_location(self, location):
+        offset = (location - self.translation).to_tuple()
+        return _over(Vector(*_inward(_axes(self._rotator), offset)), self.scale3d)
+
+    def _in_the_world(self, parent):
+        """As in the engine, scales multiply axis by axis, however the two are turned."""
+        axes = _axes(parent._rotator)
+        turn = _rotator(*(_outward(axes, axis) for axis in _axes(self._rotator)))
+        scale = _times(self.scale3d, parent.scale3d)
+        return Transform(parent.transform_location(self.translation), turn, scale)
+
+    def _relative_to(self, parent):
+        axes = _axes(parent._rotator)
+        turn = _rotator(*(_inward(axes, axis) for axis in _axes(self._rotator)))
+        scale = _over(self.scale3d, parent.scale3d)
+        return Transform(parent.inverse_transform_location(self.translation), turn, scale)
+
+
+class Box(StructBase):
+    def __init__(self, min=None, max=None):  # noqa: A002
+        self.min, self.max = min or Vector(), max or Vector()
+
+    @classmethod
+    def _around(cls, points):
+        axes = list(zip(*(point.to_tuple() for point in points))) or [[0]] * 3  # noqa: B905
+        return cls(Vector(*map(min, axes)), Vector(*map(max, axes)))
+
+    def _corners(self):
+        xs, ys, zs = zip(self.min.to_tuple(), self.max.to_tuple())  # noqa: B905
+        return [Vector(x, y, z) for x in xs for y in ys for z in zs]
+
+    def _centre_and_extent(self):
+        half = Vector(0.5, 0.5, 0.5)
+        return _times(self.min + self.max, half), _times(self.max - self.min, half)
+
+
+class HitResult(StructBase):
+    """It has no attributes."""
+
+    def __init__(self):
+        self._parts = [None] * 18
+
+    def to_tuple(self):
+        return tuple(self._parts)
+
+
+class EnumBase(enum.Enum):
+    pass
+
+
+ComponentMobility = EnumBase("ComponentMobility", "STATIC STATIONARY MOVABLE")
+LightUnits = EnumBase("LightUnits", "UNITLESS CANDELAS LUMENS EV NITS")
+AttachmentRule = EnumBase("AttachmentRule", "KEEP_RELATIVE KEEP_WORLD")
+DetachmentRule = EnumBase("DetachmentRule", "KEEP_RELATIVE KEEP_WORLD")
+DrawDebugTrace = EnumBase("DrawDebugTrace", "NONE")
+PropertyAccessChangeNotifyMode = EnumBase("PropertyAccessChangeNotifyMode", "DEFAULT NEVER ALWAYS")
 
 
 class Color(StructBase):

@@ -6,12 +6,17 @@ background:    outbox -> link -> server               server -> link -> connecti
 
 from __future__ import annotations
 
+import json
+import platform
 import re
+import traceback
+from contextlib import nullcontext
+from pathlib import Path
 
 import unreal
 
 from . import engine, menu
-from .connection import Connection, read_settings
+from .connection import Connection, read_settings, saved_folder
 from .settings import BadSetting
 
 __all__ = ["connect", "disconnect", "open_dashboard", "self_test", "start", "stop"]
@@ -76,18 +81,37 @@ def open_dashboard() -> None:
 
 
 def self_test(*, show: bool = False) -> list[str]:
-    """Try the commands on actors of its own, and log the report. The level is left as it was."""
-    if _connection:
-        with _connection.paused():
-            report = [*engine.self_test(), _connection.status]
-    else:
-        report = [*engine.self_test(), "Not connected."]
+    """Try the commands on actors of its own, and report. The level is left as it was."""
+    try:
+        with _connection.paused() if _connection else nullcontext():
+            report = engine.self_test()
+    except Exception:
+        report = [f"FAILED: the self-test itself broke.\n{traceback.format_exc()}"]
+    saved = _save(report)
+    report += [_connection.status if _connection else "Not connected.", saved]
     for line in report:
         unreal.log(f"Callboard: {line}")
     if show:
         title, text = unreal.Text("Callboard self-test"), unreal.Text("\n".join(report))
         unreal.EditorDialog.show_message(title, text, unreal.AppMsgType.OK)
     return report
+
+
+def _save(report: list[str]) -> str:
+    """The file is for sending to us, so it leaves out the server's address and the token."""
+    descriptor = json.loads((Path(__file__).parents[3] / "Callboard.uplugin").read_bytes())
+    versions = [
+        f"Callboard plugin {descriptor['VersionName']}",
+        f"Unreal {unreal.SystemLibrary.get_engine_version()}",
+        f"Python {platform.python_version()} on {platform.system()}",
+    ]
+    file = saved_folder() / "Callboard" / "self-test.txt"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join([*versions, "", *report, ""]), encoding="utf-8")
+    except OSError as error:
+        return f"The report could not be saved: {error}"
+    return f"The report is in {file}. Attach it when you report a fault."
 
 
 def _at_shutdown() -> None:

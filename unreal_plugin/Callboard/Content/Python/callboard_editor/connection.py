@@ -1,4 +1,4 @@
-"""The game thread's side of the link: each tick runs a waiting batch, or reads the level."""
+"""The game thread's side of the link: a tick runs a batch, or answers and reads the level."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from pathlib import Path
 import unreal
 
 from . import engine
+from .answering import KINDS, Answering
 from .client import Client, Json
 from .journal import Journal
 from .link import Claimed, Link
@@ -19,20 +20,27 @@ from .settings import Settings
 
 _INTERRUPTED = "The editor stopped while it was running this, so some of it may have run."
 _TOO_LATE = "The editor was busy for too long, so nothing was changed. Ask again."
+_RAN_BEFORE = (
+    "The editor has run this before, so it did not run it again. Perhaps the server was restored"
+    " from a backup."
+)
+
+
+def saved_folder() -> Path:
+    return Path(unreal.Paths.convert_relative_path_to_full(unreal.Paths.project_saved_dir()))
 
 
 def read_settings() -> Settings:
-    project, saved = (
-        Path(unreal.Paths.convert_relative_path_to_full(folder))
-        for folder in (unreal.Paths.project_dir(), unreal.Paths.project_saved_dir())
-    )
-    return Settings.read(engine.project(), project, saved)
+    project = Path(unreal.Paths.convert_relative_path_to_full(unreal.Paths.project_dir()))
+    return Settings.read(engine.project(), project, saved_folder())
 
 
 class Connection:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._scanner: Scanner | None = None
+        self._batch: Claimed | None = None
+        self._answering: Answering | None = None
         self._busy = False
         self._said: set[str] = set()
         self._status = ""
@@ -41,7 +49,8 @@ class Connection:
         entries = self._journal.entries()
         results = [entry for entry in entries if "outcome" in entry]
         open_claims = [entry["claimId"] for entry in entries if "outcome" not in entry]
-        registration = {"project": settings.project, "commands": sorted(engine.COMMANDS)}
+        abilities = {"commands": sorted(engine.COMMANDS), "answers": KINDS}
+        registration = {"project": settings.project, **abilities}
         self._outbox = Outbox(registration, results)
         self._link = Link(Client(settings), self._journal, self._outbox, open_claims)
         self._link.start()
@@ -84,10 +93,14 @@ class Connection:
         with self.paused():
             try:
                 self._log_status()
-                if self._link.batches.empty():
-                    self._scan(frame_seconds)
+                if self._batch is None and not self._link.batches.empty():
+                    self._batch = self._link.batches.get()
+                if self._batch and (self._batch.expired or not engine.is_mid_edit()):
+                    claimed, self._batch = self._batch, None
+                    self._run(claimed)
                 else:
-                    self._run(self._link.batches.get())
+                    self._answer()
+                    self._scan(frame_seconds)
             except Exception:
                 # Said once: the same fault on every frame would bury the log.
                 if (fault := traceback.format_exc(limit=-3)) not in self._said:
@@ -99,6 +112,17 @@ class Connection:
             self._status = status
             log = unreal.log_warning if self._link.problem else unreal.log
             log(f"Callboard: {status}")
+
+    def _answer(self) -> None:
+        if self._scanner is None:
+            return
+        if self._answering is None and not self._link.questions.empty():
+            asked = self._link.questions.get()
+            self._answering = Answering(asked, self._scanner.survey, self._settings.folder)
+        if self._answering and (answer := self._answering.advance()):
+            self._answering = None
+            self._scanner.send_measurements()
+            self._outbox.answer(answer)
 
     def _scan(self, frame_seconds: float) -> None:
         if engine.is_playing() or not (map_name := engine.map_name()):
@@ -117,15 +141,21 @@ class Connection:
             "actors": [],
             "removed": [],
         }
+        actions = [f"{ids['sessionId']}/{action['index']}" for action in batch.get("actions", ())]
         try:
             if reason := self._begin(claimed, result):
                 result = {**result, "outcome": "refused", "message": reason}
+            elif self._journal.forget_applied(actions):  # a person may now say to run it again
+                result = {**result, "message": _RAN_BEFORE}
             else:
-                result = {"actors": [], "removed": [], **engine.run(batch), **ids}
+                survey = self._scanner.survey if self._scanner else None
+                result = {"actors": [], "removed": [], **engine.run(batch, survey), **ids}
         except Exception as error:
             result = {**result, "message": f"The plugin failed, perhaps part-way: {error!r}"}
         with suppress(OSError):  # the file then says `unknown`, which is safe
             self._journal.write(result)
+            if result["outcome"] == "applied":
+                self._journal.note_applied(actions)
         self._link.finish(result)
         if self._scanner:
             self._scanner.absorb(result["actors"], result["removed"])

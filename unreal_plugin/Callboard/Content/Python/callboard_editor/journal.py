@@ -3,6 +3,8 @@
 The file holds the claim's id while we ask for work, an `unknown` result while its batch runs, and
 then the real result until the server has it. So after a restart there is nothing to work out: a
 bare claim is asked for again, and a result is sent as it stands.
+
+One more file lists the latest actions that were applied, in case the server forgets them.
 """
 
 from __future__ import annotations
@@ -38,6 +40,9 @@ else:
             os.close(descriptor)
 
 
+_MOST_APPLIED = 2000
+
+
 class Journal:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +70,26 @@ class Journal:
 
     def write(self, entry: Json) -> None:
         """Replace a claim's file whole, and return once it is on the disk."""
-        path = self._folder / f"{entry['claimId']}.json"
+        self._replace(self._folder / f"{entry['claimId']}.json", entry)
+
+    def note_applied(self, actions: list[str]) -> None:
+        self._replace(self._folder / "applied", [*self._applied(), *actions][-_MOST_APPLIED:])
+
+    def forget_applied(self, actions: list[str]) -> bool:
+        """Whether any of them had been applied."""
+        applied, these = self._applied(), set(actions)
+        others = [action for action in applied if action not in these]
+        if others != applied:
+            self._replace(self._folder / "applied", others)
+        return others != applied
+
+    def _applied(self) -> list[str]:
+        try:
+            return list(map(str, json.loads((self._folder / "applied").read_bytes())))
+        except (FileNotFoundError, ValueError, TypeError):
+            return []
+
+    def _replace(self, path: Path, entry: object) -> None:
         draft = self._folder / "draft"
         with self._writing:
             if self._lock_file.closed:

@@ -1,6 +1,6 @@
 """The two background threads: one empties the outbox, one waits for work.
 
-Neither touches `unreal`. The game thread takes batches from a queue, and logs `problem`.
+Neither touches `unreal`. The game thread takes its work from two queues, and logs `problem`.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _OUTCOME_KEYS = ("claimId", "sessionId", "outcome", "message", "created")
 
 
 class Claimed:
-    """A batch on its way to the game thread."""
+    """A batch or a question on its way to the game thread."""
 
     def __init__(self, batch: Json) -> None:
         self.batch = batch
@@ -45,6 +45,7 @@ class Link:
         self, client: Client, journal: Journal, outbox: Outbox, open_claims: list[str]
     ) -> None:
         self.batches: queue.SimpleQueue[Claimed] = queue.SimpleQueue()
+        self.questions: queue.SimpleQueue[Claimed] = queue.SimpleQueue()
         self._client, self._journal, self._outbox = client, journal, outbox
         self._open_claims = open_claims
         self._problems = {"send": "", "claim": ""}
@@ -91,7 +92,9 @@ class Link:
                 self._stopped.wait(delay)
                 delay = min(delay * 2, _SLOWEST_RETRY_IF_REFUSED if lasting else _SLOWEST_RETRY)
             else:
-                self._problems[job], delay = "", _FIRST_RETRY
+                # Otherwise a registration whose later part fails is retried at full speed.
+                if job != "send" or self._outbox.registered:
+                    self._problems[job], delay = "", _FIRST_RETRY
 
     def _send_all(self) -> None:
         self._repeat("send", self._send)
@@ -104,15 +107,18 @@ class Link:
         if message is None:
             return
         try:
-            self._client.call(*message, timeout=120 if message.method == "PUT" else 30)
+            reply = self._client.call(*message, timeout=120 if message.method == "PUT" else 30)
         except Refused as refusal:
-            if not (message.method == "POST" and refusal.status in _NO_LONGER_WANTED):
+            reply, is_result = {}, message.route == "/results"
+            if message.route != "/answers" and not (
+                is_result and refusal.status in _NO_LONGER_WANTED
+            ):
                 self._recover(message, refusal.status)
                 raise
         except Exception:
             self._outbox.put_back(message)
             raise
-        self._settle(message)
+        self._settle(message, reply.get("editor", {}).get("revision"))
 
     def _recover(self, message: Message, status: int) -> None:
         if message.method == "POST" and status in _UNREADABLE:
@@ -127,9 +133,9 @@ class Link:
         if message.method == "PATCH" and status in _NO_LONGER_WANTED + _UNREADABLE:
             self._outbox.register_again()
 
-    def _settle(self, message: Message) -> None:
-        self._outbox.delivered(message)
-        if message.method == "POST":
+    def _settle(self, message: Message, revision: str | None = None) -> None:
+        self._outbox.delivered(message, revision)
+        if message.route == "/results":
             self._journal.forget(message.body["claimId"])
 
     def _claim(self) -> None:
@@ -140,25 +146,28 @@ class Link:
             self._journal.write({"claimId": claim_id})
             self._open_claims.append(claim_id)
         asked_at = time.monotonic()
-        batch = self._ask(self._open_claims[0])
+        work = self._ask(self._open_claims[0])
+        for question in work.get("questions", ()):
+            self.questions.put(Claimed(question))
         claim_id = self._open_claims.pop(0)
         self._problems["claim"] = ""
-        if batch is None:
+        if (batch := work.get("batch")) is None:
             self._journal.forget(claim_id)
             # A server with no room for another long poll answers at once.
-            self._stopped.wait(_SHORTEST_POLL - (time.monotonic() - asked_at))
+            if not work.get("questions"):
+                self._stopped.wait(_SHORTEST_POLL - (time.monotonic() - asked_at))
         else:
             self.batches.put(Claimed({**batch, "claimId": claim_id}))
             self._batch_done.wait()
             self._batch_done.clear()
 
-    def _ask(self, claim_id: str) -> Json | None:
+    def _ask(self, claim_id: str) -> Json:
         # After a failure a quick answer tells the artist sooner that all is well again.
         wait = 0 if self._problems["claim"] else _WAIT_SECONDS
-        body = {"claimId": claim_id, "waitSeconds": wait}
+        body = {"claimId": claim_id, "waitSeconds": wait, "revision": self._outbox.revision}
         try:
-            return self._client.call("POST", "/claim", body, timeout=wait + 15).get("batch")
+            return self._client.call("POST", "/claim", body, timeout=wait + 15)
         except Refused as refusal:
-            if refusal.status == 404:
+            if refusal.status in (404, 409):  # it has lost the editor, or has an older level
                 self._outbox.register_again()
             raise

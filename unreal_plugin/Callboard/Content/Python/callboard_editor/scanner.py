@@ -51,7 +51,9 @@ class Scanner:
 
     def __init__(self, map_name: str, outbox: Outbox) -> None:
         self.map_name = map_name
+        self.survey = engine.Survey()
         self._outbox = outbox
+        self._review: Iterator[None] | None = None
         self._first_pass: dict[str, Json] | None = {}
         self._unread: deque[unreal.Actor] = deque()
         self._seen: set[str] = set()
@@ -60,6 +62,7 @@ class Scanner:
         self._level_pace = _Pace(rest=40, least=0.1, most=10)
         self._selection_pace = _Pace(rest=40, least=0.05, most=1)
         self._assets_pace = _Pace(rest=500, least=0.5, most=120)
+        self._ground_pace = _Pace(rest=20, least=0.25, most=10)
 
     def scan(self, frame_seconds: float) -> None:
         share = _SHARE_OF_FRAME if self._first_pass is None else _SHARE_UNTIL_REGISTERED
@@ -71,6 +74,14 @@ class Scanner:
             self._read_assets()
         if self._level_pace.due:
             self._read_level(until=began + budget)
+        if self._first_pass is None:
+            if self._ground_pace.due:
+                self._read_ground(until=began + budget)
+            if self._review is None:
+                self.send_measurements()
+
+    def send_measurements(self) -> None:
+        self._outbox.set_assets(self.survey.news())
 
     def absorb(self, actors: list[Json], removed: list[str]) -> None:
         """Take in a batch's result. The pass under way must not count its new actors as gone."""
@@ -125,10 +136,23 @@ class Scanner:
         if assets is not None:
             self._outbox.set_assets(assets)
 
+    def _read_ground(self, until: float) -> None:
+        review, self._review = self._review or self.survey.review(), None
+        try:
+            with self._ground_pace.working():
+                for _ in review:
+                    if time.perf_counter() >= until:
+                        self._review = review
+                        return
+        finally:
+            if self._review is None:
+                self._ground_pace.rest()
+
     def _read_level(self, until: float) -> None:
         if not self._unread:
             with self._level_pace.working():
                 self._unread, self._seen = deque(engine.all_actors()), set()
+                self.survey.doubt_sizes()
         try:
             with self._level_pace.working():
                 while self._unread:
@@ -142,6 +166,9 @@ class Scanner:
 
     def _note(self, actor: Json) -> None:
         self._seen.add(actor["name"])
+        for part in actor["components"]:
+            if part.get("mesh"):
+                self.survey.size(part["mesh"])
         if self._first_pass is None:
             self._outbox.change([actor])
         else:
@@ -151,7 +178,8 @@ class Scanner:
         if self._first_pass is None:
             self._outbox.keep_only(self._seen)
         else:
-            self._outbox.open_level(self.map_name, self._first_pass)
+            self.survey.find_landscapes()
+            self._outbox.open_level(self.map_name, self._first_pass, self.survey.news())
             self._first_pass = None
         self._outbox.select(engine.selection())
         self._level_pace.rest()

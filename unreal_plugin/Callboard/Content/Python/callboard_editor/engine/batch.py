@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import unreal
 
-from . import commands, level
+from . import attachment, commands, level, viewport
 from .commands.base import Step
 from .compare import DEFAULT_TOLERANCES, Tolerances, alike
 from .description import describe
 from .edit import Edit
+from .survey import Survey
 from .targets import Targets
 
 Action = dict[str, Any]
 Result = dict[str, Any]
 
+_SCULPTED = "The ground changed after the preview was made."
+_DERIVED = {"bounds": None, "baseClasses": None}  # from values that are compared
 
-def run(batch: dict[str, Any]) -> Result:
+
+def run(batch: dict[str, Any], survey: Survey | None = None) -> Result:
     """The outcome, with the actors as the engine has them afterwards. It never raises."""
     attempt = _Attempt(batch)
     try:
-        return _refusal(batch) or attempt.run()
+        if refusal := _refusal(batch):
+            return refusal
+        if survey and survey.is_sculpted_under(_places(batch)):
+            return _result("stale", _SCULPTED)
+        return attempt.run()
     except Exception as error:
         if attempt.began:
             return _result("unknown", f"The result could not be read back: {_reason(error)}")
@@ -37,6 +46,19 @@ def _refusal(batch: dict[str, Any]) -> Result | None:
             mismatch = f"the {noun} {batch[key]}, but the editor has {opened or 'none'} open"
             return _result("refused", f"The plan is for {mismatch}.")
     return None
+
+
+def _places(batch: dict[str, Any]) -> Iterator[Sequence[float]]:
+    """Where its actors are, and where it puts them."""
+    now = {actor["name"]: actor["location"] for actor in batch.get("expected") or ()}
+    yield from now.values()
+    for params in (action["params"] for action in batch["actions"]):
+        yield from filter(None, (entry.get("location") for entry in params.get("actors") or ()))
+        if at := params.get("location"):
+            yield at["x"], at["y"]
+        if by := params.get("deltaLocation"):
+            starts = filter(None, map(now.get, params.get("actorNames") or ()))
+            yield from ((x + by["x"], y + by["y"]) for x, y, _ in starts)
 
 
 class _Attempt:
@@ -56,7 +78,8 @@ class _Attempt:
         if stale := self._staleness(targets):
             return stale
         steps = self._prepare(targets)
-        before = {name: describe(actor) for name, actor in targets.aimed_at.items()}
+        involved = attachment.with_descendants(targets.aimed_at)
+        before = {name: describe(actor) for name, actor in involved.items() if targets.get(name)}
         selected = level.selection()
         title = f"Callboard: {self._batch.get('title') or 'Edit'}"
         with unreal.ScopedEditorTransaction(title) as transaction:
@@ -64,13 +87,17 @@ class _Attempt:
             error = self._apply(steps, targets)
             if error is not None:
                 self._edit.roll_back()
-            _reselect(selected)
+            _reselect(selected if error else self._edit.selection or selected)
             if error is not None and self._restored(before):
                 transaction.cancel()
                 return self.failure(error)
         if error is None:
-            present = _present({**targets.aimed_at, **self._edit.touched})
-            return _result("applied", **present, created=[name for name, _ in self._edit.created])
+            viewport.redraw()
+            created = dict(self._edit.created)
+            changed = attachment.with_descendants({**involved, **self._edit.touched})
+            # The Outliner does not list every actor that is attached.
+            listed = {n: actor for n, actor in changed.items() if n in created or targets.get(n)}
+            return _result("applied", **_present(listed), created=list(created))
         return self._recover(error, before, selected)
 
     def failure(self, error: Exception) -> Result:
@@ -99,7 +126,7 @@ class _Attempt:
 
     def _as_previewed(self, now: Result, previewed: Result) -> bool:
         identity = {"name": now["name"], "guid": previewed.get("guid") or now["guid"]}
-        return alike({**previewed, **identity}, now, self._tolerances)
+        return alike({**previewed, **identity, **_DERIVED}, {**now, **_DERIVED}, self._tolerances)
 
     def _prepare(self, targets: Targets) -> list[tuple[Action, Step | None]]:
         """Each action with its step, or with None if it names an actor that is yet to be made."""
@@ -117,18 +144,15 @@ class _Attempt:
 
     def _apply(self, steps: list[tuple[Action, Step | None]], targets: Targets) -> Exception | None:
         """Deletes go last, since no value can be written to bring an actor back."""
-        deletes: list[tuple[int, Step]] = []
+        deletes: list[tuple[int, unreal.Actor]] = []
         try:
             for action, prepared in steps:
                 self._index = targets.index = action["index"]
-                step = prepared or _checked(action, targets)
-                if action["command"] == commands.DELETE:
-                    deletes.append((action["index"], step))
-                else:
-                    step(self._edit)
-            for index, step in deletes:
+                (prepared or _checked(action, targets))(self._edit)
+                deletes += [(targets.index, actor) for actor in self._edit.doomed[len(deletes) :]]
+            for index, actor in deletes:
                 self._index = index
-                step(self._edit)
+                self._edit.destroy(actor)
         except Exception as error:
             return error
         return None

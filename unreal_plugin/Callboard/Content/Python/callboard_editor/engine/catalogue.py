@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import unreal
 
+from . import blueprints
 from .level import CannotApply
 
 _Asset = TypeVar("_Asset", bound=unreal.Object)
@@ -21,6 +22,7 @@ def assets() -> dict[str, list[str]] | None:
     """None while the editor is still discovering them. Nothing is loaded."""
     if unreal.AssetRegistryHelpers.get_asset_registry().is_loading_assets():
         return None
+    blueprints.forget()
     classes = (path.rpartition(".")[2] for path in _class_paths())
     return {
         "meshPaths": _asset_paths("StaticMesh"),

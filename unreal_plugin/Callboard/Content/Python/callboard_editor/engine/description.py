@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import math
+import itertools
 from typing import Any
 
 import unreal
 
-from . import level, values
+from . import attachment, blueprints, level, properties, values
+from .numbers import enclosing, ends, placement, single
+from .survey import bounds_of_mesh
 
 UNMOVED = {"location": [0, 0, 0], "rotation": [0, 0, 0], "scale": [1, 1, 1]}
 _WHITE = "#FFFFFF"
-_LARGEST = 1e12
 _POST_PROCESSING = (unreal.PostProcessVolume, unreal.PostProcessComponent)
 
 
@@ -20,16 +21,24 @@ def describe(actor: unreal.Actor) -> dict[str, Any] | None:
     if not level.exists(actor):
         return None
     parts, folder = level.components_of(actor), actor.get_folder_path()
+    parent, blueprint = attachment.parent_of(actor), blueprints.of(actor)
+    if_any = {
+        "parent": None if parent is None else level.name_of(parent),
+        "properties": properties.read(actor, parts),
+        "baseClasses": blueprint and blueprint.base_classes,
+    }
     return {
         "name": level.name_of(actor),
         "guid": _guid(actor),
         "label": level.label_of(actor),
         "class": actor.get_class().get_name(),
-        **_placement(*(value.read(actor) for value in values.WORLD_TRANSFORM)),
+        **placement(*values.TRANSFORM.read(actor)),
         "tags": [text for tag in actor.tags if (text := str(tag).strip())],
         "folder": "" if folder.is_none() else str(folder),
         "components": [_component(part, is_root=part == actor.root_component) for part in parts],
         **_lighting(actor, parts),
+        **_shape(actor, parts),
+        **{key: value for key, value in if_any.items() if value},
     }
 
 
@@ -54,48 +63,64 @@ def _component(part: unreal.SceneComponent, *, is_root: bool) -> dict[str, Any]:
         slots = range(values.slot_count(part))
         found["materials"] = [path_of(part.get_material(slot)) for slot in slots]
         found["visible"] = bool(values.VISIBLE.read(part))
-    if not is_root:
-        relative = _placement(*(value.read(part) for value in values.RELATIVE_TRANSFORM))
-        if relative != UNMOVED:
-            found["relative"] = relative
+    if not is_root and (relative := _relative(part)) != UNMOVED:
+        found["relative"] = relative
     return found
 
 
 def _lighting(actor: unreal.Actor, parts: list[unreal.SceneComponent]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if (light := values.light_among(parts)) is not None:
-        found["intensity"] = _single(values.INTENSITY.read(light))
+        found["intensity"] = single(values.INTENSITY.read(light))
         color = values.LIGHT_COLOR.read(light)
         if (code := f"#{color.r:02X}{color.g:02X}{color.b:02X}") != _WHITE:
             found["color"] = code
     if (fog := values.first(unreal.ExponentialHeightFogComponent, parts)) is not None:
-        found["density"] = _single(values.FOG_DENSITY.read(fog))
+        found["density"] = single(values.FOG_DENSITY.read(fog))
     graded = [o for o in (actor, *parts) if isinstance(o, _POST_PROCESSING)]
     if graded:
-        found["exposureCompensation"] = _single(graded[0].settings.auto_exposure_bias)
+        found["exposureCompensation"] = values.exposure_bias(graded[0].settings)
     return found
 
 
-def _placement(
-    location: unreal.Vector, rotation: unreal.Rotator, scale: unreal.Vector
-) -> dict[str, list[float]]:
-    return {
-        "location": [_rounded(cm, 3) for cm in (location.x, location.y, location.z)],
-        "rotation": [_rounded(angle, 3) for angle in (rotation.pitch, rotation.yaw, rotation.roll)],
-        "scale": [_rounded(factor, 5) for factor in (scale.x, scale.y, scale.z)],
-    }
+def _shape(actor: unreal.Actor, parts: list[unreal.SceneComponent]) -> dict[str, Any]:
+    """Its bounds, unless they are those of its one mesh."""
+    meshes = [part for part in parts if isinstance(part, unreal.MeshComponent) and _has_mesh(part)]
+    lone = meshes[0] if len(meshes) == 1 and _is_plain(meshes[0]) else None
+    if not meshes or (lone is not None and lone == actor.root_component):
+        return {}
+    frame = actor.get_actor_transform()
+    bounds = enclosing(frame.inverse_transform_location(c) for m in meshes for c in _corners(m))
+    if isinstance(lone, unreal.StaticMeshComponent) and _relative(lone) == UNMOVED:
+        return {} if bounds == bounds_of_mesh(lone.static_mesh) else {"bounds": bounds}
+    return {"bounds": bounds}
 
 
-def _single(number: float) -> float:
-    """A 32-bit float as it was typed: 0.02, not 0.019999999552965164."""
-    return _rounded(float(f"{number:.7g}"), 6)
+def _has_mesh(part: unreal.MeshComponent) -> bool:
+    if isinstance(part, unreal.StaticMeshComponent):
+        return part.static_mesh is not None
+    return unreal.SystemLibrary.get_component_bounds(part)[2] > 0
 
 
-def _rounded(number: float, digits: int) -> float:
-    # The server refuses a whole level for one number that is not finite, or is absurdly large.
-    if math.isnan(number):
-        return 0.0
-    return round(max(-_LARGEST, min(number, _LARGEST)), digits) + 0.0
+def _is_plain(part: unreal.MeshComponent) -> bool:
+    """Whether it shows a static mesh once, and unbent."""
+    others = (unreal.InstancedStaticMeshComponent, unreal.SplineMeshComponent)
+    return isinstance(part, unreal.StaticMeshComponent) and not isinstance(part, others)
+
+
+def _corners(part: unreal.MeshComponent) -> list[unreal.Vector]:
+    """In the world. Only a plain mesh has a box that turns with it."""
+    if isinstance(part, unreal.StaticMeshComponent) and _is_plain(part):
+        (low, high), frame = part.get_local_bounds(), part.get_world_transform()
+    else:
+        centre, extent, _ = unreal.SystemLibrary.get_component_bounds(part)
+        (low, high), frame = ends(centre, extent), unreal.Transform()
+    corners = itertools.product((low.x, high.x), (low.y, high.y), (low.z, high.z))
+    return [frame.transform_location(unreal.Vector(x, y, z)) for x, y, z in corners]
+
+
+def _relative(part: unreal.SceneComponent) -> dict[str, list[float]]:
+    return placement(*(value.read(part) for value in values.RELATIVE_TRANSFORM))
 
 
 def path_of(asset: unreal.Object | None) -> str:

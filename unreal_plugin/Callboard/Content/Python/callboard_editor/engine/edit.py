@@ -24,6 +24,10 @@ class Edit:
         self.created: list[tuple[str, unreal.Actor]] = []
         """The actors added, in order, each with its name."""
         self.destroyed: list[str] = []
+        self.doomed: list[unreal.Actor] = []
+        """To be destroyed once all else is done, since no value can bring an actor back."""
+        self.selection: list[str] | None = None
+        """What to select afterwards, if not what was selected before."""
         self._undo: list[tuple[unreal.Actor, Callable[[], object]]] = []
 
     def set(self, actor: unreal.Actor, value: Value, new: object, part: str | None = None) -> None:
@@ -78,7 +82,9 @@ def _modified(actor: unreal.Actor, part: str | None) -> unreal.Object:
 
 
 def _put_back(actor: unreal.Actor, part: str | None, value: Value, old: object) -> None:
-    value.write(_modified(actor, part), old)
+    holder = _modified(actor, part)
+    if value.read(holder) != old:  # what refused the new value would refuse the old one too
+        value.write(holder, old)
 
 
 def _destroy(actor: unreal.Actor) -> None:

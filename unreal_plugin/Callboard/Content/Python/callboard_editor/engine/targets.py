@@ -62,6 +62,13 @@ class Targets:
         self.aimed_at.update(found)
         return list(found.values())
 
+    def one(self, name: str) -> unreal.Actor:
+        """An actor that is only referred to, such as a parent."""
+        first, *others = self._find(name).values()
+        if others:
+            raise CannotApply(f"{len(others) + 1} actors are labelled {name}.")
+        return first
+
     def note_deleted(self, actors: Iterable[unreal.Actor]) -> None:
         self._deleted_by.update(dict.fromkeys(level.by_name(actors), self.index))
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ..level import CannotApply
 from ..targets import Targets
-from . import bulk, components, lighting, outliner, population, transforms
+from . import bulk, components, lighting, outliner, population, transforms, view
 from .base import Command, Params, Step, given
 
 _COMMANDS: dict[str, Command] = {
@@ -32,6 +32,8 @@ _COMMANDS: dict[str, Command] = {
     "scene.setLight": lighting.set_light,
     "scene.setActors": bulk.set_actors,
     "scene.spawnActors": bulk.spawn_actors,
+    "editor.select": view.select,
+    "editor.focus": view.focus,
 }
 COMMANDS = tuple(_COMMANDS)
 DELETE = "scene.deleteActor"
@@ -45,5 +47,6 @@ def prepare(command: str, params: Params, targets: Targets) -> Step:
 
 def names_in(params: Params) -> list[str]:
     """Every actor that an action names."""
-    listed = [entry["name"] for entry in params.get("actors") or () if "name" in entry]
-    return [*(params.get("actorNames") or ()), *listed]
+    entries = params.get("actors") or ()
+    listed = (entry.get(key) for entry in entries for key in ("name", "parent", "copyOf"))
+    return [*(params.get("actorNames") or ()), *filter(None, listed)]

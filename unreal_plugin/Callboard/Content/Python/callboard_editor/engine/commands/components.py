@@ -40,12 +40,17 @@ def modify_component(params: Params, targets: Targets) -> Step:
             _require(actor, name, unreal.MeshComponent, "cannot be shown or hidden")
 
     def step(edit: Edit) -> None:
-        transform_actors(edit, by_root, params)
+        if params.keys() & {"deltaLocation", "deltaRotation", "deltaScale", "scale"}:
+            transform_actors(edit, by_root, params)
         for actor in actors:
             if not _is_root(actor, name):
                 part = level.component(actor, name)
-                for value, new in transformed(part, values.RELATIVE_TRANSFORM, params):
-                    edit.set(actor, value, new, name)
+                old = [value.read(part) for value in values.RELATIVE_TRANSFORM]
+                for value, was, new in zip(
+                    values.RELATIVE_TRANSFORM, old, transformed(old, params)
+                ):
+                    if new is not was:
+                        edit.set(actor, value, new, name)
             if "visibility" in params:
                 edit.set(actor, values.VISIBLE, params["visibility"], name)
 
@@ -119,6 +124,11 @@ def _put_material(
     edit.remember(actor, values.MATERIAL_OVERRIDES, name)
     # The stub leaves it out, but the engine takes None for any object.
     part.set_material(slot, cast("unreal.MaterialInterface", material))
+    if material is None and (own := path_of(part.get_material(slot))):
+        raise CannotApply(
+            f"Slot {slot} of {level.label_of(actor)} cannot be empty, since its mesh has a material"
+            f" of its own. Ask for that one: {own}."
+        )
 
 
 def _relative(actor: unreal.Actor, name: str, placement: Params) -> Step:

@@ -13,6 +13,9 @@ from ..level import CannotApply
 from ..targets import Targets
 from .base import Params, Step, in_order, setting
 
+_switched_on: dict[str, tuple[float, float]] = {}
+"""Where we turned an exposure's override on: the bias that was in force, and the unused one."""
+
 
 def set_sun_intensity(params: Params, targets: Targets) -> Step:
     return in_order(_sun_intensity(actor, params["intensity"]) for actor in targets.of(params))
@@ -61,9 +64,16 @@ def exposure(actor: unreal.Actor, stops: float) -> Step:
     def step(edit: Edit) -> None:
         holder = actor if part is None else level.component(actor, part)
         settings: unreal.PostProcessSettings = value.read(holder)
+        key = holder.get_path_name()
+        if not settings.override_auto_exposure_bias:
+            _switched_on[key] = (values.exposure_bias(settings), settings.auto_exposure_bias)
         # Without the override the engine ignores the number.
-        settings.override_auto_exposure_bias = True
-        settings.auto_exposure_bias = float(stops)
+        was_in_force, unused = _switched_on.get(key, (None, 0.0))
+        is_undo = settings.override_auto_exposure_bias and stops == was_in_force
+        if is_undo:
+            del _switched_on[key]
+        settings.override_auto_exposure_bias = not is_undo
+        settings.auto_exposure_bias = unused if is_undo else float(stops)
         edit.set(actor, value, settings, part)
 
     return step

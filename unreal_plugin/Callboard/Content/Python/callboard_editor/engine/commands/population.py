@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
-from .. import level, values
+import unreal
+
+from .. import attachment, level, values
 from ..edit import Edit
 from ..level import CannotApply
 from ..targets import Targets
 from .base import Params, Step, for_each, vector
-from .bulk import spawn_actors
+from .bulk import copy_of, spawn_actors
 
 _AXES = {"location": "xyz", "rotation": ("pitch", "yaw", "roll"), "scale": "xyz"}
 
@@ -34,11 +36,8 @@ def duplicate(params: Params, targets: Targets) -> Step:
 
     def step(edit: Edit) -> None:
         for (actor, number), label in zip(copies, labels):
-            original = level.label_of(actor)
-            stem = re.sub(r"_\d+$", "", original)
-            offset = vector(params.get("offset"), times=number)
-            made = level.actor_subsystem().duplicate_actor(actor, offset=offset)
-            twin = edit.add(made, f"duplicate {original}")
+            stem = re.sub(r"_\d+$", "", level.label_of(actor))
+            twin = copy_of(edit, actor, vector(params.get("offset"), times=number))
             edit.set(twin, values.LABEL, label or f"{stem}_{number:02}")
 
     return step
@@ -47,4 +46,11 @@ def duplicate(params: Params, targets: Targets) -> Step:
 def delete(params: Params, targets: Targets) -> Step:
     actors = targets.of(params)
     targets.note_deleted(actors)
-    return for_each(actors, Edit.destroy)
+
+    def doom(edit: Edit, actor: unreal.Actor) -> None:
+        for child in attachment.children_of(actor):
+            if not child.is_child_actor():  # that is one of its components, and goes with it
+                edit.set(child, attachment.PARENT, attachment.to(None))
+        edit.doomed.append(actor)
+
+    return for_each(actors, doom)
