@@ -24,7 +24,7 @@ def check(path: Path, ignored: Sequence[str], *, as_json: bool) -> tuple[str, bo
     if not (kinds := [kind for kind in Kind if kind not in ignored]):
         raise CannotCheck("every kind of problem is ignored, which leaves nothing to check")
     try:
-        data = parse_json(path.read_bytes())
+        data = parse_json(path.read_bytes(), unique_keys=True)
         # An export from the API has an "ok" too.
         file = {k: v for k, v in data.items() if k != "ok"} if isinstance(data, dict) else data
         report = Report.of(LevelFile.model_validate(file).to_level(), kinds)

@@ -24,14 +24,12 @@ class JsonParser(BaseParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
-        # A PUT replaces a whole level, and a repeated key would lose part of it in silence.
-        replaces = parser_context is not None and parser_context["request"].method == "PUT"
         try:
             return parse_json(
                 stream.read(),
                 max_depth=settings.AGENT_MAX_JSON_DEPTH,
                 if_blank={},
-                unique_keys=replaces,
+                unique_keys=True,
             )
         except BadJson as error:
             raise ParseError(f"The body {error}.") from None

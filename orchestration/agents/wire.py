@@ -9,7 +9,6 @@ import httpx
 from pydantic import (
     AfterValidator,
     AliasChoices,
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -18,7 +17,7 @@ from pydantic import (
 
 from orchestration.agents.errors import Code
 from orchestration.agents.models import MAX_ID_LENGTH, Agent, AgentEvent, Task
-from planner.wire.shapes import Wire
+from planner.wire.shapes import FailsFast, Wire
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
@@ -56,7 +55,7 @@ Capabilities = Annotated[list[Name], Field(max_length=1000)]
 _Object = Annotated[dict[str, Any], BeforeValidator(lambda value: {} if value is None else value)]
 
 
-class _Shape(BaseModel):
+class _Shape(FailsFast):
     model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True, frozen=True)
 
 

@@ -27,7 +27,7 @@ class _JsonField(forms.JSONField):
 
     def to_python(self, value: Any) -> Any:
         try:
-            return parse_json(((value or "").strip() or "null").encode())
+            return parse_json(((value or "").strip() or "null").encode(), unique_keys=True)
         except BadJson as error:
             raise ValidationError(f"This {error}.") from None
 

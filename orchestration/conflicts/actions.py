@@ -1,15 +1,16 @@
 """The editor actions that a design may hold."""
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from orchestration.agents.errors import InvalidParameters
 from orchestration.conflicts.designs import ACTIONS, are_editor_actions
 from orchestration.conflicts.proposals import DesignProposal
 from planner.scene.plan import Action
 from planner.wire.errors import explain
+from planner.wire.shapes import FailsFast
 
 
-class _Design(BaseModel):
+class _Design(FailsFast):
     actions: list[Action]
 
 

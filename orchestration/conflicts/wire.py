@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
 
 from orchestration.conflicts.proposals import DesignProposal, Strategy
-from planner.wire.shapes import Integer, Number, Text
+from planner.wire.shapes import FailsFast, Integer, Number, Text
 
 ID_LENGTH = 200
 MAX_PROPOSALS = 100
@@ -22,7 +22,7 @@ Id = Annotated[Text, Field(max_length=ID_LENGTH)]
 StrategyName = Annotated[Strategy, BeforeValidator(_plain)]
 
 
-class _Shape(BaseModel):
+class _Shape(FailsFast):
     model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True, frozen=True)
 
 

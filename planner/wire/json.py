@@ -7,6 +7,9 @@ from collections import Counter
 _MAX_INTEGER = 2**63 - 1
 _MAX_FLOAT = 1.7976931348623157e308
 _MAX_KEY_LENGTH = 60
+MAX_ITEMS, MAX_KEYS = 1_000_000, 200_000
+# Parsed, "{}," takes over twenty times its size. A level of 100,000 actors has half as many.
+MAX_CONTAINERS, MAX_VALUES = 3_000_000, 10_000_000
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -37,6 +40,7 @@ def parse_json(
         if if_blank is None:
             raise BadJson("is empty")
         return if_blank
+    _check_size(text)
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
         _check(value, max_depth)
@@ -54,6 +58,16 @@ def parse_json(
         place = f" at {fault.place.removeprefix('.')}" if fault.place else ""
         raise BadJson(f"has {fault.what}{place}; {fault.cure}") from None
     return value
+
+
+def _check_size(text: str) -> None:
+    """By its punctuation, before any of it takes up memory."""
+    if len(text) <= MAX_CONTAINERS:
+        return
+    if text.count("{") + text.count("[") > MAX_CONTAINERS:
+        raise BadJson(f"has more than {MAX_CONTAINERS:,} lists and objects; send it in parts")
+    if text.count(",") > MAX_VALUES:
+        raise BadJson(f"has more than {MAX_VALUES:,} values; send it in parts")
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -95,6 +109,10 @@ def _check(value: object, depth_left: int) -> None:
 def _check_members(value: dict[str, object] | list[object], depth_left: int) -> None:
     if depth_left == 0:
         raise _TooDeep
+    if len(value) > MAX_KEYS:
+        most, members = (MAX_KEYS, "keys") if isinstance(value, dict) else (MAX_ITEMS, "items")
+        if len(value) > most:
+            raise _Fault(f"{len(value):,} {members}", f"send at most {most:,}")
     if isinstance(value, dict):
         _check_text("".join(value))
     for key, member in value.items() if isinstance(value, dict) else enumerate(value):

@@ -1,6 +1,7 @@
 """The base of every JSON shape."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Annotated, Any, get_args
 
 from pydantic import (
@@ -8,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetCoreSchemaHandler,
     GetJsonSchemaHandler,
     StringConstraints,
     model_validator,
@@ -47,7 +49,49 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-LARGEST, l
 Integer = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), BeforeValidator(_whole)]
 
 
-class Wire(BaseModel):
+class FailsFast(BaseModel):
+    """Each list and dict in it stops at its first bad item.
+
+    pydantic would describe every one, which takes gigabytes for a few megabytes of them.
+    """
+
+    model_config = ConfigDict(defer_build=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
+    ) -> CoreSchema:
+        schema = handler(source)
+        _fail_fast(schema, handler, cls)
+        return schema
+
+
+def _fail_fast(root: CoreSchema, handler: GetCoreSchemaHandler, model: type[BaseModel]) -> None:
+    """Dataclasses are included. Another model sees to its own lists."""
+    waiting: list[Any] = [root]
+    seen = set[int]()
+    while waiting:
+        schema: Any = waiting.pop()
+        with suppress(LookupError):  # a shape that nests itself is still being built
+            schema = handler.resolve_ref_schema(schema)
+        if id(schema) not in seen and (schema["type"] != "model" or schema["cls"] is model):
+            seen.add(id(schema))
+            if schema["type"] in ("list", "tuple", "set", "frozenset", "dict"):
+                schema["fail_fast"] = True
+            waiting += (inner for inner in _held_by(schema) if isinstance(inner, dict))
+
+
+def _held_by(schema: Mapping[str, Any]) -> Iterator[object]:
+    for key, held in schema.items():
+        if key in ("fields", "choices") and isinstance(held, dict):
+            yield from held.values()
+        elif key in ("fields", "choices", "steps", "items_schema") and isinstance(held, list):
+            yield from (inner[0] if isinstance(inner, tuple) else inner for inner in held)
+        elif key.endswith("schema"):
+            yield held
+
+
+class Wire(FailsFast):
     """snake_case in Python, camelCase in JSON. Unknown keys are ignored."""
 
     model_config = ConfigDict(

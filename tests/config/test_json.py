@@ -26,6 +26,8 @@ def test_a_blank_body_is_an_empty_object(api, body):
     [
         (b'{"a": ', "line 1, column 7"),
         (b'{"a": [1, {"b": NaN}]}', "NaN, Infinity or a number that is too large at a[1].b"),
+        (b'{"a": [{"b": 1, "b": 2}]}', "the key 'b' twice"),
+        pytest.param(b'{"a": [%s0]}' % (b"0," * 1_000_000), "1,000,001 items at a", id="long"),
         (b"[-Infinity]", "Infinity"),
         (b"[1e999]", "too large"),
         (b"[9223372036854775808]", "64 bits"),
@@ -64,3 +66,8 @@ def test_whatever_is_accepted_can_be_written_back(raw):
     except BadJson as error:
         value = str(error)
     assert parse_json(json.dumps(value, allow_nan=False, ensure_ascii=False).encode()) == value
+
+
+def test_too_many_objects_are_refused_before_they_are_parsed():
+    with pytest.raises(BadJson, match="more than 3,000,000 lists and objects"):
+        parse_json(b"[" + b"{}," * 3_000_000 + b"not even JSON")
