@@ -12,12 +12,15 @@ from django.core.exceptions import ImproperlyConfigured
 
 from planner.wire.json import decode
 
-_NAME = re.compile(r"\s*(?:export\s+|set\s+)?(\w+)(.*)")
+_NAME = re.compile(r"\s*(?:export\s+|set\s+|\$env:)?(\w+)(.*)", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*(?:#|;|::|//|rem\s)", re.IGNORECASE)
 _VALUE = re.compile(r"""\s*=(?:\s*"([^"]*)"|\s*'([^']*)'|(?!\s*["'])(.*?))(?:\s+\#.*)?\s*""")
 
 
 def read_dotenv(path: Path, names: Container[str]) -> dict[str, str]:
-    """The values that the file gives to any of `names`. A missing file gives none."""
+    """What the file sets. Only a line about one of `names` must be readable: the file may serve
+    other programs too. A missing file sets nothing.
+    """
     try:
         raw = path.read_bytes() if path.is_file() else b""
         text = _decode(raw)
@@ -25,12 +28,15 @@ def read_dotenv(path: Path, names: Container[str]) -> dict[str, str]:
         raise ImproperlyConfigured(f"{path} cannot be read ({error}); save it as UTF-8") from None
     values = {}
     for number, line in enumerate(text.splitlines(), start=1):
+        if _COMMENT.match(line):
+            continue
         named = _NAME.match(line)
-        if not named or (name := named[1].upper()) not in names:
-            continue  # the file may serve other programs too
-        if not (value := _VALUE.fullmatch(named[2])):
-            raise ImproperlyConfigured(f"line {number} of {path} must read {name}=value")
-        values[name] = "".join(value.groups(default=""))
+        if named and (value := _VALUE.fullmatch(named[2])):
+            values[named[1].upper()] = "".join(value.groups(default=""))
+            continue
+        for word in re.findall(r"\w+", line.partition("=")[0].upper()):
+            if word in names:
+                raise ImproperlyConfigured(f"line {number} of {path} must read {word}=value")
     return values
 
 

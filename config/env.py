@@ -2,6 +2,7 @@
 
 import difflib
 import ipaddress
+import logging
 import os
 import re
 from collections.abc import Mapping
@@ -11,11 +12,14 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from rapidfuzz import fuzz, process
 
 from config.dotenv import read_dotenv
 from planner.wire.errors import explain
 
 MEGABYTE = 1024 * 1024
+
+logger = logging.getLogger(__name__)
 
 
 class _Hidden(str):
@@ -241,16 +245,37 @@ def read_environment(
     variables: Mapping[str, str] = os.environ, dotenv: Path = Path(".env")
 ) -> Environment:
     """The environment beats the file. An empty value counts as not given."""
+    from_file = read_dotenv(dotenv, Environment.model_fields)
+    _warn_of_misspellings(from_file, variables)
     given = {
         name: value.strip()
-        for source in (read_dotenv(dotenv, Environment.model_fields), variables)
+        for source in (from_file, variables)
         for name, value in source.items()
         if name in Environment.model_fields and value.strip()
     }
     try:
-        return Environment.model_validate(given)
+        environment = Environment.model_validate(given)
     except ValidationError as error:
         raise ImproperlyConfigured(explain(error)) from None
+    for name, value in given.items():
+        # In much of the world 100.000 is a hundred thousand, and pydantic reads it as 100.
+        if isinstance(getattr(environment, name), int) and re.search(r"\.\d{3}", value):
+            raise ImproperlyConfigured(f"{name} must be a whole number, written with digits only")
+    return environment
+
+
+def _warn_of_misspellings(from_file: Mapping[str, str], variables: Mapping[str, str]) -> None:
+    """Other programs have variables too, so most names count only if they are nearly ours."""
+    known = list(Environment.model_fields)
+    for name in sorted({*from_file, *variables}.difference(known)):
+        is_ours = name in from_file and name.startswith("AGENT_")
+        nearest = process.extractOne(
+            name.upper(), known, scorer=fuzz.ratio, score_cutoff=0 if is_ours else 90
+        )
+        if nearest:
+            logger.warning(
+                "%s is not a setting, and is ignored; did you mean %s?", name, nearest[0]
+            )
 
 
 def is_loopback(host: str) -> bool:

@@ -43,6 +43,9 @@ def test_a_dotenv_file_is_read_however_it_was_saved(read, encoding):
         (b"LOCAL_API_KEY=a#b= # note", "a#b="),
         (b"LOCAL_API_KEY= # note", None),
         (b'LOCAL_API_KEY=""', None),
+        (b"SET LOCAL_API_KEY=a", "a"),
+        (b'$Env:LOCAL_API_KEY = "a"', "a"),
+        (b"REM LOCAL_API_KEY=old", None),
         (b"# LOCAL_API_KEY=old\nother program: 1", None),
     ],
 )
@@ -50,7 +53,10 @@ def test_quotes_and_comments_are_not_part_of_a_value(read, line, value):
     assert value == read(line).LOCAL_API_KEY
 
 
-@pytest.mark.parametrize("line", [b"AGENT_PORT: 5000", b'LOCAL_API_KEY="open'])
+@pytest.mark.parametrize(
+    "line",
+    [b"AGENT_PORT: 5000", b'LOCAL_API_KEY="open', b"setx AGENT_PORT 1", b'set "AGENT_PORT=1"'],
+)
 def test_a_malformed_line_is_not_silently_ignored(read, line):
     with pytest.raises(ImproperlyConfigured, match="line 2 of"):
         read(b"\n" + line)
@@ -66,6 +72,8 @@ def test_the_environment_beats_the_file_unless_it_is_empty(read):
     ("name", "value", "cure"),
     [
         ("AGENT_PORT", "70000", "65535"),
+        ("AGENT_MAX_LEVEL_ACTORS", "100.000", "digits only"),
+        ("AGENT_MAX_LEVEL_ACTORS", "100,000", "integer"),
         ("AGENT_HOST", "localhost:80", "without a scheme or port"),
         ("AGENT_PROVIDER", "claude", "'openai', 'anthropic', 'gemini'"),
         ("AGENT_PROVIDER_TIMEOUT", "nan", "finite"),
@@ -76,6 +84,16 @@ def test_the_environment_beats_the_file_unless_it_is_empty(read):
 def test_a_bad_value_is_named_with_its_cure(read, name, value, cure):
     with pytest.raises(ImproperlyConfigured, match=f"^{name}.*{re.escape(cure)}"):
         read(**{name: value})
+
+
+def test_a_misspelt_name_gets_a_warning_and_another_programs_does_not(read, caplog):
+    dotenv = b"AGENT_REQUIRE_SECOND_PERSONS=true\nAGENT_DB=x\nNODE_ENV=test"
+    read(dotenv, OPENAI_APIKEY="sk-secret", AGENT_NAME="build-3", PATH="/bin")
+    assert [re.findall(r"[A-Z_]{5,}", message) for message in caplog.messages] == [
+        ["AGENT_DB", "AGENT_DB_PATH"],
+        ["AGENT_REQUIRE_SECOND_PERSONS", "AGENT_REQUIRE_SECOND_PERSON"],
+        ["OPENAI_APIKEY", "OPENAI_API_KEY"],
+    ]
 
 
 def test_extra_commands_are_a_comma_list(read):
