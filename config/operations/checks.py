@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from config.env import MEGABYTE
 from config.operations import pulse, request_counts
 from config.operations.doctor import Check, Finding
+from config.runtime.database import NOT_THE_OWNER
 from planner.models import PreferredModel, SavedKey
 from planner.providers import ProviderError, ProviderName, keys, probes
 from planner.providers.quirks import PROVIDERS
@@ -97,8 +98,17 @@ def _postgres() -> Finding:
             "SELECT current_setting('server_version'), current_setting('transaction_read_only')"
         )
         version, read_only = cursor.fetchone()
+        cursor.execute(
+            "SELECT has_schema_privilege(current_schema(), 'CREATE') AND NOT EXISTS (SELECT FROM"
+            " pg_tables WHERE tablename = 'django_migrations' AND schemaname = current_schema()"
+            " AND NOT pg_has_role(tableowner, 'USAGE'))"
+        )
+        (may_migrate,) = cursor.fetchone()
     if read_only == "on":
         return Finding("FAULT", "It is read-only.", "Point DATABASE_URL at the primary server.")
+    if not may_migrate:
+        fix = f"To migrate, {NOT_THE_OWNER}."
+        return Finding("FAULT", "This user may not create or alter its tables.", fix)
     return Finding("ok", f"PostgreSQL {version}")
 
 

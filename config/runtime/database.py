@@ -16,6 +16,11 @@ from django.db.migrations.executor import MigrationExecutor
 
 _MIGRATION_LOCK = int.from_bytes(b"callbrd")
 _TEND_SECONDS = 0.5
+_INSUFFICIENT_PRIVILEGE = "42501"
+NOT_THE_OWNER = (
+    "the user in DATABASE_URL must own the database and its tables: name their owner there, "
+    "or have PostgreSQL's admin run ALTER DATABASE name OWNER TO user"
+)
 
 
 def migrate_if_needed() -> None:
@@ -72,10 +77,18 @@ def cannot_open(error: Exception) -> str:
             "repair it, or set AGENT_DB_PATH to another file"
         )
     cause = " ".join(str(error).partition("\n")[0].split())
-    return (
-        f"the database {connection.settings_dict['NAME']} cannot be opened ({cause}); "
-        "check DATABASE_URL, and that PostgreSQL is running"
+    cure = (
+        NOT_THE_OWNER
+        if _lacks_a_privilege(error)
+        else "check DATABASE_URL, and that PostgreSQL is running"
     )
+    return f"the database {connection.settings_dict['NAME']} cannot be opened ({cause}); {cure}"
+
+
+def _lacks_a_privilege(error: BaseException | None) -> bool:
+    while error and getattr(error, "sqlstate", None) != _INSUFFICIENT_PRIVILEGE:
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 @contextmanager

@@ -112,3 +112,13 @@ def test_each_part_of_a_studio_is_named_when_it_fails(studio, redis):
         run = studio.run("doctor")
     assert faults(run) >= {"database", "broker"}
     assert Postgres.PASSWORD not in run.stdout + run.stderr
+
+
+@pytest.mark.proof
+def test_a_user_who_does_not_own_the_database_is_told_so(studio, postgres):
+    url = studio.env["DATABASE_URL"]
+    postgres.query(f"CREATE USER guest PASSWORD '{Postgres.PASSWORD}'")
+    postgres.query("REVOKE CREATE ON SCHEMA public FROM PUBLIC", url)
+    studio.env["DATABASE_URL"] = url.replace("//callboard:", "//guest:")
+    assert "must own the database" in studio.run("doctor").stdout
+    assert "must own the database" in studio.run("web").stderr
