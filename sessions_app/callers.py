@@ -10,6 +10,8 @@ DECIDE = "sessions_app.decide_session"
 APPROVE_OWN = "sessions_app.approve_own_session"
 AGENT_NAME = "agent_name"
 """The attribute of a caller that names the agent's token it came with."""
+IS_DEPUTY = "is_deputy"
+"""The attribute that is true if that token is on a person's account."""
 
 
 def decides(caller: Caller) -> bool:
@@ -22,6 +24,11 @@ def agent_name(caller: Caller) -> str:
     if caller.has_perm(APPROVE_OWN):
         return ""
     return getattr(caller, AGENT_NAME, "") or caller.get_username() or "agent"
+
+
+def deputy_name(caller: Caller) -> str:
+    """The name of an agent that acts on a person's account. Empty for any other caller."""
+    return agent_name(caller) if getattr(caller, IS_DEPUTY, False) else ""
 
 
 def require_person(caller: Caller, deed: str) -> None:

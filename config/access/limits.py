@@ -18,6 +18,7 @@ from sessions_app.callers import agent_name
 _MINUTE = 60
 _LOGIN_WINDOW = timedelta(minutes=5)
 _NAMES_AN_ADDRESS = 3  # a studio may sit behind one address
+_ADDRESSES_A_NAME = 10
 
 
 def count_request(caller: User | AnonymousUser, peer: str) -> int:
@@ -28,16 +29,21 @@ def count_request(caller: User | AnonymousUser, peer: str) -> int:
     return _MINUTE - second if _increment(key) > settings.AGENT_REQUESTS_PER_MINUTE else 0
 
 
-def count_login(name: str, peer: str) -> int:
-    """The row is written before the count, so that attempts sent at once cannot all slip by."""
+def count_login(name: str, peer: str, browser: str = "") -> int:
+    """A `browser` that has logged in under this name is counted alone, so no guess locks it out.
+
+    The row is written before the count, so that attempts sent at once cannot all slip by.
+    """
     now, limit = timezone.now(), settings.AGENT_LOGIN_ATTEMPTS
     LoginAttempt.objects.filter(created_at__lte=now - _LOGIN_WINDOW).delete()
-    attempt = LoginAttempt.objects.create(name=_name(name), address=_network(peer))
+    attempt = LoginAttempt.objects.create(name=name_key(name), address=browser or _network(peer))
     others = LoginAttempt.objects.exclude(pk=attempt.pk).order_by("-created_at")
-    limits = (
-        (Q(name=attempt.name), limit),
-        (Q(address=attempt.address), limit * _NAMES_AN_ADDRESS),
-    )
+    limits = [(Q(name=attempt.name, address=attempt.address), limit)]
+    if not browser:
+        limits += [
+            (Q(address=attempt.address), limit * _NAMES_AN_ADDRESS),
+            (Q(name=attempt.name), limit * _ADDRESSES_A_NAME),
+        ]
     blocking = [
         row.created_at for same, most in limits for row in others.filter(same)[most - 1 : most]
     ]
@@ -47,8 +53,8 @@ def count_login(name: str, peer: str) -> int:
     return max(1, math.ceil((max(blocking) + _LOGIN_WINDOW - now).total_seconds()))
 
 
-def forgive_login(name: str, peer: str) -> None:
-    LoginAttempt.objects.filter(name=_name(name), address=_network(peer)).delete()
+def forgive_login(name: str, peer: str, browser: str = "") -> None:
+    LoginAttempt.objects.filter(name=name_key(name), address=browser or _network(peer)).delete()
 
 
 def _increment(key: str) -> int:
@@ -61,7 +67,7 @@ def _increment(key: str) -> int:
     return 1
 
 
-def _name(typed: str) -> str:
+def name_key(typed: str) -> str:
     return _hashed(User.normalize_username(typed.strip()[:1000]).casefold())
 
 

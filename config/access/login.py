@@ -1,10 +1,16 @@
+import secrets
+from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import views
 from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest, HttpResponse
 
 from config.access import limits
+
+_BROWSER_COOKIE = "callboard_browser"
+_BROWSER_AGE = timedelta(days=365)
 
 
 class LoginView(views.LoginView):
@@ -20,7 +26,22 @@ class LoginView(views.LoginView):
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         limits.forgive_login(*self._attempt())
-        return super().form_valid(form)
+        response = super().form_valid(form)
+        response.set_signed_cookie(
+            _BROWSER_COOKIE,
+            secrets.token_hex(16),
+            salt=limits.name_key(self.request.POST["username"]),
+            max_age=_BROWSER_AGE,
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
 
-    def _attempt(self) -> tuple[str, str]:
-        return self.request.POST.get("username", ""), self.request.META.get("REMOTE_ADDR", "")
+    def _attempt(self) -> tuple[str, str, str]:
+        """The name, the address, and the browser if it has logged in under that name before."""
+        name = self.request.POST.get("username", "")
+        browser = self.request.get_signed_cookie(
+            _BROWSER_COOKIE, default="", salt=limits.name_key(name), max_age=_BROWSER_AGE
+        )
+        return name, self.request.META.get("REMOTE_ADDR", ""), browser or ""

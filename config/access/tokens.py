@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef
 
 from config.access.roles import AGENTS, act_as
 from config.models import Token
+from sessions_app.callers import IS_DEPUTY
 
 
 def caller_for(secret: str) -> User | None:
@@ -14,5 +15,6 @@ def caller_for(secret: str) -> User | None:
     valid = Token.objects.with_secret(secret).filter(revoked_at=None, user__is_active=True)
     for token in valid.select_related("user").annotate(in_agents=in_agents):
         is_agent = token.agent or vars(token)["in_agents"]
+        setattr(token.user, IS_DEPUTY, token.agent and not vars(token)["in_agents"])
         return act_as(token.user, agent=(token.name or token.user.username) if is_agent else "")
     return None

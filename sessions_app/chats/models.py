@@ -15,6 +15,8 @@ class Chat(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="chats", db_index=False
     )
+    deputy = models.TextField(blank=True, default="", db_default="", editable=False)
+    """The agent that began it, with a token on the owner's account."""
     title = models.CharField(max_length=TITLE_LENGTH, default=UNTITLED)
     title_auto = models.BooleanField("title is automatic", default=True)
     archived = models.BooleanField(default=False)

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from planner.providers import redact
 from planner.providers.redaction import redact_within
-from sessions_app.callers import Caller
+from sessions_app.callers import Caller, deputy_name
 from sessions_app.chats.models import ROUTE_LENGTH, TITLE_LENGTH, UNTITLED, Chat, Entry
 from sessions_app.chats.signals import chat_erasing, entry_posted
 
@@ -31,21 +31,29 @@ def create(title: str | None = None, *, by: Caller) -> Chat:
     if by.pk is None:
         raise PermissionDenied("A chat needs an owner; log in first.")
     if title is None:
-        return Chat.objects.create(owner_id=by.pk)
-    return Chat.objects.create(owner_id=by.pk, title=_chosen(title), title_auto=False)
+        return Chat.objects.create(owner_id=by.pk, deputy=deputy_name(by))
+    return Chat.objects.create(
+        owner_id=by.pk, deputy=deputy_name(by), title=_chosen(title), title_auto=False
+    )
+
+
+def visible_to(caller: Caller) -> QuerySet[Chat]:
+    """An agent on a person's account has only the chats that it began. She has those too."""
+    chats = Chat.objects.filter(owner=caller.pk)
+    return chats.filter(deputy=name) if (name := deputy_name(caller)) else chats
 
 
 def find(chat_id: UUID | str, by: Caller) -> Chat:
     """Another user's chat is as unknown as one that never existed."""
     try:
-        return Chat.objects.get(pk=UUID(str(chat_id)), owner=by.pk)
+        return visible_to(by).get(pk=UUID(str(chat_id)))
     except (ValueError, Chat.DoesNotExist):
         raise Http404("There is no chat with that id; GET /v1/chats lists yours.") from None
 
 
 def search(words: str = "", *, by: Caller, include_archived: bool = False) -> QuerySet[Chat]:
     """Chats with every word in their title or a summary: open ones first, then the latest."""
-    chats = Chat.objects.filter(owner=by.pk)
+    chats = visible_to(by)
     if not include_archived:
         chats = chats.filter(archived=False)
     for word in words.split():

@@ -21,7 +21,8 @@ from planner.scene.actors import stored_actors
 from planner.scene.commands import Risk
 from planner.scene.level import Level
 from sessions_app import callers
-from sessions_app.callers import Caller
+from sessions_app.callers import Caller, deputy_name
+from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
 from sessions_app.gate import freshness, machine, results, rights
 from sessions_app.gate.baseline import Baseline
@@ -66,7 +67,7 @@ def resume(
 ) -> Decision:
     """`as_reader` is false for a caller that will not approve, such as an MCP client."""
     with lock_session(session_id, by=by, route=RESUME_ROUTE) as locked:
-        _adopt(locked, chat_id)
+        _adopt(locked, chat_id, by)
         freshness.refresh(locked)
         session = locked.session
         if as_reader and not _has_read(session, by):
@@ -86,7 +87,7 @@ def approve(
 ) -> Decision:
     """`reason` goes with a rejection."""
     with lock_session(session_id, by=by, route=APPROVE_ROUTE) as locked:
-        _adopt(locked, chat_id)
+        _adopt(locked, chat_id, by)
         if approved:
             _approve(locked, lambda run: machine.approve(run, [index]), revision, by)
         else:
@@ -168,7 +169,7 @@ def report(
     if result is None:
         return resume(session_id, by=by, chat_id=chat_id)
     with lock_session(session_id, by=by, route=NEXT_ROUTE) as locked:
-        _adopt(locked, chat_id)
+        _adopt(locked, chat_id, by)
         rights.check_report(locked.session, by)
         outcome = Outcome.APPLIED if result.ok else Outcome.FAILED
         results.take(locked, Report([result.action_index], outcome, result.message, result.attempt))
@@ -289,8 +290,9 @@ def _has_read(session: Session, by: Caller) -> bool:
     return session.revision == 1 or by.pk in session.read_by
 
 
-def _adopt(locked: LockedSession, chat_id: UUID | None) -> None:
+def _adopt(locked: LockedSession, chat_id: UUID | None, by: Caller) -> None:
     """The plugin sends whichever chat is open now, so a session keeps the first that it sees."""
     plan = locked.session.plan
     if chat_id and plan.chat_id is None:
-        plan.chat = Chat.objects.filter(pk=chat_id, owner=plan.owner_id).first()
+        hers = chats.visible_to(by) if deputy_name(by) else Chat.objects
+        plan.chat = hers.filter(pk=chat_id, owner=plan.owner_id).first()

@@ -32,6 +32,7 @@ APPROVERS      = Rule(403,   403,   403,     403,  OK,      OK)
 ADMINS         = Rule(403,   403,   403,     403,  403,     OK)
 STAFF          = Rule(LOGIN, LOGIN, LOGIN,   LOGIN, LOGIN,  OK)
 PRIVATE        = Rule(OK,    OK,    404,     404,  404,     404)
+HER_CHAT       = Rule(OK,    404,   404,     404,  404,     404)
 OWN            = Rule(OK,    403,   404,     404,  404,     404)
 USES_EDITOR    = Rule(OK,    OK,    404,     404,  404,     OK)
 IS_EDITOR      = Rule(OK,    403,   404,     404,  404,     403)
@@ -99,20 +100,20 @@ ROUTES = [
     # Chats
     ("GET v1/chats", ACCOUNTS),
     ("POST v1/chats", ACCOUNTS),
-    ("GET v1/chats/<chat_id>", PRIVATE),
-    ("PATCH v1/chats/<chat_id>", PRIVATE, {"title": "Renamed"}),
-    ("DELETE v1/chats/<chat_id>", PRIVATE),
-    ("GET v1/chats/<chat_id>/history", PRIVATE),
-    ("GET v1/chats/<chat_id>/details", PRIVATE),
-    ("POST v1/chats/<chat_id>/details", PRIVATE, {"route": "note", "summary": "A note"}),
-    ("GET ", PRIVATE, {"chat": "{chat_id}"}),
-    ("GET workspace/refresh", PRIVATE, {"chat": "{chat_id}"}),
+    ("GET v1/chats/<chat_id>", HER_CHAT),
+    ("PATCH v1/chats/<chat_id>", HER_CHAT, {"title": "Renamed"}),
+    ("DELETE v1/chats/<chat_id>", HER_CHAT),
+    ("GET v1/chats/<chat_id>/history", HER_CHAT),
+    ("GET v1/chats/<chat_id>/details", HER_CHAT),
+    ("POST v1/chats/<chat_id>/details", HER_CHAT, {"route": "note", "summary": "A note"}),
+    ("GET ", HER_CHAT, {"chat": "{chat_id}"}),
+    ("GET workspace/refresh", HER_CHAT, {"chat": "{chat_id}"}),
     ("GET workspace/editors", USES_EDITOR, {"editor": "desk"}),
     ("POST workspace/send", USES_EDITOR, {"prompt": "move Bench up 5", "editor": "desk"}),
     ("GET workspace/steps", ACCOUNTS),
     ("GET workspace/complete", USES_EDITOR, {"editor": "desk", "text": "move Be"}),
     ("POST workspace/cancel", ACCOUNTS),
-    ("POST workspace/chats/<chat_id>", PRIVATE, {"do": "archive"}),
+    ("POST workspace/chats/<chat_id>", HER_CHAT, {"do": "archive"}),
     ("POST workspace/chats/<chat_id>/erase", Rule(OK, 403, 404, 403, 404, 404)),
     # Editors
     ("GET v1/editors", ACCOUNTS),

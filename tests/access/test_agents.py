@@ -66,3 +66,18 @@ def test_on_loopback_an_agents_token_is_still_an_agents(team, settings):
     assert approval(team.agent, session).status_code == 403
     assert team.nobody.approve(session)["status"] == READY
     assert team.nobody.get("/v1/chats", HTTP_AUTHORIZATION="Bearer unused").status_code == 200
+
+
+def test_an_agent_on_her_account_has_only_the_chats_that_it_began(team):
+    def listed(caller):
+        return {chat["id"] for chat in caller.get("/v1/chats").json()["chats"]}
+
+    hers, its = team.author.new_chat(), team.deputy.new_chat()
+    assert (listed(team.author), listed(team.deputy)) == ({hers, its}, {its})
+    assert listed(Caller(team.author.user, name="another", agent=True)) == set()
+    task = team.deputy.task("move up 5", chatId=hers)
+    assert team.deputy.post("/v1/session/start", task).status_code == 404
+    team.deputy.approve(team.deputy.start("move up 5"), approved=False, chatId=hers)
+    assert team.author.said(hers) == []
+    team.deputy.start("move up 5", chatId=its)
+    assert team.deputy.said(its)[0] == "move up 5"

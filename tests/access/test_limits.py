@@ -14,20 +14,32 @@ def clock(team, settings):
         yield clock
 
 
-def log_in(name="author", password="wrong", address="192.0.2.1", **extra):
-    return Client().post(
+def log_in(name="author", password="wrong", address="192.0.2.1", browser=None, **extra):
+    return (browser or Client()).post(
         "/login", {"username": name, "password": password}, REMOTE_ADDR=address, **extra
     )
 
 
-def test_guessing_at_one_name_stops_whatever_the_address_or_spelling(clock):
-    assert log_in().status_code == log_in(" AUTHOR", address="192.0.2.2").status_code == 200
+def test_guessing_at_a_name_stops_the_guesser_and_not_its_owner(clock):
+    assert log_in().status_code == log_in(" AUTHOR").status_code == 200
     clock.shift(100)
-    refused = log_in(password=PASSWORD, address="192.0.2.3")
+    refused = log_in(password=PASSWORD)
     assert (refused.status_code, refused["Retry-After"]) == (429, "200")
+    assert log_in(password=PASSWORD, address="192.0.2.3").status_code == 302
     assert log_in("designer", PASSWORD).status_code == 302
     clock.shift(200)
     assert log_in(password=PASSWORD).status_code == 302
+
+
+def test_guessing_from_many_addresses_stops_all_but_a_browser_that_she_has_used():
+    hers, his = Client(), Client()
+    log_in(password=PASSWORD, browser=hers)
+    log_in("designer", PASSWORD, browser=his)
+    statuses = [log_in(address=f"192.0.2.{n // 2}").status_code for n in range(21)]
+    assert statuses == [200] * 20 + [429]
+    assert log_in(password=PASSWORD, browser=his).status_code == 429
+    assert log_in(password=PASSWORD, browser=hers).status_code == 302
+    assert [log_in(browser=hers).status_code for _ in range(3)] == [200, 200, 429]
 
 
 @pytest.mark.parametrize("address", ["192.0.2.1", "2001:db8::{}"])
