@@ -6,6 +6,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 PROMPT = "move +250 on X"
+# The stock plugin always names a model, and Agent Core refuses a request that does not.
+_MODEL = {"provider": "local", "model": "rules-only"}
 _CONTEXT = {
     "selectionNames": ["Crate_1"],
     "selection": [
@@ -37,6 +39,7 @@ class Client:
         self._connection = connect(address.netloc, timeout=120)
         self.chat_id = self.call("POST", "/v1/chats", {})["chat"]["id"]
         self._task = {"prompt": PROMPT, "mode": "chat", "context": _CONTEXT, "chatId": self.chat_id}
+        self._task |= _MODEL
 
     def send(self, method: str, path: str, body: object = None) -> bytes:
         encoded = None if body is None else json.dumps(body).encode()
