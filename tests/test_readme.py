@@ -47,3 +47,9 @@ def test_the_readmes_request_gives_a_plan(api):
     (action,) = api.post(urlsplit(url).path, body.encode()).json()["plan"]["actions"]
     assert action["params"]["actorNames"] == ["Rock"]
     assert action["params"]["deltaLocation"] == {"x": 0, "y": 0, "z": 50}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_command_is_chained_in_a_way_that_windows_powershell_refuses(page):
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    assert not re.search(r"&&|\|\|", "".join(blocks))

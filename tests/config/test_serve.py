@@ -88,3 +88,16 @@ def test_a_start_that_cannot_work_says_why_in_one_line(server, arguments, cause)
 
 def test_it_knows_its_version(server):
     assert server.run("--version").stdout.split() == ["callboard", version("callboard")]
+
+
+@pytest.mark.proof
+def test_connections_past_the_limit_for_windows_are_closed_and_the_server_goes_on(tmp_path):
+    limited = "from config.runtime.server import http; http.MAX_SOCKETS = 10"
+    program = f"{limited}; from config.cli import main; main()"
+    with Callboard(tmp_path, command=(sys.executable, "-c", program)) as server:
+        crowd = [socket.create_connection(("127.0.0.1", server.port), 30) for _ in range(20)]
+        assert crowd[-1].recv(1) == b""
+        crowd[0].sendall(b"GET /health HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        assert crowd[0].recv(12) == b"HTTP/1.1 200"
+        for each in crowd:
+            each.close()

@@ -1,6 +1,7 @@
 """Daphne, with size limits applied as a body arrives and with its own errors in JSON."""
 
 import json
+import sys
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
@@ -17,6 +18,9 @@ from config.runtime.server.backlog import BoundedWebSocket
 
 # Most clients send the whole body before they read, and would see a reset instead of the refusal.
 _LINGER_SECONDS = 10
+
+# On Windows, select() raises past 512 sockets, which would end the event loop.
+MAX_SOCKETS = 450 if sys.platform == "win32" else None
 
 
 class _Request(WebRequest):  # type: ignore[misc]
@@ -77,6 +81,11 @@ def _last_response(path: str, status: int, error: str) -> bytes:
 
 class _Factory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, address: object) -> Any:  # noqa: N802
+        if (
+            MAX_SOCKETS
+            and len({*self.reactor.getReaders(), *self.reactor.getWriters()}) >= MAX_SOCKETS
+        ):
+            return None  # Twisted then closes the connection
         protocol = super().buildProtocol(address)
         protocol.requestFactory = _Request
         return protocol
