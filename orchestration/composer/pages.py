@@ -1,6 +1,7 @@
 """The list of runs, and one run with its steps, costs, replanning and files."""
 
 import json
+from typing import Annotated
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -8,16 +9,23 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
+from pydantic import Field
 
 from orchestration.agents.errors import InvalidParameters
 from orchestration.composer.catalogue import goals, registry
 from orchestration.composer.catalogue.tools import Values
 from orchestration.composer.runs import diagram, results, service
 from orchestration.composer.wire import Composition
+from planner.wire.shapes import Wire
 
 PAGE_SIZE = 30
 MAX_STEPS = 300
 _MAX_OUTPUTS = 12
+
+
+class _Inputs(Wire):
+    prompt: Annotated[str, Field(max_length=500)] | None = None
+    seed: Annotated[int, Field(ge=0, le=999_999_999)] | None = None
 
 
 @require_safe
@@ -49,7 +57,9 @@ def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
 
 @require_POST
 def start(request: HttpRequest) -> HttpResponse:
-    asked = Composition(task_goal=request.POST.get("goal", goals.FOREST))
+    given = _Inputs.model_validate({key: value for key, value in request.POST.items() if value})
+    goal = request.POST.get("goal", goals.FOREST)
+    asked = Composition(task_goal=goal, initial_state=given.dump())
     try:
         return redirect(service.start(asked, by=request.user))
     except InvalidParameters as error:

@@ -1,13 +1,14 @@
 """A review's proposals side by side, ready for a template."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from orchestration.conflicts import enacting
 from orchestration.conflicts.answers import Option
-from orchestration.conflicts.designs import Part, compare, spelled
+from orchestration.conflicts.designs import ACTIONS, Part, compare
 from orchestration.conflicts.models import ConflictReview
 from planner.scene.changes import Change
 from sessions_app.levels.models import SANDBOX, Editor
@@ -16,6 +17,7 @@ _MAX_ROWS = 60
 _MAX_TEXT = 600
 _LEAD_IN = 40
 _MAX_PICTURES = 6
+_WORD_GAP = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,18 @@ def _row(part: Part, columns: int) -> Row:
     texts = [str(value) if bare else json.dumps(value, ensure_ascii=False) for value in values]
     start = max(0, _shared_start(texts) - _LEAD_IN) if part.differs and len(texts) > 1 else 0
     shown = {index: _excerpt(text, start) for index, text in zip(part.values, texts, strict=True)}
-    return Row(spelled(part.path), [shown.get(index) for index in range(columns)], part.differs)
+    return Row(_in_words(part.path), [shown.get(index) for index in range(columns)], part.differs)
+
+
+def _in_words(path: Sequence[str | int]) -> str:
+    """actions[0].params.deltaLocation reads as "actions 1, delta location"."""
+    text = ""
+    for depth, step in enumerate(path):
+        if isinstance(step, int):
+            text += f" {step + 1}"
+        elif (depth, step, path[0]) != (2, "params", ACTIONS):
+            text += ", " + _WORD_GAP.sub(" ", step[:_MAX_TEXT]).lower()
+    return text.removeprefix(", ")
 
 
 def _shared_start(texts: Sequence[str]) -> int:

@@ -66,8 +66,11 @@ def test_a_failed_run_is_resumed_from_its_page(site, open_page):
 @pytest.mark.proof
 def test_the_forest_run_is_started_and_shown_in_the_browser(open_page):
     page = open_page("/runs")
+    page.get_by_label("Prompt").fill("autumn moss")
+    page.get_by_label("Seed").fill("7")
     page.get_by_role("button", name="Start run").click()
     expect(page.locator("#run-status")).to_have_text("Succeeded")
+    expect(page.locator(".run-facts")).to_contain_text("Promptautumn moss Seed7")
     expect(page.locator(".run-step.is-succeeded")).to_have_count(3)
     expect(page.locator(".run-files img").first).not_to_have_js_property("naturalWidth", 0)
 

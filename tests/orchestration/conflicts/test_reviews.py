@@ -148,3 +148,8 @@ def test_the_page_marks_only_differences_even_at_the_end_of_long_designs(api, re
         text[-20:].lstrip("x") for text in re.findall("<mark>(.*?)<", api.get("/reviews").text)
     ]
     assert sorted(marked) == ["&lt;b&gt;", "&quot;3&quot;", "3", "dawn", "dusk"]
+
+
+def test_the_parts_of_a_design_are_named_in_words(api, resolve):
+    resolve(A, B)
+    assert "Actions 1, delta location, z" in api.get("/reviews").text
