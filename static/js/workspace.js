@@ -114,11 +114,13 @@ function remember(region) {
   const key = (details) => details.id || details.firstElementChild.textContent;
   const open = new Set([...region.querySelectorAll("details[open]")].map(key));
   const scrolled = [...region.querySelectorAll("[data-scrolls]")].map((box) => [box.id, box.scrollTop]);
+  const typed = [...region.querySelectorAll(".session-controls input[id]")].map((input) => [input.id, input.value]);
   const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   return () => {
     for (const details of region.querySelectorAll("details")) details.open ||= open.has(key(details));
     for (const [id, top] of scrolled) byId(id)?.scrollTo({ top });
+    for (const [id, value] of typed) if (byId(id)) byId(id).value = value;
     if (focused) ((focused.id && byId(focused.id)) || scroller).focus({ preventScroll: true });
     if (region.id !== "thread") return;
     if (atEnd) scrollToEnd();

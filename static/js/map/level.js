@@ -23,8 +23,8 @@ export function readBody([name, label, form, folder, parent, centre, rotation, s
 }
 
 /** A point of a body's box. Each of x, y and z runs from -0.5 to 0.5. */
-export function pointOf({ centre, axes: [a, b, c], size }, x, y, z) {
-  return size ? centre.map((middle, n) => middle + a[n] * x * size[0] + b[n] * y * size[1] + c[n] * z * size[2]) : centre;
+export function pointOf({ centre, axes, size }, x, y, z) {
+  return size ? centre.map((middle, n) => middle + axes[0][n] * x * size[0] + axes[1][n] * y * size[1] + axes[2][n] * z * size[2]) : centre;
 }
 
 export const cornersOf = (body) => [0, 1, 2, 3, 4, 5, 6, 7].map((n) => pointOf(body, (n & 1) - 0.5, ((n >> 1) & 1) - 0.5, (n >> 2) - 0.5));

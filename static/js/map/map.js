@@ -219,6 +219,7 @@ function statusLine(selected, all) {
   if (selected.length) return `Selected ${counted(selected.length)}: ${names}${selected.length > 6 ? "…" : ""}`;
   const guessed = all.filter((body) => body.guessed).length;
   if (guessed) return `The size of ${counted(guessed)} is a guess: the level has no bounds for ${guessed === 1 ? "it" : "them"}.`;
+  if (matchMedia("(pointer: coarse)").matches) return "Drag to orbit, pinch to zoom, tap to select.";
   return "Drag to orbit, right-drag to pan. Click to select, or Shift-drag a box.";
 }
 

@@ -133,6 +133,18 @@ def test_without_webgl_the_level_is_seen_from_above_on_a_phone(sandbox):
 
 
 @pytest.mark.proof
+def test_a_protection_shows_as_soon_as_it_is_made_and_goes_when_it_is_lifted(site, page):
+    area = {"center": {"x": 0, "y": -1200}, "radius": 150}
+    route, statue = "/v1/editors/sandbox/protections", page.get_by_role("treeitem", name="Statue")
+    page.get_by_label("Find an actor").fill("statue")
+    made = site.http.post(route, json={"selector": {"area": area}}).json()["protection"]
+    expect(statue).to_contain_text("locked")
+    page.evaluate("new Promise(requestAnimationFrame)")  # an error in drawing it fails the test
+    site.http.delete(f"{route}/{made['id']}").raise_for_status()
+    expect(statue).not_to_contain_text("locked")
+
+
+@pytest.mark.proof
 def test_the_outliner_nests_folders_and_attachments_and_works_by_keyboard(site, page):
     crate = LEVEL_JSON["actors"][1]
     actors = [

@@ -93,6 +93,11 @@ def test_a_problem_that_has_gone_is_not_fixed(tab):
     assert not Chat.objects.exists()
 
 
+def test_the_two_copies_of_a_plans_controls_share_no_id(tab):
+    ids = re.findall(r' id="(.*?)"', send(tab, "raise Bench 50").text)
+    assert len(ids) == len(set(ids))
+
+
 def test_the_main_button_approves_the_whole_plan(tab):
     page = send(tab, "raise Bench 50 then delete Table").text
     assert set(re.findall(r'class="primary" hx-post="(.*?)"', page)) == {"/approvals/approve-all"}
