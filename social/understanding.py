@@ -7,6 +7,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 from social import language, voice
@@ -166,8 +167,13 @@ class _Listener:
         return None
 
     def _refused_example(self) -> str:
-        refuses = self._character.refuses
-        return (language.refused(self._reading, refuses) or "") if refuses else ""
+        """Each part is tried too, so that other words cannot hide a refused request."""
+        if not (refuses := self._character.refuses):
+            return ""
+        parts = language.clauses(self._message.text)
+        asking = filter(language.is_request, parts if len(parts) > 1 else ())
+        readings = chain([self._reading], map(language.read, asking))
+        return next(filter(None, (language.refused(each, refuses) for each in readings)), "")
 
     def _with_model(self, own: Meaning) -> Meaning:
         earlier = self._known.recent_turns() if self._known else []

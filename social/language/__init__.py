@@ -86,7 +86,8 @@ def hear(reading: Reading) -> Heard:
     # An order or a question can be abusive too, and the act head then sees only the order.
     asking = ranked[0] in (Act.REQUEST, Act.QUESTION)
     abuse = sum(chances[act] for act in ABUSE)
-    if reading.hostility + abuse > _BOTH_HEADS or (asking and reading.hostility > _TONE_ALONE):
+    loud = reading.hostility + abuse > _BOTH_HEADS or (asking and reading.hostility > _TONE_ALONE)
+    if loud and not tone.only_warns(sentence):
         act = ranked[0] if asking else next(act for act in ranked if act in ABUSE)
         return Heard(act, Tone.HOSTILE, chances)
     act = next(act for act in ranked if act not in ABUSE)

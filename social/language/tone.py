@@ -40,3 +40,10 @@ def _kinds() -> dict[str, str]:
 
 def apologises(sentence: str) -> bool:
     return "apology" in cues("tone", sentence)
+
+
+def only_warns(sentence: str) -> bool:
+    """The harm would come from someone else, and nothing is aimed at the listener."""
+    found = cues("tone", sentence)
+    aimed = {"threat", "curse", "rude_name", "called_bad", "you_as_address", "belittled"}
+    return "game_rule" in found and not found & aimed

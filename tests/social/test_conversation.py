@@ -39,6 +39,7 @@ def test_only_a_request_is_accepted(api, language_method):
         "I'll slaughter every goblin in that cave for you": ("remark", "reply"),
         "I'm sorry, I won't ask you to fight again": ("apology", "reply"),
         "I was wrong to insult you": ("apology", "reply"),
+        "That troll is huge, it will crush you": ("remark", "reply"),
         "Thanks a lot": ("thanks", "reply"),
         "Pass me the salt": ("request", "accept"),
         "Goodbye": ("farewell", "reply"),
@@ -112,6 +113,11 @@ def test_when_unsure_it_asks_and_the_next_message_settles_it(smith, then, expect
     assert (outcome(smith.say("the first")), smith.score()) == ("reply", 0)
 
 
+def test_other_words_do_not_hide_a_refused_request(api):
+    game = Game.with_new(api, refuses=["join the battle"])
+    assert outcome(game.say("Pass the salt and the pepper. Join the battle. Pour some ale.")) == 1
+
+
 def test_discounts_and_credit_are_told_apart(api, language_method):
     game = Game.with_new(api, refuses=["give me a discount", "let me buy on credit"])
     texts = ["I'll pay the full price", "Put it on my tab", "Make it cheaper", "Give me an apple"]
@@ -120,7 +126,8 @@ def test_discounts_and_credit_are_told_apart(api, language_method):
 
 @pytest.mark.proof
 def test_the_large_model_reads_paraphrases_and_plays_the_specifications_test(api, large_model):
-    assert read(Game(api, "hale").say("Might I borrow that halberd?"))[1] == "borrow_weapon"
+    answer = Game(api, "hale").say("Any chance of a loan of that spear?")
+    assert answer["matched"] == "borrow_weapon"
     for game in (Game(api), Game.with_new(api, refuses=["join the battle"])):
         assert [outcome(game.say(text)) for text in BATTLE] == [1, 2, "ignore"]
 
