@@ -1,4 +1,4 @@
-"""Play the Unreal plugin against the real process, and score its plans on the request set."""
+"""Play the Unreal plugin against the real process, and score its plans on the request sets."""
 
 import re
 import subprocess
@@ -10,7 +10,11 @@ from pathlib import Path
 from tests.process import CALLBOARD, Callboard, free_port
 
 PLUGIN_CHECKS = 74
-LEAST_RIGHT = 114
+SCORED_SETS = (
+    ("requests/score_requests.py", "requests/requests-dev.jsonl", 120),
+    ("requests/score_requests.py", "requests/requests-day.jsonl", 135, "--offers"),
+    ("jobs/score_jobs.py", "jobs/jobs-dev.jsonl", 116),
+)
 
 
 def last_line(script, *arguments):
@@ -44,12 +48,12 @@ def check_plugin(shared, order, relayed=False):
 
 
 def check_requests(shared):
-    scorer, cases = shared / "requests/score_requests.py", shared / "requests/requests-dev.jsonl"
     with tempfile.TemporaryDirectory() as folder, Callboard(folder) as server:
-        result = last_line(scorer, server.url, cases, "--show")
-    score = re.fullmatch(r"right (\d+)/\d+, abstained \d+, wrong (\d+)", result)
-    if not score or int(score[1]) < LEAST_RIGHT or int(score[2]) > 0:
-        sys.exit(f"At least {LEAST_RIGHT} plans must be right, and none wrong.")
+        for scorer, cases, least, *flags in SCORED_SETS:
+            result = last_line(shared / scorer, server.url, shared / cases, "--show", *flags)
+            score = re.fullmatch(r"right (\d+)/\d+, abstained \d+, wrong (\d+)", result)
+            if not score or int(score[1]) < least or int(score[2]) > 0:
+                sys.exit(f"At least {least} of {cases} must be right, and none wrong.")
 
 
 if __name__ == "__main__":

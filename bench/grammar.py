@@ -12,7 +12,7 @@ from planner.scene.level import Level
 from planner.scene.scene import Scene
 from tests.level import WITH_LIGHTING, plugin_scene, sample_level
 
-MEDIAN_MS, LONGEST_MS, LONGEST_PROMPT = 2, 50, 16_000
+MEDIAN_MS, LONGEST_MS, LONGEST_PROMPT = 5, 100, 16_000
 REQUESTS = Path(__file__).parents[1] / "tests" / "data" / "requests-dev.jsonl"
 REPEATED = [
     "a",

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from planner.drafting import Asker, Draft, Measuring, draft
 from planner.drafting.validation import Unrequested
-from planner.grammar import Edit, NoEdit, NotUnderstood, Question, Reading
+from planner.grammar import Edit, Errand, NoEdit, NotUnderstood, Question, Reading
 from planner.intent import Intent
 from planner.providers import Choice, ProviderError
 from planner.scene import wording
@@ -57,6 +57,7 @@ class Proposal:
     """Likely answers to its question, or the nearest sentences that would work."""
     memory: str = ""
     """What the grammar keeps for the next request in the chat."""
+    errand: Errand | None = None
     withdraws: Turn | None = None
     """A waiting plan that the request takes back, or replaces."""
 
@@ -106,7 +107,7 @@ def make_plan(
         author = f"{choice.provider}/{choice.model}"
         asker = Asker(intent, choice, cancelled, on_step, measuring)
         try:
-            proposal = _by_model(draft(asker), author)
+            proposal = _by_model(draft(asker), author, intent.reading)
         except Unrequested as error:
             proposal = replace(answer(str(error), planned_by=author), denial=str(error))
         except ProviderError as error:
@@ -145,16 +146,32 @@ def _stops(steps: Sequence[Step]) -> tuple[StopCondition, ...]:
 
 
 def _wants_a_model(reading: Reading) -> bool:
+    if reading.withdraws or isinstance(reading, Errand):
+        return False
     if isinstance(reading, Edit) and reading.undoes:
         return False  # a model's idea of an undo would pass none of its checks
-    if settings.AGENT_PLANNING_ORDER == "model-first":
-        return True
-    return reading.open_question if isinstance(reading, NoEdit) else type(reading) is NotUnderstood
+    is_sure = isinstance(reading, Edit) or (isinstance(reading, NoEdit) and reading.sure)
+    return not is_sure or settings.AGENT_PLANNING_ORDER == "model-first"
 
 
 def _by_rules(reading: Reading) -> Proposal:
-    if not isinstance(reading, Edit):
-        return replace(answer(reading.reply), asked=isinstance(reading, Question))
+    return replace(
+        _planned(reading) if isinstance(reading, Edit) else _in_words(reading),
+        memory=reading.memory,
+        withdraws=reading.withdraws,
+        choices=reading.choices,
+        errand=reading if isinstance(reading, Errand) else None,
+    )
+
+
+def _in_words(reading: NoEdit | Question | NotUnderstood) -> Proposal:
+    proposal = replace(answer(reading.reply), asked=isinstance(reading, Question))
+    if isinstance(reading, NotUnderstood) and reading.offer:
+        return replace(proposal, offer=Offer(prompt=reading.offer, ignored=reading.ignored))
+    return proposal
+
+
+def _planned(reading: Edit) -> Proposal:
     notes = (*reading.notes, _SUGGESTED) if reading.suggestion else reading.notes
     if reading.suggestion:
         reading.rehearsal.raise_risk(Risk.MEDIUM)
@@ -162,10 +179,16 @@ def _by_rules(reading: Reading) -> Proposal:
     return replace(proposal, undoes=reading.undoes)
 
 
-def _by_model(drafted: Draft, author: str) -> Proposal:
+def _by_model(drafted: Draft, author: str, reading: Reading) -> Proposal:
+    if held_as := reading.held_as if isinstance(reading, NoEdit) else "":
+        drafted.rehearsal.raise_risk(Risk.MEDIUM)
     if not (steps := drafted.rehearsal.steps):
         return answer(drafted.reply, planned_by=author)
     has_own_stops = "stop_conditions" in drafted.plan.model_fields_set
     stops = drafted.plan.stop_conditions if has_own_stops else _stops(steps)
     proposal = Proposal(drafted.plan, rehearsal=drafted.rehearsal).with_steps(steps)
+    if held_as:
+        reason = f"The rules read the message as {held_as}, so a person must approve this plan."
+        raised = tuple(step.raised(Risk.MEDIUM, reason) for step in steps)
+        proposal = replace(proposal, steps=raised).having(notes=(*proposal.plan.notes, reason))
     return proposal.having(planned_by=author, stop_conditions=stops)

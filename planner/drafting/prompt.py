@@ -89,7 +89,8 @@ def write_prompt(
     intent: "Intent", limit: int, aliases: Aliases | None = None, *, with_tools: bool = False
 ) -> Prompt:
     """Raises ProviderError if the request itself does not fit within `limit` tokens."""
-    words_only, outline = isinstance(intent.reading, NoEdit), facts.outline(intent)
+    words_only = isinstance(intent.reading, NoEdit) and intent.reading.sure
+    outline = facts.outline(intent)
     rest = tokens(as_json(outline)) + 2 * _PER_MESSAGE + (0 if with_tools else _FOR_REPAIR)
 
     def instructions(commands: Commands) -> str:

@@ -31,7 +31,7 @@ def validate_draft(actions: Sequence[Action], intent: "Intent") -> Rehearsal:
     commands = [action.params for action in actions]
     if _deletes(commands) and not _asks_to_delete(intent):
         raise _unrequested(_doomed(commands))
-    if commands and isinstance(intent.reading, NoEdit):
+    if commands and isinstance(intent.reading, NoEdit) and intent.reading.sure:
         raise Invalid("The request asks for no change, so answer in words, with no actions.")
     for command in commands:
         _check_names(command, intent)
@@ -66,7 +66,7 @@ def _unrequested(names: Sequence[str]) -> Unrequested:
 def _asks_to_delete(intent: "Intent") -> bool:
     if isinstance(intent.reading, Edit):
         return _deletes(intent.reading.commands)
-    if isinstance(intent.reading, NoEdit):
+    if isinstance(intent.reading, NoEdit) and intent.reading.held_as not in ("", "a condition"):
         return False
     if consent.asks_to_delete(intent.prompt):
         return True

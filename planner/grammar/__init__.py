@@ -1,11 +1,18 @@
 """The rule planner: from a designer's words to commands, with no model. Pure: no Django or clock.
 
-A request passes through `words`, `terms`, `segments` and the readers in `edits`, and meets the
-scene in `planning`. A word that no stage accounts for means that nothing is changed.
+Sentences are data, in `forms/` and `words/`. docs/grammar.md follows a request through the rest.
 """
 
-from planner.grammar.completion import complete
-from planner.grammar.readings import Edit, NoEdit, NotUnderstood, Question, Reading
-from planner.grammar.understanding import understand
+from planner.grammar.completion import complete, understand
+from planner.grammar.readings import Edit, Errand, NoEdit, NotUnderstood, Question, Reading
 
-__all__ = ["Edit", "NoEdit", "NotUnderstood", "Question", "Reading", "complete", "understand"]
+__all__ = [
+    "Edit",
+    "Errand",
+    "NoEdit",
+    "NotUnderstood",
+    "Question",
+    "Reading",
+    "complete",
+    "understand",
+]

@@ -1,188 +1,261 @@
-"""Numbers and their units: "1,5 m", "five foot six", "a quarter turn", "two and a half times"."""
+"""Slots that hold numbers: lengths, angles, factors, counts and points."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple, Protocol
 
-from planner.grammar.lexicon import CARDINALS, FRACTIONS, HOMOPHONES, MULTIPLES, UNITS
-from planner.grammar.words import Word
+from planner.grammar.patterns import Phrase, Read
+from planner.grammar.tokens import Token
+from planner.grammar.vocabulary import table
 
-_NOTHING = Word("mark", "", "")
-_FOOT, _INCH, _METRE, _CENTIMETRE = UNITS["ft"], UNITS["in"], UNITS["m"], UNITS["cm"]
-# After "6 in", these show that "in" is a preposition.
-_AFTER_PREPOSITION = {"x", "y", "z", "the", "a", "total", "all", "front", "each", "every", "both"}
-_AFTER_PREPOSITION |= {"+", "-", "positive", "negative", "minus", "plus", "world", "local", "its"}
-_AFTER_PREPOSITION |= {"yaw", "pitch", "roll", "height", "size", "between", "axis", "direction"}
-_AFTER_PREPOSITION |= {"radius", "diameter", "scale", "place", "rotation", "slot", "material"}
-_AFTER_A_WAY = ("direction", "dir", "side", "way", "sense", "axis")  # "50 in forward direction"
-
-_AFTER_HOMOPHONE = ("meter", "meters", "metre", "metres", "feet", "centimeters", "centimetres")
-# A thousand to some writers and a decimal to others: "1.000 cm", "1,500 m".
-_EITHER_WAY = re.compile(r"[1-9]\d?(\.\d00 (cm|units|uu)|,\d{3} (m|met\w+))")
-# Beside numerals, the only words that an amount can start with.
-_OPENERS = {*CARDINALS, *FRACTIONS, *MULTIPLES, *HOMOPHONES}
-_OPENERS |= {"a", "an", "another", "hundred", "thousand", "point", "dot"}
+_SIGNS = {"+": 1, "plus": 1, "positive": 1, "-": -1, "minus": -1, "negative": -1, "neg": -1}
+_ANGLES = {"pitch": "x", "yaw": "y", "roll": "z", "p": "x", "r": "z"}
+_Found = Iterator[tuple[int, object, int]]
 
 
 class Amount(NamedTuple):
+    end: int
     value: float
-    unit: str = ""  # cm, deg, %, x (a multiple), part (a fraction), stop, lux, or none
-    size: float = 1  # of the unit as typed: 100 for metres
+    unit: str = ""
+    """One of cm, deg, %, x, stop, lux and kelvin, or "part" for a fraction, or none."""
     signed: bool = False
+    grouped: bool = False
+    """It is written like 1,500, which is a decimal in half of the world."""
 
 
-_Found = tuple[float, int] | None  # a value, and the position after it
+class Counted(Protocol):
+    tokens: Sequence[Token]
+    words: Sequence[str]
+    """Padded at the end, so that looking ahead is safe."""
+    amounts: dict[int, list[Amount]]
 
 
-class Reader:
-    def __init__(self, words: Sequence[Word]) -> None:
-        self._words = words
-        self._keys = {i: word.key for i, word in enumerate(words)}
+@cache
+def _units() -> dict[str, tuple[str, float]]:
+    rows = table("units").values()
+    return {word: (unit, size) for unit, size, words in rows for word in words.split()}
 
-    def _at(self, i: int) -> Word:
-        return self._words[i] if 0 <= i < len(self._words) else _NOTHING
 
-    def _key(self, i: int) -> str:
-        return self._keys.get(i, "")
+def _number(text: Counted, at: int) -> float | None:
+    return text.tokens[at].number if at < len(text.tokens) else None
 
-    def _below_hundred(self, i: int) -> _Found:
-        value = CARDINALS.get(self._key(i))
-        if value is None:
-            return None
-        if value >= 20 and 0 < (ones := CARDINALS.get(self._key(i + 1), 0)) < 10:
-            return value + ones, i + 2
-        return value, i + 1
 
-    def _spelled(self, i: int) -> _Found:
-        found = self._below_hundred(i)
-        if self._key(i) == "a" and self._key(i + 1) in ("hundred", "thousand"):
-            found = 1, i + 1
-        elif self._key(i) in ("hundred", "thousand"):
-            found = 1, i
-        if found is None:
-            return None
-        value, end = found
-        for name, size in (("thousand", 1000), ("hundred", 100)):
-            if self._key(end) == name:
-                value, end = value * size, end + 1
-                rest = self._spelled_rest(end + (self._key(end) == "and"), size)
-                return (value + rest[0], rest[1]) if rest and rest[0] else (value, end)
-        tens = self._below_hundred(end)
-        if 0 < value < 10 and tens and tens[0] >= 10:  # "one eighty", "two seventy"
-            pronoun = value == 1 and self._key(i - 1) in ("this", "that", "each", "every")
-            return None if pronoun and tens[0] != 80 else (value * 100 + tens[0], tens[1])
-        return value, end
+def _joined(text: Counted, at: int) -> bool:
+    """Whether a comma with no spaces follows the number, and then another."""
+    if _number(text, at) is None or text.words[at + 1] != ",":
+        return False
+    return _number(text, at + 2) is not None and all(t.tight for t in text.tokens[at + 1 : at + 3])
 
-    def _spelled_rest(self, i: int, below: int) -> _Found:
-        found = self._below_hundred(i)
-        if found and below == 1000 and self._key(found[1]) == "hundred":
-            rest = self._below_hundred(found[1] + 1 + (self._key(found[1] + 1) == "and"))
-            more, end = rest or (0, found[1] + 1)
-            return found[0] * 100 + more, end
-        return found
 
-    def _decimals(self, i: int) -> _Found:
-        if self._key(i) not in ("point", "dot"):
-            return None
-        digits, end = "", i + 1
-        while len(digits) < 12:
-            if self._key(end) == "oh":
-                digits, end = digits + "0", end + 1
-            elif self._key(end).isdecimal():
-                digits, end = digits + self._key(end), end + 1
-            elif found := self._below_hundred(end):
-                digits, end = digits + str(int(found[0])), found[1]
-            else:
-                break
-        return (float("." + digits), end) if digits else None
+def _figures(text: Counted, at: int) -> Iterator[Amount]:
+    words, fractions, value = text.words, table("fractions"), _number(text, at)
+    if at > 1 and _joined(text, at - 2):
+        return
+    if _joined(text, at):
+        whole, rest = words[at], words[at + 2]
+        if not _joined(text, at + 2) and whole.isdigit() and rest.isdigit():
+            grouped = len(rest) == 3 and whole != "0"
+            yield Amount(at + 3, float(whole + "." * (not grouped) + rest), grouped=grouped)
+    elif value is not None:
+        yield Amount(at + 1, value, grouped=bool(re.fullmatch(r"[1-9]\d{0,2}\.\d00", words[at])))
+        if words[at + 1 : at + 3] == ["and", "a"] and words[at + 3] in fractions:
+            yield Amount(at + 4, value + 1 / fractions[words[at + 3]])
+        if words[at + 1] == "/" and (below := _number(text, at + 2)) and value < below <= 16:
+            yield Amount(at + 3, value / below, "part")
+    count, at = (value or 1, at + 1) if value or words[at] in ("a", "an") else (1, at)
+    if words[at] in fractions:
+        yield Amount(at + 1, count / fractions[words[at]], "part")
 
-    def _number(self, i: int) -> _Found:
-        if self._at(i).kind == "numeral":
-            top, _, bottom = self._key(i).partition("/")
-            if bottom and not float(bottom):
-                return None
-            value, end = float(top) / float(bottom or 1), i + 1
-            if self._key(end) == "k" and self._at(end).joined:
-                return value * 1000, end + 1
-            if "/" in self._key(end) and self._at(end).kind == "numeral" and not bottom:
-                part = self._number(end)
-                return (value + part[0], part[1]) if part else None
-            found: _Found = value, end
-        else:
-            found = self._spelled(i)
-        value, end = found or (0, i)
-        decimals = self._decimals(end)
-        return (value + decimals[0], decimals[1]) if decimals else found
 
-    def _fraction(self, i: int) -> _Found:
-        count, end = (1, i + 1) if self._key(i) in ("a", "an") else self._number(i) or (1, i)
-        parts = FRACTIONS.get(self._key(end))
-        if parts is None or (end == i and parts not in (2, 4)):  # a bare "third" is an ordinal
-            return None
-        return (count / parts, end + 1) if count < parts else None
+def _with_unit(text: Counted, figure: Amount) -> Iterator[Amount]:
+    words, at = text.words, figure.end
+    if figure.unit == "part":
+        at += words[at] == "of"
+        at += words[at] in ("a", "an")
+    at += words[at] in ("more", "extra", "full", "whole", "unreal")
+    if words[at : at + 2] == ["per", "cent"]:
+        yield Amount(at + 2, figure.value, "%")
+    if words[at] not in _units():
+        return
+    if words[at] == "in" and words[at + 1] not in ("", ",", ".") and not text.tokens[at].tight:
+        return  # "50 in X" is no length in inches
+    unit, size = _units()[words[at]]
+    grouped = figure.grouped and (unit != "cm" or ("." in words[figure.end - 1] and size == 1))
+    yield (amount := Amount(at + 1, round(figure.value * size, 9), unit, grouped=grouped))
+    if words[at + 1 : at + 4] == ["and", "a", "half"]:
+        yield amount._replace(end=at + 4, value=amount.value + size / 2)
+    small = {30.48: 2.54, 100: 1}.get(size) if unit == "cm" else None
+    if small and (rest := _number(text, at + 1)) and rest * small < size:  # 5 ft 6, 1m50
+        named = _units().get(words[at + 2]) == ("cm", small)
+        if named or small > 1 or text.tokens[at + 1].tight:
+            yield amount._replace(end=at + 2 + named, value=round(amount.value + rest * small, 9))
 
-    def _and_a_part(self, i: int) -> _Found:
-        return self._fraction(i + 1) if self._key(i) == "and" and self._key(i + 1) == "a" else None
 
-    def _unit(self, i: int) -> tuple[tuple[str, float], int] | None:
-        i += self._key(i) == "-" and self._at(i).joined  # "a 90-degree turn"
-        i += self._key(i) in ("unreal", "more", "full", "whole", "f", "extra")
-        key, following = self._key(i), self._key(i + 1)
-        if (key, following) == ("per", "cent"):
-            return UNITS["%"], i + 2
-        leads = following in _AFTER_PREPOSITION or self._key(i + 2) in _AFTER_A_WAY
-        if key == "in" and not self._at(i).joined and leads:
-            return None
-        if key in ("x", "u", "'", '"') and not self._at(i).joined:
-            return None
-        return (UNITS[key], i + 1) if key in UNITS else None
+def amounts(text: Counted, at: int) -> list[Amount]:
+    if at not in text.amounts:
+        sign = _SIGNS.get(text.words[at])
+        found = _unsigned(text, at + bool(sign))
+        text.amounts[at] = [
+            a._replace(value=a.value * sign, signed=True) if sign else a for a in found
+        ]
+    return text.amounts[at]
 
-    def _remainder(self, i: int, unit: tuple[str, float]) -> _Found:
-        """The inches after feet, or the centimetres after metres."""
-        smaller = {_FOOT: _INCH, _METRE: _CENTIMETRE}.get(unit)
-        joiner = self._key(i) == "and"
-        found = self._number(i + joiner)
-        if not smaller or not found or found[0] * smaller[1] >= unit[1]:
-            return None
-        if named := self._unit(found[1]):
-            return (found[0] * smaller[1], named[1]) if named[0] == smaller else None
-        plausible = not joiner and (unit == _FOOT or found[0] >= 10)
-        return (found[0] * smaller[1], found[1]) if plausible else None
 
-    def _measure(self, value: float, i: int) -> tuple[Amount, int] | None:
-        named = self._unit(i)
-        if named is None:
-            return None
-        unit, end = named
-        if part := self._and_a_part(end):
-            return Amount((value + part[0]) * unit[1], *unit), part[1]
-        rest, end = self._remainder(end, unit) or (0, end)
-        return Amount(value * unit[1] + rest, *unit), end
+def _unsigned(text: Counted, at: int) -> Iterator[Amount]:
+    word = text.words[at]
+    for figure in _figures(text, at):
+        yield figure
+        yield from _with_unit(text, figure)
+    if word in ("a", "an") and text.words[at + 1] not in ("x", "in", "turn", "time", "k"):
+        yield from _with_unit(text, Amount(at + 1, 1))
+    if word in table("multiples"):
+        yield Amount(at + 1, table("multiples")[word], "x")
+    if (
+        word == "x"
+        and _number(text, at + 1) is not None
+        and (text.tokens[at + 1].tight or text.tokens[at].text not in "xX")
+    ):
+        yield from (Amount(figure.end, figure.value, "x") for figure in _figures(text, at + 1))
 
-    def amount(self, i: int) -> tuple[Amount, int] | None:
-        """The amount that starts at word `i`, and the position after it."""
-        key = self._key(i)
-        if key not in _OPENERS and self._at(i).kind != "numeral":
-            return None
-        if key in MULTIPLES:
-            return Amount(MULTIPLES[key], "x"), i + 1
-        if _EITHER_WAY.fullmatch(f"{self._at(i).text} {self._key(i + 1)}"):
-            return None
-        if part := self._fraction(i):
-            value, end = part
-            unit_at = end + (self._key(end) == "of")
-            unit_at += self._key(unit_at) in ("a", "an")
-            return self._measure(value, unit_at) or (Amount(value, "part"), end)
-        if found := self._number(i):
-            value, end = found
-            more, end = self._and_a_part(end) or (0, end)
-            unit = "part" if "/" in key and value < 1 else ""
-            if key == "one" and self._key(end) == "more":  # "one more time" is a phrase
-                return Amount(1), end
-            return self._measure(value + more, end) or (Amount(value + more, unit), end)
-        unit_word = self._key(i + 1)
-        if key in ("a", "an", "another") and unit_word not in ("in", "time", "m", "u", "turn"):
-            return self._measure(1, i + 1)
-        if key in HOMOPHONES and unit_word in _AFTER_HOMOPHONE:
-            return self._measure(HOMOPHONES[key], i + 1)
-        return None
+
+def _of(*units: str, grouped: bool = False) -> Read:
+    def read(text: Counted, at: int) -> _Found:
+        fitting = (a for a in amounts(text, at) if a.unit in units and (grouped or not a.grouped))
+        return ((a.end, a.value, 0) for a in fitting)
+
+    return Read(read, "#")
+
+
+def _length(text: Counted, at: int) -> _Found:
+    """In "2 m up and 3 left", the 3 is hardly centimetres."""
+    for a in amounts(text, at):
+        doubtful = a.grouped and (bool(a.unit) or "." in text.words[a.end - 1])
+        if not a.unit and 0 < abs(a.value) < 10:
+            before = (_units().get(word, ("", 1)) for word in text.words[max(at - 4, 0) : at])
+            doubtful |= any(unit == "cm" and size > 1 for unit, size in before) and (
+                text.words[at - 1] != "in" and text.words[at - 2] != "in"
+            )
+        doubtful |= not a.unit and text.words[at] == "one"  # "the right one"
+        if a.unit in ("", "cm") and not doubtful:
+            yield a.end, a.value, 0
+
+
+def _amount(text: Counted, at: int) -> _Found:
+    for a in amounts(text, at):
+        if (not a.grouped or not a.unit) and text.words[at] not in ("once", "halved"):
+            said = Phrase.of(value=a.value, unit=a.unit, signed=a.signed, grouped=a.grouped)
+            yield a.end, said, 0
+
+
+def _multiple(text: Counted, at: int) -> _Found:
+    yield at + 1, Phrase.of(value=table("multiples")[text.words[at]], unit="x"), 0
+
+
+def _repeats(text: Counted, at: int) -> _Found:
+    for a in amounts(text, at):
+        if a.unit == "x" and not a.signed and a.value >= 1 and a.value == int(a.value):
+            yield a.end, int(a.value), 0
+
+
+def _count(text: Counted, at: int) -> _Found:
+    """ "The four pillars" exist already, so that four is no count of new ones."""
+    if not text.tokens[at].definite:
+        yield from _whole(text, at)
+
+
+def _how_many(text: Counted, at: int) -> _Found:
+    """Of actors that exist. A number with no "the" more likely asks for new ones."""
+    is_known = text.tokens[at].definite or text.words[at - 1] in ("all", "these", "those", "this")
+    return ((end, count, 0 if is_known else 4) for end, count, _ in _whole(text, at))
+
+
+def _whole(text: Counted, at: int) -> _Found:
+    for a in amounts(text, at):
+        if not a.unit and not a.signed and a.value >= 1 and a.value == int(a.value):
+            yield a.end, int(a.value), 0
+
+
+def _coordinate(text: Counted, at: int) -> Iterator[Amount]:
+    sign = _SIGNS.get(text.words[at])
+    at += bool(sign)
+    if (value := _number(text, at)) is not None:
+        figure = Amount(at + 1, value * (sign or 1))
+        yield figure
+        if _units().get(text.words[at + 1], "  ")[0] == "cm" and text.words[at + 1] != "in":
+            yield Amount(at + 2, figure.value * _units()[text.words[at + 1]][1], "cm")
+
+
+def _runs(text: Counted, at: int, marks: Sequence[str]) -> Iterator[list[Amount]]:
+    """Two or three numbers in a row. A unit on the last alone counts for all."""
+    runs = [[first] for first in _coordinate(text, at)]
+    for run in runs:
+        end = run[-1].end
+        start = end + (text.words[end] in marks)
+        if text.words[start] == "one" and not text.words[at].isalpha():
+            start = len(text.tokens)  # as in "from 0, 100, one every 2 m"
+        longer = [[*run, more] for more in _coordinate(text, start)]
+        spaced = text.words[end] in marks or "" in marks
+        runs += longer if len(run) < 3 and spaced else []
+        if len(run) > 1 and not _joined(text, end - 1):
+            size = _units()[text.words[end - 1]][1] if run[-1].unit else 1
+            yield [a if a.unit else a._replace(value=a.value * size) for a in run]
+
+
+def _xyz(run: Sequence[Amount]) -> Phrase:
+    return Phrase(tuple(zip("xyz", (a.value for a in run), strict=False)))
+
+
+def _triple(text: Counted, at: int) -> _Found:
+    return ((r[-1].end, _xyz(r), 0) for r in _runs(text, at, (",", "/", "")) if len(r) == 3)
+
+
+def _pair(text: Counted, at: int) -> _Found:
+    for run in _runs(text, at, (",",)):
+        if len(run) == 2:
+            yield run[-1].end, _xyz(run), _joined(text, run[0].end - 1)
+
+
+def _sides(text: Counted, at: int) -> _Found:
+    return ((run[-1].end, _xyz(run), 0) for run in _runs(text, at, ("x", "by")))
+
+
+def _named(names: dict[str, str], *units: str) -> Read:
+    """Such as "x=1, y 2 and z: 3"."""
+
+    def read(text: Counted, at: int) -> _Found:
+        values: dict[str, float] = {}
+        while (axis := names.get(text.words[at])) and axis not in values:
+            start = at + 1 + (text.words[at + 1] in ("=", ":", "of", "equals"))
+            found = [a for a in amounts(text, start) if a.unit in units] or [
+                *_coordinate(text, start)
+            ]
+            if not found:
+                return
+            at, values[axis] = found[-1].end, found[-1].value
+            yield at, Phrase(tuple(sorted(values.items()))), 0
+            at += text.words[at] in (",", "/")
+            at += text.words[at] == "and"
+
+    return Read(read, names)
+
+
+READERS = {
+    "length": Read(_length, "#"),
+    "measure": _of("cm"),
+    "angle": _of("", "deg"),
+    "degrees": _of("deg"),
+    "number": _of(""),
+    "factor": _of("", "x", "part"),
+    "amount": Read(_amount, "#"),
+    "multiple": Read(_multiple, table("multiples")),
+    "repeats": Read(_repeats, "#"),
+    "count": Read(_count, "#"),
+    "how_many": Read(_how_many, "#"),
+    "whole": Read(_whole, "#"),
+    "triple": Read(_triple, "#"),
+    "pair": Read(_pair, "#"),
+    "sides": Read(_sides, "#"),
+    "coordinates": _named({axis: axis for axis in "xyz"}, "", "cm"),
+    "rotator": _named(_ANGLES, "", "deg"),
+}

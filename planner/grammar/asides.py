@@ -1,202 +1,243 @@
-"""Takes out what is said by the way: "for the ambush, ...", "... so we can find them later".
+"""Judges the words that fit no form: may they be set aside, or only left out of an offer?"""
 
-An aside is known by how it opens and where it stands. It may hold unknown words, but none that
-could ask for, rule out, postpone or single out anything.
-"""
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from planner.grammar.book import rules, slot_of
+from planner.grammar.names import looks_like_an_asset
+from planner.grammar.parsing import ENDS, Clause
+from planner.grammar.patterns import Phrase
+from planner.grammar.slots import Message
+from planner.grammar.vocabulary import holds, listed, opens_with, phrases_at
 
-from planner.grammar.lexicon import COLOURS, FINISHES, OCCASIONS, OPERATORS
-from planner.grammar.terms import Term, at, extent
-
-_MOST_WORDS = 14
-_ORDERS = "verb|keyword:tag|keyword:prefix"
-_IDLE = "word|filler|link|a|remark|speaker|degree|praise|mood:be|mood:too|mood:far|mood:bit"
-_IDLE += "|mood:more|mood:less|mood:some|field:lighting|level"
-_POINTS = "ref:it|ref:them|ref:its|ref:one"
-_FINISHING = "verb:turn|verb:tilt|verb:flip|verb:face|verb:scale|verb:rename|keyword:tag"
-_MAKING = "verb:add|verb:create|verb:copy"
-_PLACING = f"verb:move|verb:put|verb:raise|verb:lower|{_MAKING}"
+_ARTICLES = ("a", "an", "some", "one", "two", "three", "several", "few", "couple", "of")
 
 
-class _Part(NamedTuple):
-    """A stretch of the request, with what comes before and after it."""
+@dataclass
+class Verdict:
+    held_as: str = ""
+    """What the message is instead of an order. Then there is neither an edit nor an offer."""
+    is_partial: bool = False
+    """Some words ask for more, so the rest would be half of the job."""
+    is_sure: bool = True
+    ignored: list[str] = field(default_factory=list)
 
-    before: list[Term]
-    terms: list[Term]
-    after: list[Term]
 
-    @property
-    def leads(self) -> bool:
-        return all(term.fits("filler|stop") or term.key == "so" for term in self.before)
+def judge(text: Message, clauses: Sequence[Clause]) -> Verdict:
+    verdict, words = Verdict(), text.words
+    if words[0] == "yeah" and words[1] in ("right", "sure"):
+        verdict.held_as = "a retraction"
+    for n, clause in enumerate(clauses):
+        before = clauses[n - 1] if n else None
+        if clause.form is None:
+            _weigh(verdict, text, clause, clauses)
+        elif before and before.form is None and not _has_a_stop(text, before.end, clause.start):
+            # With no verb, it may only go on with the statement: "it is at z 0, yaw 45".
+            verdict.is_sure &= _has_a_verb(clause) or "too" in words[before.start : before.end]
+        if clause.form and clause.form.role == "edit" and _is_asked(text, clause):
+            verdict.is_sure = False
+            verdict.held_as = verdict.held_as or "a question" * (
+                not _has_a_verb(clause) or "who" not in clause.said
+            )
+    for is_aside, run in groupby(clauses, lambda clause: clause.form is None):
+        if is_aside:
+            first, *_, last = [*run] * 2
+            verdict.ignored.append(
+                "the " * text.tokens[first.start].definite + text.quoted(first.start, last.end)
+            )
+    return verdict
 
-    def only(self, choices: str = "", start: int = 1, but: tuple[str, ...] = ()) -> bool:
-        """Whether all that follows its opening is idle, one of `choices`, or a word in `but`."""
-        return all(
-            term.key in but or (term.fits(f"{_IDLE}|{choices}") and not _matters(term))
-            for term in self.terms[start:]
+
+def _has_a_verb(clause: Clause) -> bool:
+    return "bare" not in clause.said or "wish" in clause.said
+
+
+def _has_a_stop(text: Message, start: int, end: int) -> bool:
+    return not (ENDS | {":"}).isdisjoint(text.words[start:end])
+
+
+def _sentence(text: Message, clause: Clause) -> tuple[int, int]:
+    start, end = clause.start, clause.end
+    while start and text.words[start - 1] not in ENDS:
+        start -= 1
+    while end < len(text.tokens) and text.words[end] not in ENDS:
+        end += 1
+    return start, end
+
+
+def _is_asked(text: Message, clause: Clause) -> bool:
+    """Whether a question mark follows it with no "could you" to explain that."""
+    start, end = _sentence(text, clause)
+    if text.words[end] != "?" or "polite" in clause.said:
+        return False
+    tag = text.source[text.tokens[end - 1].end : text.tokens[end].start].strip(" ,")
+    is_polite = any(token.polite for token in text.tokens[start : end + 1])
+    is_polite |= opens_with("asking", text.words, clause.start)
+    is_polite &= clause.end > clause.start + 1  # "can you duplicate?"
+    return not (is_polite or (tag and "who" in clause.said and "bare" not in clause.said))
+
+
+def _weigh(verdict: Verdict, text: Message, aside: Clause, clauses: Sequence[Clause]) -> None:
+    words = list(text.words[aside.start : aside.end])
+    start, end = _sentence(text, aside)
+    orders = [c for c in clauses if c.form and start <= c.start < end]
+    follows = any(order.start < aside.start for order in orders)
+    is_last = not any(c.form and c.start > aside.start for c in clauses)
+    is_reason = opens_with("reason", words) or text.words[aside.start - 1] == "so"
+    if " ".join(words) in listed("retraction") | {"wait", "hang on"}:
+        verdict.held_as = verdict.held_as or "a retraction" * (is_last or follows)
+        verdict.is_sure = False
+    elif held := _withholds(text, aside, words, bool(orders), follows):
+        verdict.held_as = verdict.held_as or held
+    elif "passed_on" in aside.said:
+        verdict.is_sure &= holds("settled", text.words[aside.end :])
+    elif any(words[n:][:1] == [":"] for n in phrases_at("report_heading", words, 0)):
+        return
+    elif _asks_for_more(text, aside, words, is_reason) or (
+        follows and _goes_on(text, aside, words, is_reason)
+    ):
+        verdict.is_partial = True
+    else:
+        is_heading = text.words[aside.end] == ":" or any("ticket" in t.also for t in text.tokens)
+        is_told = (
+            _is_a_statement(words)
+            if orders
+            else is_heading or _is_a_statement(text.words[start:end])
         )
+        is_joined = follows and text.words[aside.start - 1] == "and"
+        hedges = holds("later" if is_reason else "hedging", words)
+        verdict.is_sure &= (is_reason or is_told) and not (is_joined or hedges)
+        verdict.is_sure &= not (orders and _has_values(text, aside))
+        if is_reason and any(c.form and c.form.changes == "existence" for c in orders):
+            verdict.is_partial |= not {"want", "stay", "stays", "keep"}.isdisjoint(words)
 
 
-def _matters(term: Term) -> bool:
-    labelled = term.capital and term.tag == "word" and not term.text.isupper()
-    return labelled or term.key in OPERATORS or term.key in COLOURS or term.key in FINISHES
-
-
-def _opens_an_order(terms: list[Term]) -> bool:
-    lead = next((term for term in terms if not term.fits("stop:comma|filler")), Term("nothing"))
-    wished = lead.fits("ref|name|noun|class") and at(terms, terms.index(lead) + 1).fits("want")
-    return wished or (lead.fits(f"{_ORDERS}|want") and not lead.form)
-
-
-def _is_occasion(part: _Part) -> bool:
-    """ "For the ambush", "for longer shadows". Any other noun could be what is to be edited."""
-    if part.terms[0].key != "for" or len(part.terms) > 4:
-        return False
-    if any(term.fits("verb:delete|verb:hide|verb:show|visible") for term in part.after):
-        return False  # these could be meant only for as long as the occasion lasts
-    first, last = part.terms[1], part.terms[-1]
-    effect = first.fits("degree") and not first.definite and last.key in ("shadows", "lighting")
-    return (effect or last.key in OCCASIONS) and part.only(but=(last.key,))
-
-
-def _is_aim(part: _Part) -> bool:
-    """ "To keep things modular", "so that we can find them later"."""
-    first, second = part.terms[0], at(part.terms, 1)
-    if first.key in ("to", "in order to") and second.key in ("keep", "make"):
-        return at(part.terms, 2).key == "things" and len(part.terms) > 3 and part.only(start=3)
-    able = second.fits("speaker|remark") and at(part.terms, 2).key == "can"
-    return first.fits("mood:so") and able and part.only(_POINTS, start=3, but=("later",))
-
-
-def _is_end_in_view(part: _Part) -> bool:
-    """ "To make a climbable pile", "to line up with the quay". It has no object to be "it"."""
-    verb, after = part.terms[1], at(part.terms, 2)
-    makes = verb.fits("verb:make|verb:create") and after.fits("a")
-    suits = verb.fits("verb:align|verb:match") and after.fits("link:with")
-    amounted = any(term.fits("num|vec") for term in part.after)
-    plain = part.only(start=2, but=("pile", "stack"))
-    return part.terms[0].key == "to" and (makes or suits) and amounted and plain
-
-
-def _is_meanwhile(part: _Part) -> bool:
-    """ "While I work on this", "ignore my selection". The order must name its own actors."""
-    busy = part.terms[0].key == "while" and at(part.terms, 1).key in ("i", "im", "we")
-    named = any(t.fits("name|noun") for t in part.after)
-    ignores = part.terms[0].key in ("ignore", "ignoring") and part.only("ref:selection")
-    ignores &= part.terms[1].fits("ref:selection") and all(
-        t.capital for t in part.after if t.fits("noun")
+def _withholds(text: Message, aside: Clause, words: list[str], shares: bool, follows: bool) -> str:
+    settled = holds("settled", text.words[aside.end :])
+    if holds("withholding", words):
+        return "a retraction"
+    if opens_with("asks", words) and (shares or text.words[_sentence(text, aside)[1]] == "?"):
+        return "a question"
+    if opens_with("conditional", words) and (shares or len(words) < 8):
+        return "a condition"
+    if follows and not {"if", "when", "until", "once"}.isdisjoint(words[:3]):
+        return "a condition"
+    does_it = not {"do", "it", "this", "that"}.isdisjoint(words)
+    if holds("later", words) and not opens_with("reason", words) and words[0] != "that":
+        is_short = len(words) < 4 and not holds("finite", words[1:])
+        if (is_short and (shares or does_it)) or (shares and not follows and does_it):
+            return "a plan for later"
+    if (
+        "myself" in words
+        and follows
+        and not {*words, "do"}.isdisjoint({*text.words[: aside.start]} & listed("verbs"))
+    ):
+        return "a retraction"
+    is_quoting = words[-1] in listed("reporting") or (
+        words[-1] in ("this", "that") and holds("quoting", words)
     )
-    aside = ignores or (busy and part.only(_POINTS))
-    return aside and named and not any(t.fits("ref") for t in part.after)
+    if is_quoting and not settled and aside.end < len(text.tokens) - 1:
+        return "a report"
+    return ""
 
 
-def _is_comment(part: _Part) -> bool:
-    """ "..., which looks silly", after a statement."""
-    told = not any(term.fits(f"{_ORDERS}|num|want") for term in part.before)
-    opens = part.terms[0].key == "which" and at(part.terms, 1).fits("mood:be")
-    return bool(part.before) and told and opens and part.only()
+def _is_a_statement(words: Sequence[str]) -> bool:
+    return holds("finite", words) or any(word.endswith("ed") for word in words[1:])
 
 
-def _is_reason(part: _Part) -> bool:
-    """ "Because I'm not sure about it", "so that it matches the concept"."""
-    if part.terms[0].fits("mood:because"):
-        known = ("not sure", "unsure", "asked", "requested", "already", "placement")
-        return part.only(_POINTS, but=known) and part.terms[-1].tag != "hedge"
-    amounted = any(term.fits("num|vec") for term in part.before)
-    matches = part.terms[0].fits("mood:so") and at(part.terms, 2).key in ("matches", "match")
-    return amounted and matches and at(part.terms, 1).fits(_POINTS) and part.only(start=3)
-
-
-def _is_purpose(part: _Part) -> bool:
-    """ "..., to pick it out at night". The verb is none that names an edit."""
-    opening = zip(part.terms, ("link:to", "word", "ref:it|ref:them"), strict=False)
-    shaped = len(part.terms) > 2 and all(term.fits(tags) for term, tags in opening)
-    amounted = any(term.fits("num|vec") for term in part.before)
-    return shaped and amounted and part.only(f"{_POINTS}|mood:asks")
-
-
-def _is_own_work(part: _Part) -> bool:
-    """ "I'll aim it myself later". Said of the edit that was asked for, it takes that back."""
-    if part.terms[0].key != "ill" or not part.terms[1].fits(f"{_FINISHING}|verb:move|verb:put"):
-        return False
-    orders = [term for term in part.before if term.fits(f"{_ORDERS}|angle|spin|num:deg|field")]
-    ours = _PLACING if part.terms[1].fits(_FINISHING) else _MAKING
-    distinct = bool(orders) and all(term.fits(ours) for term in orders)
-    if part.terms[1].fits("verb:put") and part.terms[1].key != "position":
-        return False  # "add a camera, I'll put it myself" takes it back
-    return distinct and all(
-        term.fits(_POINTS) or term.key in ("myself", "later") for term in part.terms[2:]
+def _has_values(text: Message, aside: Clause) -> bool:
+    tokens = text.tokens[aside.start : aside.end]
+    return any(
+        (t.number is not None and t.word != "one") or t.word in listed("finishes") for t in tokens
     )
 
 
-def _is_need_of_room(part: _Part) -> bool:
-    """ "Because the cart has to fit through there" asks nothing of the cart."""
-    want = next((i for i, term in enumerate(part.terms) if term.fits("want:wish")), 0)
-    passes = want and at(part.terms, want + 1).key in ("fit", "pass", "walk", "see", "climb")
-    amounted = any(term.fits("num|vec") for term in part.before)
-    opens = part.terms[0].fits("mood:because")
-    return bool(opens and passes and amounted) and part.only("noun|want:wish")
+def _asks_for_more(text: Message, aside: Clause, words: list[str], is_reason: bool) -> bool:
+    at, opener = max(phrases_at("lead", words, 0), default=0), text.tokens[aside.start]
+    first, second = [*words[at:], "", ""][:2]
+    is_noun = opener.definite or (second in listed("finite") and second not in ("it", "too", "i"))
+    is_verb = first in listed("verbs") or first in listed("other_verbs")
+    if is_verb and not is_noun and not is_reason and text.words[aside.end] != ":":
+        return True
+    if opener.polite and not _is_a_statement(words):
+        return True
+    for n in range(len(words)):
+        for length in (*phrases_at("should", words, n), *phrases_at("wanting", words, n)):
+            rest = words[n + length : n + length + 3]
+            if words[n] != "can" and (holds("doing", rest) or any(w[:1].isdigit() for w in rest)):
+                return True
+    return any(looks_like_an_asset(token.text) for token in text.tokens[aside.start : aside.end])
 
 
-def _is_origin(part: _Part) -> bool:
-    """ "They were placed in a hurry" tells how the actors came to be as they are."""
-    subject, be, verb = (at(part.terms, i) for i in range(3))
-    told = subject.fits(_POINTS) and be.key in ("was", "were") and verb.form == "past"
-    how = at(part.terms, 3).fits("link:in|link:by") and part.only(start=3)
-    return told and how and verb.fits(f"verb:put|{_MAKING}")
-
-
-def _explains_an_exception(part: _Part) -> bool:
-    """ "Not Crate_04, that one is already fine"."""
-    last = [term for term in part.before if term.tag != "stop"][-2:]
-    spared = at(last, 0).fits("mood:not|mood:except") and at(last, 1).fits("name|noun")
-    keys = [term.key for term in part.terms if term.key != "already" and term.tag != "mood"]
-    subject = part.terms[part.terms[0].fits("mood:because")].fits(_POINTS) and len(keys) == 2
-    return spared and subject and keys[1] in ("fine", "good", "correct", "perfect", "right")
-
-
-_LEADING = (_is_occasion, _is_aim, _is_end_in_view, _is_meanwhile)
-_TRAILING = (
-    _is_reason,
-    _is_aim,
-    _is_purpose,
-    _is_own_work,
-    _is_need_of_room,
-    _is_origin,
-    _explains_an_exception,
-)
-
-
-def _is_aside(part: _Part) -> bool:
-    if not 1 < len(part.terms) <= _MOST_WORDS:
+def _goes_on(text: Message, aside: Clause, words: list[str], is_reason: bool) -> bool:
+    """Whether words that follow an order may be more of it."""
+    if opens_with("correction", words) and not opens_with("apology", words):
+        return True
+    if (
+        "too" in (words[0], words[-1])
+        or words[-1] == "well"
+        or text.words[aside.start - 1] == "but"
+    ):
+        return True
+    if words[0] == "for":
+        named = any(_mentions(text, aside, coined=True))
+        return named or _has_values(text, aside) or holds("singling", words)
+    if is_reason or _is_a_statement(words):
         return False
-    if part.leads:
-        return any(form(part) for form in _LEADING) and _opens_an_order(part.after)
-    ordered = any(term.fits(f"{_ORDERS}|want") for term in part.before)
-    last = all(term.fits("filler|stop") for term in part.after)
-    return _is_comment(part) or (ordered and last and any(form(part) for form in _TRAILING))
+    is_specific = _has_values(text, aside) or any(_mentions(text, aside))
+    return is_specific or len(words) < 3 or holds("modifying", words)
 
 
-def _parts(terms: list[Term]) -> Iterator[_Part]:
-    start = 0
-    for end in range(1, len(terms) + 1):
-        term = at(terms, end)
-        opens = term.fits("mood:so|mood:because") or term.key == "ill"
-        opens |= term.key == "for" and terms[end - 1].fits("filler|mood:so")
-        opens |= term.fits("want") and at(terms, start).key == "for"
-        opens |= end > start and at(terms, end - 1).fits("mood:asks") and term.fits("ref")
-        if opens or term.fits("nothing|stop:comma|stop:end"):
-            yield _Part(terms[:start], terms[start:end], terms[end:])
-            start = end + (not opens)
+def _mentions(text: Message, aside: Clause, *, coined: bool = False) -> Iterator[Phrase]:
+    for at in range(aside.start, aside.end):
+        if text.tokens[at].coined or not coined:
+            found = [
+                (end, slots) for end, slots, cost in slot_of("one").match(text, at) if cost < 2
+            ]
+            groups = (slots[0][1] for _, slots in sorted(found, key=lambda m: -m[0]))
+            yield from (who for who in groups if who.each("group")[0].keys() & {"name", "pointed"})
 
 
-def without_asides(terms: list[Term]) -> tuple[list[Term], list[Term]]:
-    """The request without its asides, and a remark to stand for each."""
-    remarks: list[Term] = []
-    while len(remarks) < 4 and (part := next(filter(_is_aside, _parts(terms)), None)):
-        remark = Term("remark", "background", form="aside", typed=extent(part.terms))
-        remarks += [remark, Term("stop", "end", ".")]
-        terms = part.after if part.leads else part.before + part.after
-    return terms, remarks
+def topic_of(text: Message, asides: Sequence[Clause]) -> tuple[Phrase | None, str, str]:
+    """Whom some asides tell of, which of their values, and what is wrong with them."""
+    topic, value, problem = None, "", ""
+    for aside in asides:
+        at = aside.start
+        if opens_with("reason", text.words, at):
+            continue
+        while text.words[at] in _ARTICLES and at < aside.end - 1:
+            at += 1
+        starts = (n for n in range(at, aside.end) if n == at or text.tokens[n].definite)
+        values = [
+            m
+            for n in starts
+            for m in slot_of("field_name").match(text, n)
+            if m[0] == aside.end or (n == at and opens_with("finite", text.words, m[0]))
+        ]
+        value = values[0][1][0][1] if values else value
+        matches = (slot_of("problem").match(text, n) for n in range(at + 1, aside.end))
+        wrong = next((found[-1][1][0][1] for found in matches if found), "")
+        if (subject := _subject(text, at, aside)) is None:
+            is_known = not text.tokens[at].definite and not values
+            stranger = Phrase.of(stranger=True, **{"group+": Phrase.of(ref="")})
+            if topic is None or "stranger" in topic:
+                passing = next(_mentions(text, aside), None)
+                topic = passing.having(passing=True) if passing else topic if is_known else stranger
+        elif topic is None or topic.keys() & {"passing", "stranger"}:
+            topic = _narrowed(subject, wrong) if at > aside.start else subject
+        problem = wrong or problem
+    return topic, value, problem
+
+
+def _subject(text: Message, at: int, aside: Clause) -> Phrase | None:
+    found = [m for m in rules()["subject"].match(text, at) if m[0] < aside.end and m[2] < 3]
+    return Phrase(max(found, key=lambda match: (match[0], -match[2]))[1]) if found else None
+
+
+def _narrowed(subject: Phrase, problem: str) -> Phrase:
+    """ "Some of the barrels are floating" says which. "One of them is ugly" does not."""
+    if not problem:
+        return subject.having(unclear=True)
+    test = (("where+", Phrase.of(problem=problem)), ("every", True))
+    return Phrase(tuple(("group+", Phrase(g.slots + test)) for g in subject.each("group")))

@@ -1,303 +1,380 @@
-"""Resolves what was said of actors against the selection, the level and the chat."""
+"""From the words for actors to the actors, and to a selector where they were described."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import replace
 
-from rapidfuzz.distance import OSA
+from planner.grammar import conditions, names
+from planner.grammar.patterns import Phrase
+from planner.grammar.readings import Misread, Stop, ask, decline
+from planner.grammar.site import Found, Site, titles
+from planner.grammar.vocabulary import listed
+from planner.scene.actors import Actor
+from planner.scene.scene import Selection
+from planner.scene.selectors import Selector, select, words_of
 
-from planner.grammar.mentions import Mention, Name
-from planner.grammar.readings import ask, decline, give_up
-from planner.grammar.roster import matching, parts
-from planner.scene.actors import LIGHT_CLASSES, Actor
-from planner.scene.commands import Command, Delete, ModifyComponent, SetMaterial, SetMesh
-from planner.scene.preview import addressed
-from planner.scene.rehearsal import CannotRun, Rehearsal
-from planner.scene.scene import Scene, Turn
-from planner.scene.wording import counted, listed
-
-if TYPE_CHECKING:
-    from planner.grammar.edits import Wish
-
-_NOTHING_SELECTED = "Nothing is selected. Which actors do you mean? Select them, or name them."
-_ONE_THING = ("actor", "object", "thing", "item", "prop", "asset", "piece", "entity", "one")
-# With nothing selected, the stock plugin answers these words by sending its last selection again.
-_RESENDS = re.compile(r"(^| )(it|them)( |$)| (previous|same) ", re.IGNORECASE)
-_WHOLE_LEVEL = re.compile(r"\bin (the|this|my) (whole |entire )?(level|scene|map)\b", re.IGNORECASE)
+IT = Phrase.of(**{"group+": Phrase.of(ref="it")})
+_MOST_IN_A_RANGE = 500
+_MOST_CHOICES = 6
+_UNSEEN = "The level's contents are unknown: this editor sends only its selection."
 
 
-def titles(actors: Iterable[Actor]) -> str:
-    return listed([actor.title for actor in actors])
+def pinned(actors: Sequence[Actor]) -> Phrase:
+    """For keeping: these very actors."""
+    return Phrase.of(**{"group+": Phrase.of(names=tuple(actor.name for actor in actors))})
 
 
-def without(actors: Iterable[Actor], others: Iterable[Actor]) -> list[Actor]:
-    names = {actor.name.casefold() for actor in others}
-    return [actor for actor in actors if actor.name.casefold() not in names]
-
-
-class Site:
-    """The scene as a request works through it, clause by clause."""
-
-    def __init__(self, scene: Scene, prompt: str, history: Sequence[Turn]) -> None:
-        self.scene, self._prompt, self._history = scene, prompt, history
-        self.rehearsal = Rehearsal(scene)
-        self.level = self.rehearsal.level  # as the commands so far leave it
-        self.commands: list[Command] = []
-        self.notes: list[str] = []
-        self.suggestion = False
-        self.subject: list[Actor] | None = None  # what "it" means; empty if that has no name yet
-        self.spoken_of: list[Actor] = []
-        self.guesses: list[str] = []
-
-    def run(self, command: Command) -> None:
-        try:
-            self.commands += self.rehearsal.run(command)
-        except CannotRun as lack:
-            raise decline(f"This editor cannot do that: it does not run {lack.command}.") from None
-
-    def allowed(self, wish: "Wish", actors: list[Actor]) -> list[Actor]:
-        """Those of the actors that the request does not rule out for this edit."""
-        return actors
-
-    def note(self, sentence: str) -> None:
-        if sentence not in self.notes:
-            self.notes.append(sentence)
-
-    def now(self, actor: Actor) -> Actor:
-        return self.level.get(actor.name) or actor
-
-    def last_parts(self, actor: Actor) -> list[str]:
-        """Where it has several components, those that the edit just before was about."""
-        if actor.components is not None and len(actor.components) < 2:
-            return []
-        last = None if self.commands else next(iter(self._history), None)
-        commands = [action.params for action in last.actions] if last else self.commands[-1:]
-        own = {actor.name.casefold(), actor.title.casefold()}
-        names = (
-            command.component_name
-            for command in commands
-            if isinstance(command, ModifyComponent | SetMaterial | SetMesh)
-            and own.intersection(map(str.casefold, command.names()))
-        )
-        return list(dict.fromkeys(names))
-
-    def one(self, mention: Mention, among: Sequence[Actor] = ()) -> Actor:
-        """An anchor. "The lowest one" is sought among the actors being arranged."""
-        if mention.extreme and not (mention.names or mention.tag) and among:
-            return self._extreme(mention.extreme, list(among))
-        actors = self.find(mention)
-        if len(actors) != 1:
-            raise ask(f"Which one do you mean: {titles(actors)}?")
-        return self.now(actors[0])
-
-    def find(self, mention: Mention | None) -> list[Actor]:
-        mention = mention or Mention(looks_back=True)
-        if mention.count == 0:
-            raise ask("Which of those actors do you mean? Please name it in the edit.")
-        if mention.tag:
-            actors = self._tagged(mention)
-        elif mention.names:
-            actors = [actor for name in mention.names for actor in self._named(name, mention)]
-        else:
-            actors = self._referred_to(mention)
-        if mention.also:
-            actors += self.find(mention.also)
-        actors = list({actor.name.casefold(): actor for actor in actors}.values())
-        if "rest" in mention.refs:
-            actors = self._rest(actors)
-        if mention.extreme:
-            actors = [self._extreme(mention.extreme, actors)]
-        pair = "both" in mention.refs and len(mention.names) < 2 and not mention.also
-        if mention.count not in (None, len(actors)) or (pair and len(actors) > 2):
-            found = counted(len(actors), "actor")
-            raise ask(f'"{mention.text}" could be {found}: {titles(actors)}. Which do you mean?')
-        return self._except(actors, mention.excepted) if mention.excepted else actors
-
-    def _tagged(self, mention: Mention) -> list[Actor]:
-        if not self.scene.level.complete:
-            raise ask(
-                "The level's contents are unknown: this editor sends only its selection, without "
-                f'tags. Which actors are tagged "{mention.tag}"? Select them, or give their labels.'
-            )
-        selected = mention.refs & {"selection", "them", "it", "one"}
-        among = map(self.now, self.scene.selection) if selected else self.level
-        actors = [actor for actor in among if actor.has_tag(mention.tag)]
-        name = next(iter(mention.names), None)
-        actors = matching(name.words, actors) if name else actors
-        if not actors:
-            where = "selection" if selected else "level"
-            raise decline(f'Nothing like that in the {where} is tagged "{mention.tag}".')
-        words = mention.text.removesuffix(mention.tag).lower().split()
-        singular = not name.plural if name else any(word in _ONE_THING for word in words)
-        if singular and len(actors) > 1 and not mention.refs & {"all", "everything"}:
-            raise ask(f"Which one do you mean: {titles(actors)}?")
-        return actors
-
-    def _rest(self, actors: list[Actor]) -> list[Actor]:
-        rest = without(actors, self.spoken_of)
-        if not rest or len(rest) == len(actors):
-            raise ask("Which others do you mean? Select them, or name them.")
-        return rest
-
-    def _except(self, actors: list[Actor], mention: Mention) -> list[Actor]:
-        spared = [self.one(mention, actors)] if mention.extreme else self.find(mention)
-        if (strangers := without(spared, actors)) and not all(
-            self.scene.level.get(actor.name) for actor in strangers
-        ):
-            raise ask(f"{titles(strangers)} is not among {titles(actors)}. Which do I skip?")
-        if not (rest := without(actors, spared)):
-            raise decline("That leaves no actor to change.")
-        self.spoken_of += spared
-        return rest
-
-    def _extreme(self, which: str, actors: list[Actor]) -> Actor:
-        def measure(actor: Actor) -> float:
-            vector = self.now(actor).scale if which[1:] == "scale" else self.now(actor).location
-            if vector is None:
-                raise ask(f"I cannot see {actor.title}. Select it and ask again.")
-            value = sum(vector) if which[1:] == "scale" else getattr(vector, which[1:])
-            return float(value) * float(which[0] + "1")
-
-        best = max(map(measure, actors))
-        winners = [actor for actor in actors if measure(actor) == best]
-        if len(winners) > 1:
-            raise ask(f"{titles(winners)} are level in that. Which one do you mean?")
-        return self.now(winners[0])
-
-    def _referred_to(self, mention: Mention) -> list[Actor]:
-        selection, refs = list(self.scene.selection), mention.refs
-        unbounded = len(refs) == 1 and not mention.excepted
-        whole_level = "selection" not in refs and _WHOLE_LEVEL.search(self._prompt)
-        if "everything" in refs and (unbounded or whole_level):
-            raise ask('Do you mean everything that is selected? If so, say "the selection".')
-        unspecific = not refs - {"all", "both"} and not mention.extreme
-        if (
-            self.subject is not None
-            and not refs & {"selection", "rest"}
-            and (mention.looks_back or unspecific or not selection)
-        ):
-            return self._subject(plural=bool(refs & {"them", "all", "both"}))
-        if not selection:
-            return self._recalled()
-        if "one" in refs and len(selection) > 1:
-            raise ask(f"Which one do you mean: {titles(selection)}?")
-        lights = [actor for actor in selection if actor.actor_class in LIGHT_CLASSES]
-        if lights and "props" in mention.text.lower().split():
-            raise ask(f"Does that include {titles(lights)}? Please name the actors to change.")
-        if mention.looks_back and refs:
-            self._refuse_stale_selection()
-        return selection
-
-    def _subject(self, *, plural: bool) -> list[Actor]:
-        if not self.subject:
-            raise ask("I cannot address an actor that is new or gone. Ask for that separately.")
-        if plural and len(self.spoken_of) == 1 and len(self.scene.selection) > 1:
-            raise ask(f"Do you mean {titles(self.subject)}, or all that are selected?")
-        return list(self.spoken_of if plural and len(self.subject) == 1 else self.subject)
-
-    def _refuse_stale_selection(self) -> None:
-        if not _RESENDS.search(self._prompt) or self.scene.level.complete or not self._history:
-            return
-        last, selected = self._history[0], {actor.name for actor in self.scene.selection}
-        if last.selection or not last.actions or set(addressed(last.actions)) <= selected:
-            return
-        earlier = next((turn.selection for turn in self._history if turn.selection), ())
-        if set(earlier) == selected:
-            others = listed(addressed(last.actions))
-            raise ask(f"Do you mean {others}, or {titles(self.scene.selection)}?")
-
-    def _recalled(self) -> list[Actor]:
-        """What the chat last acted on."""
-        turn = next((turn for turn in self._history if turn.actions or turn.selection), None)
-        if turn is None or any(isinstance(action.params, Delete) for action in turn.actions):
-            raise ask(_NOTHING_SELECTED)
-        names: Sequence[str] = addressed(turn.actions) or turn.selection
-        if any(action.params.effects().added for action in turn.actions):
-            names = turn.created
-        if not names or set(names) < set(turn.selection):
-            raise ask(_NOTHING_SELECTED)
-        labels = {actor.name: actor.label for actor in turn.before}
-        actors = self.scene.level.resolve(names)
-        return [a if a.label else Actor(a.name, labels.get(a.name)) for a in actors]
-
-    def _named(self, name: Name, mention: Mention) -> list[Actor]:
-        level, selection = self.scene.level, self.scene.selection
-        quantified = mention.refs & {"all", "both", "them", "rest"} or mention.extreme
-        many = name.plural or bool(quantified and len(mention.names) == 1)
-        if (
-            (labelled := level.find(name.text))
-            and not many
-            and not (name.loose and matching(name.words, selection))
-        ):
-            return self._single(name, [a for a in labelled if a in selection] or labelled)
-        in_selection = bool(mention.refs - {"all", "both"})
-        everywhere = level.complete and "all" in mention.refs and not in_selection
-        found = [] if everywhere else self._like(name, selection)
-        if not found and not in_selection:
-            found = self._like(name, level) if level.complete else self._like_earlier(name)
-        if not found:
-            return [self._unseen(name, in_selection=in_selection, many=many)]
-        if "all" in mention.refs and not in_selection and not level.complete:
-            if len(found) == 1 or _WHOLE_LEVEL.search(self._prompt):
-                return [self._unseen(name, in_selection=False, many=True)]
-            self.note("The level's contents are unknown, so this covers only selected actors.")
-        return found if many else self._single(name, found)
-
-    @staticmethod
-    def _single(name: Name, actors: list[Actor]) -> list[Actor]:
-        if len(actors) > 1:
-            names = listed([f"{actor.title} ({actor.name})" for actor in actors[:6]])
-            raise ask(f'{len(actors)} actors fit "{name.text}": {names}. Which one do you mean?')
-        return actors
-
-    @staticmethod
-    def _like(name: Name, actors: Iterable[Actor]) -> list[Actor]:
-        found = matching(name.words, actors)
-        return [a for a in found if parts(a.title) == name.words] if name.exact else found
-
-    def _like_earlier(self, name: Name) -> list[Actor]:
-        if name.exact or not (name.loose or name.plural):
-            return []
-        if found := self._like(name, self.spoken_of):
-            return found
-        if not self._history:
-            return []
-        last = self._history[0]
-        return self._like(name, last.before.resolve(addressed(last.actions)))
-
-    def _misspelt(self, name: Name) -> Actor | None:
-        """Only the first word may be off: Crate_01 and Crate_02 are one slip apart as well."""
-        for actor in self.scene.selection:
-            own = parts(actor.title)
-            if (
-                own
-                and name.words
-                and own[1:] == name.words[1:]
-                and len(own[0]) > 4
-                and OSA.distance(own[0], name.words[0]) == 1
-            ):
-                return actor
+def ref_of(who: Phrase | None) -> str | None:
+    """The pronoun that is all of it, or else nothing. None if no actor was spoken of at all."""
+    if who is None:
         return None
+    group, *others = who.each("group")
+    is_plain = not others and "except" not in who and "where+" not in group
+    return (
+        "these"
+        if is_plain and "pointed" in group and "ref" in group
+        else group.get("ref", "") * is_plain
+    )
 
-    def _unseen(self, name: Name, *, in_selection: bool, many: bool) -> Actor:
-        """An actor that is not selected, in a level that we cannot see."""
-        if actor := self._misspelt(name):
-            self.note(f'I took "{name.text}" to mean {actor.title}.')
-            return actor
-        if not name.likely and not name.head:
-            raise give_up(f'I do not know what "{name.text}" means here.')
-        own_parts = (part for actor in self.scene.selection for part in actor.components or ())
-        if any(parts(part.name) == name.words for part in own_parts):
-            raise ask(f'Is "{name.text}" an actor? If it is a component, say "component".')
-        if in_selection:
-            raise ask(f'Nothing selected looks like "{name.text}". Which actors do you mean?')
-        if self.scene.level.complete:
-            raise decline(f'The level has no actor that fits "{name.text}".')
-        if many or not name.likely:
-            raise ask(
-                "The level's contents are unknown: this editor sends only its selection. "
-                f'Which actors are "{name.text}"? Select them, or give their labels.'
-            )
-        if name.loose:
-            self.guesses.append(name.text)
-        return Actor(name.text)
+
+def find(site: Site, who: Phrase | None, slot: str = "who", *, empty: bool = False) -> Found:
+    """Raises Stop with a question about the slot, if it is not clear who is meant."""
+    try:
+        found = _Finder(site).all_of(who) if who else _Finder(site).meant(None)
+    except Stop as stop:
+        raise Stop(stop.reading, slot) from None
+    if not found.actors and not empty:
+        raise decline("No actor fits that description, so I changed nothing.")
+    return found
+
+
+def targets(site: Site, who: Phrase | None) -> Found:
+    """Whom an edit is about: not those that the request asks to have left alone."""
+    found = find(site, who)
+    if site.spared and not (found := found.without(site.spared)).actors:
+        raise decline(f"You also said to leave {titles(site.spared)}, so I changed nothing.")
+    site.subject, site.target, site.made_unnamed = found, found, False
+    site.spoken_of += found.actors if len(found.actors) == 1 else ()
+    return found
+
+
+def one(site: Site, who: Phrase, slot: str) -> Actor:
+    actor, *others = actors = find(site, who, slot).actors
+    if others:
+        raise _which(actors, slot)
+    return actor
+
+
+def _which(actors: Sequence[Actor], slot: str = "") -> Stop:
+    labels = [actor.title for actor in actors[:_MOST_CHOICES]]
+    choices = (
+        labels if len(set(labels)) == len(labels) else [a.name for a in actors[:_MOST_CHOICES]]
+    )
+    return ask(f"Which one do you mean: {titles(actors)}?", slot, *choices)
+
+
+class _Finder:
+    def __init__(self, site: Site) -> None:
+        self.site, self.level, self.selection = site, site.level, site.scene.selection
+
+    def all_of(self, who: Phrase) -> Found:
+        left_out = self.all_of(who["except"]).actors if "except" in who else []
+        groups = [self._group(group, left_out) for group in who.each("group")]
+        found = groups[0]
+        if groups[1:]:
+            actors = {actor.name: actor for group in groups for actor in group.actors}
+            some = tuple(group.selector or _named(group.actors) for group in groups)
+            described = any(group.selector for group in groups)
+            found = Found([*actors.values()], Selector(any_of=some) if described else None)
+        if left_out and found.without(left_out) is found and not self.level.complete:
+            raise ask(f"{titles(left_out)} is not among those. Which do you want left out?")
+        return found.without(left_out)
+
+    def _now(self, actors: Sequence[Actor]) -> Found:
+        return Found([self.level.get(actor.name) or actor for actor in actors])
+
+    def _selected(self) -> Found:
+        if not self.selection:
+            raise ask("Nothing is selected. Which actors do you mean?")
+        return self._now(self.selection)
+
+    def meant(self, ref: str | None) -> Found:
+        """What "it" means: the last that was spoken of, selected or edited."""
+        site = self.site
+        if site.topic and (told := self._told_of(site.topic, ref)):
+            return told
+        if site.subject is not None:
+            if site.made_unnamed:
+                raise decline("This editor names new actors itself. Create them, then edit them.")
+            if ref == "them" and len(site.subject.actors) == 1 and not site.subject.selector:
+                if len(spoken := {actor.name: actor for actor in site.spoken_of}) > 1:
+                    return self._now([*spoken.values()])
+                raise ask("Which actors do you mean by that?")
+            return self._now(site.subject.actors)
+        if self.selection and ref is None:
+            return self._selected()
+        return self._edited(ref) or self._selected()
+
+    def _edited(self, ref: str | None) -> Found | None:
+        """The actors of the chat's last edit, unless a selection has been made since."""
+        turn, edited = self.site.chat.about() or (None, ())
+        selected = [actor.name for actor in self.selection]
+        if turn is None:
+            return None
+        earlier = (each.selection for each in self.site.chat.turns() if each.selection)
+        then = turn.selection or (() if self.level.complete else next(earlier, ()))
+        if selected and set(selected) != set(then):
+            return None
+        if not edited:
+            raise ask("I cannot tell what the new actors are called. Select them, or name them.")
+        known = (self.level.find(name) or turn.before.find(name) for name in edited)
+        actors = [
+            a for name, each in zip(edited, known, strict=True) for a in each or [Actor(name)]
+        ]
+        if {actor.name for actor in actors} == set(selected):
+            return None
+        if selected and ref == "them" and len(actors) == 1:
+            return None
+        if self.level.complete:
+            if gone := [actor for actor in actors if not self.level.get(actor.name)]:
+                raise ask(f"{titles(gone)} is no longer in the level. Which actors do you mean?")
+        elif selected and not turn.asked:
+            # The stock plugin sends its last selection again when nothing is selected.
+            either = (titles(actors), titles(self.selection))
+            raise ask(f"Do you mean {either[0]}, or {either[1]}?", "", *either)
+        return Found(actors)
+
+    def _told_of(self, topic: Phrase, ref: str | None) -> Found | None:
+        """In "Barrel_03 is hovering, drop it", it is Barrel_03, whatever is selected."""
+        site, group = self.site, topic.each("group")[0]
+        site.topic, said, in_passing = None, group.get("name", ""), "passing" in topic
+        if "unclear" in topic and len(self.selection) != 1:
+            raise ask("Which of them do you mean?")
+        is_label = bool(re.search(r"_|[a-z][A-Z\d]", said)) or (
+            said[:1].isupper() and (names.is_a_noun(said) or bool(self.level.find(said)))
+        )
+        is_person = said[:1].isupper() and not is_label and not self.level.complete
+        if ref_of(topic) in ("it", "them") or is_person or "unclear" in topic:
+            site.doubtful |= "unclear" in topic
+            return None
+        found = None if "stranger" in topic else self._if_known(topic, is_label=is_label)
+        if not found or (ref == "them" and "where+" not in group and len(found.actors) == 1):
+            if site.changing == "existence" and ref_of(topic) == "" and not in_passing:
+                raise ask("What should I delete? Name it, or select it and say so.")
+            site.doubtful |= ref == "it" and not in_passing
+            return None
+        chosen = all(_is_in(actor, self.selection) for actor in found.actors)
+        if in_passing and not (chosen or is_label) and (self.selection or site.chat.about()):
+            return None
+        site.doubtful |= not chosen and (in_passing or (bool(self.selection) and not is_label))
+        if not chosen or len(found.actors) < len(self.selection):
+            labels = (f'"{a.title}"' if " " in a.title else a.title for a in found.actors[:20])
+            site.taken_from_aside = " and ".join(labels)
+        return found
+
+    def _if_known(self, topic: Phrase, *, is_label: bool) -> Found | None:
+        try:
+            found = self.all_of(topic)
+        except Stop:
+            if is_label and not self.selection:
+                raise
+            return None
+        if self.site.guessed and not is_label and self.site.chat.about():
+            self.site.guessed = ""
+            return None
+        return found if found.actors else None
+
+    def _group(self, group: Phrase, left_out: Sequence[Actor]) -> Found:
+        if "names" in group:
+            return Found(self.level.resolve(group["names"]))
+        tests = group.each("where")
+        if "from" in group or "stem" in group:
+            found = self._series(group)
+        elif "name" in group:
+            found = self._kind(group, bool(tests) or "order" in group)
+        else:
+            found = self._pronoun(group, left_out)
+        if "rest" in group:
+            found = found.without([*self.site.spoken_of, *self.site.spared])
+        if tests or "order" in group:
+            found = conditions.narrowed(self.site, found, group, one)
+        return self._counted(found, group)
+
+    def _counted(self, found: Found, group: Phrase) -> Found:
+        """A singular means one actor, and "both" two. The selection may say which."""
+        said, actors = group.get("name", ""), found.actors
+        is_one = ("thing" in group or said) and not names.is_plural(said) and "things" not in group
+        wanted = group.get("count", 1 if is_one and "every" not in group else 0)
+        if not wanted or not actors or len(actors) == wanted:
+            return Found(actors) if wanted == 1 and "where+" not in group else found
+        if "any" in group:
+            return Found(actors[:1])
+        for among in (self.site.subject.actors if self.site.subject else (), self.selection):
+            if len(chosen := [actor for actor in actors if _is_in(actor, among)]) == wanted:
+                return Found(chosen)
+            if chosen:
+                actors = chosen
+                break
+        else:
+            _, edited = self.site.chat.about() or (None, ())
+            if len(chosen := [actor for actor in actors if actor.name in edited]) == wanted:
+                return Found(chosen)
+        if wanted == 1:
+            raise _which(actors)
+        raise ask(f"That is {len(actors)}, not {int(wanted)}: {titles(actors)}. Which do you mean?")
+
+    def _whole_level(self) -> Found:
+        if not self.level.complete:
+            raise ask(f"{_UNSEEN} Select the actors, or give their labels.")
+        return conditions.everything(self.level)
+
+    def _pronoun(self, group: Phrase, left_out: Sequence[Actor]) -> Found:
+        site, ref = self.site, group["ref"]
+        if "selected" in group or ref == "selection":
+            return self._selected()
+        if ref == "new" or "new" in group:
+            made = self.level.created or (site.chat.edit.created if site.chat.edit else ())
+            if not made or not site.scene.knows_new_actors:
+                raise Misread
+            return Found(self.level.resolve(made))
+        if ref == "rest" or "rest" in group:
+            if not (spoken := [*site.spoken_of, *site.spared]):
+                raise ask("The rest, apart from which?")
+            return self._selected().without(spoken)
+        if "everywhere" in group:
+            return self._whole_level()
+        if "pointed" in group or ref == "this":
+            is_new = site.subject and next(iter(site.subject.actors)).name in self.level.created
+            if self.selection and not is_new:
+                return self._selected()
+            return self.meant("it" if ref == "this" else None)
+        if ref in ("it", "them"):
+            return self.meant(None if "count" in group and self.selection else ref)
+        return self._many(group, [*left_out, *site.spared])
+
+    def _many(self, group: Phrase, spared: Sequence[Actor]) -> Found:
+        """ "All", "the actors" and "everything" may be the selection or the level."""
+        ref, whole = group["ref"], self.level.complete
+        described = "where+" in group or "order" in group
+        if ref is None and not described and "every" not in group:
+            if "one" in group:
+                raise Misread
+            if "things" in group and self.site.changing == "existence":
+                raise ask("Which actors do you mean?")
+        if ref == "all" or (ref is None and "every" not in group):
+            if described and whole and not (self.selection and "one" in group):
+                return self._whole_level()
+            return self._selected() if self.selection else self.meant("them")
+        if not self.selection or (described and whole):
+            return self._whole_level()
+        fits = all(actor in self.selection for actor in spared)
+        if fits and (bool(spared) if whole else described or len(self.selection) > 1):
+            return self._selected()
+        if whole and self.site.changing:
+            choices = ("everything in the level", "the selection")
+            raise ask("The whole level, or the selection?", "", *choices)
+        return self._whole_level()
+
+    def _kind(self, group: Phrase, described: bool) -> Found:
+        said, level = group["name"], self.level
+        is_many = names.is_plural(said) or "every" in group or "things" in group
+        exact = names.exactly(level, said)
+        is_kind = ("every" in group or (described and said.islower())) and not names.is_plural(said)
+        if exact and "pointed" not in group and not (is_kind and "_" not in said):
+            return Found(exact)
+        words = names.kind_of(level, words_of(said)) or ()
+        actors = names.of_kind(level, words) if words else []
+        if not actors or ("_" in said and not exact and names.closest(actors, words)[1:]):
+            return self._unknown(group, is_many)
+        found = Found(actors, Selector(kind=" ".join(words)) if level.complete else None)
+        found = found.without(names.namesakes(actors, words))
+        if among := self._scope(group, is_many):
+            return self._among(found, among, said)
+        if not level.complete and is_many and ("everywhere" in group or len(actors) == 1):
+            return self._whole_level()
+        if not is_many and not described:
+            return Found(names.closest(found.actors, words))
+        if self.site.spared and not group.keys() & {"every", "everywhere"}:
+            # "The crates, but keep the bench" sorts out a selection.
+            chosen = [actor for actor in found.actors if actor in self.selection]
+            found = Found(chosen) if chosen[1:] else found
+        return replace(found, actors=sorted(found.actors, key=level.position))
+
+    def _scope(self, group: Phrase, is_many: bool) -> Sequence[Actor]:
+        if "new" in group:
+            return self._pronoun(Phrase.of(ref="new"), ()).actors
+        if "selected" in group or ("pointed" in group and self.selection):
+            return self._selected().actors
+        return self.meant(None).actors if "pointed" in group and is_many else self.site.among
+
+    @staticmethod
+    def _among(found: Found, among: Sequence[Actor], said: str) -> Found:
+        wanted = {actor.name for actor in among}
+        if actors := [actor for actor in found.actors if actor.name in wanted]:
+            return Found(actors)
+        raise ask(f'I see no "{said}" among {titles(among)}. Which actors do you mean?')
+
+    def _unknown(self, group: Phrase, is_many: bool) -> Found:
+        said = group["name"]
+        if not self.level.complete:
+            return self._unseen(group, is_many)
+        for selector in (Selector(tag=said), Selector(folder=said)) if is_many else ():
+            if actors := select(selector, self.level):
+                return Found(actors, selector)
+        if is_many and not self.site.changing:
+            return Found([])
+        raise ask(f'The level has no actor called "{said}". Which one do you mean?')
+
+    def _unseen(self, group: Phrase, is_many: bool) -> Found:
+        said = group["name"]
+        if "pointed" in group or "selected" in group:
+            if self.selection and not any(a.label or a.actor_class for a in self.selection):
+                return self._selected()
+            return self._among(Found([]), self._selected().actors, said)
+        is_label = not said.islower() or "_" in said or bool(re.search(r"[a-z]\d", said))
+        if is_many and not (is_label and "every" not in group):
+            return self._whole_level()
+        if not is_label:
+            # The stock plugin moves the selection when a name matches nothing.
+            if said not in listed("nouns") or (self.selection and said != "sun"):
+                raise ask(f'What is the label of "{said}"? I can see only selected actors.')
+            self.site.guessed = said
+        return Found([Actor(said)])
+
+    def _series(self, group: Phrase) -> Found:
+        """Crate_01 through Crate_03, Pillar_A-C, or "crates 1 and 3"."""
+        if "stem" in group:
+            stem = " ".join(words_of(group["stem"]))
+            marks = group.each("mark") or _between(group["from"], group["to"])
+            found = (self._kind(Phrase.of(name=f"{stem} {mark}"), False) for mark in marks)
+            return Found([self._counted(each, Phrase.of(name=stem)).actors[0] for each in found])
+        start = re.fullmatch(r"(.*?[_ ]|.*?(?=\d))(\d+|[A-Za-z])", group["from"])
+        if not start:
+            raise Misread
+        last = re.sub(f"(?i)^{re.escape(start[1])}", "", group["to"])
+        labels = (start[1] + mark for mark in _between(start[2], last))
+        return Found(
+            [a for label in labels for a in self._kind(Phrase.of(name=label), False).actors]
+        )
+
+
+def _between(first: str, last: str) -> list[str]:
+    if first.isdigit() and last.isdigit() and 0 < int(last) - int(first) < _MOST_IN_A_RANGE:
+        return [str(n).zfill(len(first)) for n in range(int(first), int(last) + 1)]
+    if (
+        first.isalpha()
+        and last.isalpha()
+        and len(first + last) == 2
+        and first.upper() < last.upper()
+    ):
+        return [chr(n) for n in range(ord(first.upper()), ord(last.upper()) + 1)]
+    raise Misread
+
+
+def _is_in(actor: Actor, among: Sequence[Actor]) -> bool:
+    """By name, since the request may have moved it by now."""
+    return actor in among if isinstance(among, Selection) else actor.name in {a.name for a in among}
+
+
+def _named(actors: Sequence[Actor]) -> Selector:
+    return Selector(names=tuple(actor.name for actor in actors))

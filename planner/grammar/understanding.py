@@ -1,64 +1,199 @@
-"""The way through the grammar: words, terms, clauses, typed edits, targets, commands."""
+"""The way through the grammar: every likely reading is rehearsed, and the results are compared."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from pydantic import ValidationError
-
-from planner.grammar import mood
-from planner.grammar.answers import answer
-from planner.grammar.lexer import terms_of, terms_past_background
-from planner.grammar.parser import Parser
-from planner.grammar.planning import plan
-from planner.grammar.readings import Edit, NoEdit, Question, Reading, Stop
-from planner.grammar.roster import Roster
-from planner.grammar.suggestions import suggest
-from planner.grammar.targets import Site
-from planner.grammar.terms import Term
-from planner.scene.level import CannotApply
+from planner.grammar import asides, conversation
+from planner.grammar.memory import Memory
+from planner.grammar.parsing import Clause, Parse, Parser
+from planner.grammar.patterns import TooTangled
+from planner.grammar.performing import WITHDRAWN, Performance
+from planner.grammar.readings import Edit, Misread, NoEdit, NotUnderstood, Question, Reading, Stop
+from planner.grammar.site import Chat, Site
+from planner.grammar.slots import Message
+from planner.grammar.vocabulary import listed, opens_with
+from planner.scene import wording
 from planner.scene.scene import Scene, Turn
-from planner.wire.errors import explain
 
-_TermsIn = Callable[[str, Roster], list[Term] | None]
+MOST_WORDS = 600
+_MOST_REHEARSED = 12
+_PLAIN = 2
+"""A reading with no more doubt than this is tried before any that leaves words out."""
 _READY = 'Tell me what to change, such as "move it up 50" or "rotate Crate_01 90 degrees".'
+_TOO_LONG = "That is too long for me to read at once. Ask for a few edits at a time."
+_HELD = {
+    "a retraction": "You took that back, so I changed nothing.",
+    "a plan for later": "That is for later, so I changed nothing.",
+    "a condition": "That depends on something that I cannot judge, so I changed nothing.",
+    "a report": "That tells what somebody said, so I changed nothing. To have it done, ask for it.",
+    "a question": "That is a question, so I changed nothing. To have an edit made, ask for it.",
+}
 
 
-def understand(prompt: str, scene: Scene, history: Sequence[Turn] = ()) -> Reading:
-    """What a request asks for. It is an `Edit` only if every word was accounted for.
-
-    `history` is newest first, and is read only when the request leans on it.
-    """
-    reading = _read(terms_of, prompt, scene, history)
-    if not isinstance(reading, Edit):
-        second = _read(terms_past_background, prompt, scene, history)
-        return second if isinstance(second, Edit) else reading
-    return reading
-
-
-def _read(terms_in: _TermsIn, prompt: str, scene: Scene, history: Sequence[Turn]) -> Reading:
-    roster = Roster(scene)
+def read(prompt: str, scene: Scene, history: Sequence[Turn] = ()) -> Reading:
+    """`history` is newest first, and is loaded only when the request leans on it."""
+    if len(prompt) > 10 * MOST_WORDS or len(prompt.split()) > MOST_WORDS:
+        return NotUnderstood(_TOO_LONG)
     try:
-        return _understand(terms_in(prompt, roster) or [], roster, prompt, history)
-    except Stop as stop:
-        return stop.reading
-    except CannotApply as reason:
-        return Question(str(reason)) if str(reason).endswith("?") else NoEdit(str(reason))
-    except ValidationError as error:
-        return NoEdit(f"The editor would refuse that: {explain(error)}.")
+        return _Reader(prompt, scene, Chat(history)).reading()
+    except TooTangled:
+        return NotUnderstood(_TOO_LONG)
 
 
-def _understand(terms: list[Term], roster: Roster, prompt: str, history: Sequence[Turn]) -> Reading:
-    scene = roster.scene
-    if all(term.fits("stop|want|remark|mood:asks") for term in terms):
-        return NoEdit(_READY)
-    if mood.is_question(terms):
-        return answer(terms, Site(scene, prompt, history))
-    if objection := mood.objection(terms):
-        return NoEdit(objection)
-    if suggestion := suggest(terms, Site(scene, prompt, history)):
-        return suggestion
-    request = Parser(roster, history).parse(terms)
-    if request.said or request.undoes:
-        return plan(request, scene, prompt, history)
-    if request.limits:
-        return NoEdit("Understood. I changed nothing.")
-    return Question("What should I change, and by how much?")
+@dataclass
+class _Reader:
+    prompt: str
+    scene: Scene
+    chat: Chat
+    offers: bool = True
+
+    def reading(self) -> Reading:
+        self.text = Message(self.prompt, self.scene, MOST_WORDS)
+        if brief := self._brief_reply():
+            return brief
+        self._tried: set[tuple[Clause, ...]] = set()
+        self._left = _MOST_REHEARSED
+        for parses in self._attempts():
+            for _, tier in groupby(parses, lambda parse: parse.cost):
+                if readings := [r for parse in tier if (r := self._outcome(parse))]:
+                    return _chosen(readings)
+        return self._not_understood()
+
+    def _brief_reply(self) -> Reading | None:
+        """Yes, no, never mind, or nothing but courtesy."""
+        said = " ".join(
+            word or "''"
+            for word, keys in zip(self.text.words, self.text.keys, strict=False)
+            if "*" in keys
+        )
+        if (
+            said in listed("yes")
+            or (not said and self.prompt.strip(" .!").casefold() in listed("yes"))
+        ) and (offer := self.chat.memory.offer):
+            return _Reader(offer, self.scene, self.chat, offers=False).reading()
+        if said in listed("retraction") or said.removeprefix("no ").removeprefix(
+            "actually "
+        ) in listed("retraction"):
+            if (
+                self.chat.edit
+                and self.chat.edit.waiting
+                and not (self.chat.memory.offer or self.chat.memory.asked)
+            ):
+                return NoEdit(WITHDRAWN, True, withdraws=self.chat.edit)
+            return NoEdit("All right. I changed nothing.", sure=True, held_as="a retraction")
+        return None if said else NoEdit(_READY, sure=True)
+
+    def _attempts(self) -> Iterator[list[Parse]]:
+        """The chat is loaded, and words are left out, only if nothing plainer will do."""
+        whole = Parser(self.text, asides=False).parses()
+        is_plain = bool(whole) and whole[0].doubt <= _PLAIN
+        before, asked = None, ""
+        if not (is_plain and self._stands_alone(whole[0])):
+            before, asked = conversation.pending(self.chat)
+            if before:
+                whole = Parser(self.text, asides=False, before=before, asked=asked).parses()
+        if whole and whole[0].doubt <= _PLAIN:
+            yield whole
+        yield Parser(self.text, asides=True, before=before, asked=asked).parses()
+
+    def _stands_alone(self, parse: Parse) -> bool:
+        first = parse.clauses[0] if parse.clauses else None
+        if first is None or first.corrects or "instead" in self.text.words:
+            return False
+        if "who" not in first.said and "#" not in self.text.present:
+            return False  # it may be an answer, as "point light" is
+        return "bare" not in first.said or ("who" in first.said and first.said["form"] != "level")
+
+    def _outcome(self, parse: Parse) -> Reading | None:
+        clauses = parse.clauses
+        if clauses in self._tried or self._left <= 0:
+            return None
+        self._tried.add(clauses)
+        verdict = asides.judge(self.text, clauses)
+        if not any(clause.form for clause in clauses):
+            return self._held(verdict) if clauses else NoEdit(_READY, sure=True)
+        self._left -= 1
+        try:
+            performance = Performance(
+                conversation.settle(self.text, clauses, self.chat), Site(self.scene, self.chat)
+            )
+            reading = performance.reading()
+        except Misread:
+            return None
+        except Stop as stop:
+            return self._held(verdict) or stop.reading
+        is_answer = isinstance(reading, NoEdit) and reading.held_as == "a question"
+        if not is_answer and (held := self._held(verdict)):
+            return held
+        ignored = " … ".join(verdict.ignored)
+        if verdict.is_partial:
+            return self._half(performance, clauses, ignored) if isinstance(reading, Edit) else None
+        if not isinstance(reading, Edit):
+            return (
+                replace(reading, sure=False) if isinstance(reading, NoEdit) and ignored else reading
+            )
+        if verdict.is_sure and not performance.site.doubtful:
+            note = f'I set aside "{wording.one_line(ignored, 200)}".'
+            return replace(reading, notes=(*reading.notes, *[note] * bool(ignored)))
+        return self._offer(self._plain_request(performance, clauses), ignored, reading)
+
+    @staticmethod
+    def _held(verdict: asides.Verdict) -> NoEdit | None:
+        return NoEdit(_HELD[verdict.held_as], held_as=verdict.held_as) if verdict.held_as else None
+
+    def _plain_request(self, performance: Performance, clauses: Sequence[Clause]) -> str:
+        parts = []
+        for clause in clauses:
+            if clause.form:
+                said = "the " * self.text.tokens[clause.start].definite
+                said = "no, " * clause.corrects + said + self.text.quoted(clause.start, clause.end)
+                about = performance.prefixes.get(clause.start)
+                parts.append(f"{about}: {said}" if about else said)
+        return "; ".join(parts)
+
+    def _offer(self, request: str, ignored: str, edit: Edit) -> Reading:
+        """Only if the request by itself gives the very same edit."""
+        again = (
+            _Reader(request, self.scene, self.chat, offers=False).reading() if self.offers else None
+        )
+        if not isinstance(again, Edit) or again.commands != edit.commands:
+            return self._not_understood()
+        left_out = f' That leaves out "{wording.one_line(ignored, 200)}".' * bool(ignored)
+        reply = f'Did you mean "{request}"?{left_out} Say yes, and I will plan it.'
+        return NotUnderstood(reply, request, ignored, memory=Memory(offer=request).dump())
+
+    def _half(self, performance: Performance, clauses: Sequence[Clause], ignored: str) -> Reading:
+        request = self._plain_request(performance, clauses)
+        reply = f'I understood "{request}", but not "{wording.one_line(ignored, 200)}".'
+        return NotUnderstood(f"{reply} I changed nothing.", choices=(request,))
+
+    def _not_understood(self) -> Reading:
+        if opens_with("asks", self.text.words) and not self.text.tokens[0].polite:
+            return NoEdit(_HELD["a question"], held_as="a question")
+        said = wording.one_line(self.prompt, 200)
+        return NotUnderstood(f'I did not understand "{said}", so I changed nothing.')
+
+
+def _chosen(readings: list[Reading]) -> Reading:
+    """One distinct effect is an edit. Several are a question."""
+    edits: list[Edit] = []
+    for edit in (reading for reading in readings if isinstance(reading, Edit)):
+        if not any(_alike(edit, other) for other in edits):
+            edits.append(edit)
+    if len(edits) > 1:
+        summaries = (wording.summary(edit.rehearsal.steps, edit.rehearsal.named) for edit in edits)
+        listing = "\n".join(f"- {summary}" for summary in summaries)
+        return Question(f"That has more than one reading. Which do you mean?\n{listing}")
+    offers = (r for r in readings if isinstance(r, NotUnderstood) and r.offer)
+    return edits[0] if edits else next(offers, readings[0])
+
+
+def _alike(one: Edit, other: Edit) -> bool:
+    if one.commands == other.commands:
+        return True
+    with suppress(KeyError):
+        changes = one.rehearsal.level.changes_from(one.rehearsal.scene.level)
+        return bool(changes) and one.rehearsal.level == other.rehearsal.level
+    return False

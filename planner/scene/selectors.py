@@ -235,7 +235,7 @@ def _sets(s: Selector, anchors: list[Actor], level: Level) -> Iterator[Collectio
     for index, key in _keys(s):
         yield level.lookup(index, key)
     if s.folder is not None:
-        yield level.lookup(_by_folder, s.folder.strip().strip("/").casefold())
+        yield level.lookup(by_folder, s.folder.strip().strip("/").casefold())
     if s.area:
         yield _inside(s.area, level)
     if s.near and s.near.within is not None:
@@ -397,6 +397,6 @@ def _by_tag(actor: Actor) -> Collection[str]:
     return {tag.casefold() for tag in actor.tags or ()}
 
 
-def _by_folder(actor: Actor) -> Collection[str]:
+def by_folder(actor: Actor) -> Collection[str]:
     parts = (actor.folder or "").strip("/").casefold().split("/")
     return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]

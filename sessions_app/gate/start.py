@@ -32,7 +32,7 @@ from sessions_app.gate.machine import Progress, Run, Status
 from sessions_app.gate.models import Session, SessionAction, StoredPlan
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review, withheld
-from sessions_app.gate.wire import PlanAnswer, SessionAnswer, StartRequest, brief_task
+from sessions_app.gate.wire import PlanAnswer, SessionAnswer, brief_task
 from sessions_app.levels import access, measuring, store
 from sessions_app.levels.models import Editor
 
@@ -68,21 +68,6 @@ def plan(task: TaskRequest, choice: Choice, *, by: Caller) -> PlanAnswer:
         )
         _stored_plan(request, PLAN_ROUTE).save(force_insert=True)
     return PlanAnswer(plan=proposal.plan, **_words(proposal))
-
-
-def start(
-    task: StartRequest,
-    choice: Choice,
-    *,
-    by: Caller,
-    cancelled: Callable[[], bool] | None = None,
-    on_step: Callable[[str], None] | None = None,
-) -> SessionAnswer:
-    over_limit = OverLimit(task.over_limit)
-    request = consider(
-        task, choice, by, over_limit=over_limit, cancelled=cancelled, on_step=on_step
-    )
-    return open_session(request, START_ROUTE, max_retries=task.max_retries)
 
 
 def consider(

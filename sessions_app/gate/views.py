@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from planner.intent import TaskRequest
 from planner.providers import choose
 from sessions_app import callers
-from sessions_app.gate import proposals, start, steps
+from sessions_app.gate import proposals, start, steps, typed
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.undo import undo as undo_session
 from sessions_app.gate.wire import (
@@ -45,7 +45,7 @@ def begin(request: Request) -> Response:
     """Plan a request and begin a session for it."""
     task = StartRequest.model_validate(request.data)
     choice = choose(task.provider, task.model)
-    answer = start.start(task, choice, by=request.user)
+    answer = typed.start(task, choice, by=request.user)
     note(request, request=brief_task(task), provider=choice, decision=answer.decision.brief())
     return Response(answer)
 

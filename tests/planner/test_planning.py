@@ -42,7 +42,7 @@ def crowd(count):
     return Scene.of(Context(selection_names=tuple(f"Crate_{n}" for n in range(count))))
 
 
-@pytest.mark.parametrize("reading", [understood(), Question("How far?"), NoEdit("Left alone.")])
+@pytest.mark.parametrize("reading", [understood(), NoEdit("On the floor.", sure=True)])
 def test_what_the_rules_understand_never_reaches_a_model(stub, reading):
     assert plan(reading=reading).planned_by == "rules"
     assert not stub.requests
@@ -162,11 +162,27 @@ def test_the_selection_with_other_names_beside_it_is_ambiguous(stub):
     assert "lists other actors" in plan().notes[0]
 
 
-def test_an_open_question_gets_words_and_never_an_edit(stub):
-    stub.say(lift(), "It sits on the floor.")
-    question = intent("is it too low?", reading=NoEdit("I cannot tell.", open_question=True))
-    planned = make_plan(question, LOCAL)
-    assert (planned.reply, planned.plan.actions) == ("It sits on the floor.", ())
+@pytest.mark.parametrize("reading", [Question("How far?"), NoEdit("No such asset.")])
+def test_the_grammars_doubts_do_not_overrule_a_model(stub, reading):
+    stub.say(lift())
+    [action] = plan("raise it a touch, you pick the amount", reading=reading).actions
+    assert action.risk == "low"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "held_as"),
+    [
+        ("is it too low?", "a question"),
+        ("if it clips, raise it 20", "a condition"),
+        ("raise it 20, no, never mind", "a retraction"),
+    ],
+)
+def test_a_models_plan_for_what_is_no_order_waits_and_says_why(stub, prompt, held_as):
+    stub.say(lift())
+    scene = plugin_scene("Bench")
+    made = plan(prompt, scene=scene, reading=understand(prompt, scene))
+    assert [action.risk for action in made.actions] == ["medium"]
+    assert f"The rules read the message as {held_as}" in made.notes[-1]
 
 
 def test_a_layout_that_changes_nothing_says_so(stub):

@@ -1,383 +1,239 @@
-"""Aligning, spacing, stacking, rings, grids, snapping and swapping."""
+"""Arrangements of actors that exist, and putting them by one another."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from typing import Any
 
-from planner.grammar.clause import LENGTH, Clause, Mismatch
-from planner.grammar.edits.base import Plain, Wish, location_of, names, sign_of, vector
-from planner.grammar.edits.offsets import Values, take_point
-from planner.grammar.mentions import Mention
-from planner.grammar.readings import ask
-from planner.grammar.targets import Site, without
-from planner.grammar.terms import Term
+from planner.grammar.edits.direct import apart, build
+from planner.grammar.edits.transforms import direction
+from planner.grammar.readings import Misread, ask, decline
+from planner.grammar.site import Found, Said, Site, coordinates, point, titles, vector
+from planner.grammar.targets import find, one, ref_of, targets
+from planner.grammar.vocabulary import holds
 from planner.scene.actors import Actor
-from planner.scene.commands import Command, layouts
-from planner.scene.vectors import Axis, Vec
-
-_NAMED = "actor:named"
-_GLUE = "link:out|link:to|link:at|link:as|link:into|mood:so|mood:be|keyword:even|frame:world"
-_GLUE += "|verb:set|verb:make|verb:move|verb:put|verb:give|field:location|actor:pronoun|link:going"
-_FROM = "keyword:first|link:from link:from|link:at|link:with?"
+from planner.scene.commands import beside, layouts, structure, surface
+from planner.scene.commands.base import known
+from planner.scene.problems import Kind
+from planner.scene.selectors import Selector, select
+from planner.scene.vectors import AXES, Axis
 
 
-@dataclass(frozen=True)
-class Arrange(Wish):
-    """A layout command, and the actor that it is measured from."""
-
-    command: type[layouts.Layout]
-    parameters: dict[str, Any]
-    anchor: Mention | None = None
-    pinned: bool = False  # the anchor only stays put: the others keep to their sides of it
-    flat: bool = False  # heights stay as they are
-    rounds: bool = False  # "round" was said, not "snap"
-    ends: Mention | None = None  # the two that the others go between
-
-    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
-        values = dict(self.parameters)
-        anchor = site.one(self.anchor, actors) if self.anchor else None
-        if anchor and self.pinned and self.command is layouts.Space:
-            values |= {"gap": abs(values["gap"]), "both_sides": True}
-        if anchor and self.command is layouts.Ring:
-            values["around"], actors = anchor.name, without(actors, [anchor])
-        elif anchor and self.command is layouts.Grid:
-            actors = [anchor, *without(actors, [anchor])]
-        elif anchor:
-            values["anchor"], actors = anchor.name, [anchor, *without(actors, [anchor])]
-            if len(actors) == 1:
-                raise ask(f"Which actors should be arranged by {anchor.title}?")
-        if self.ends:
-            actors = _between(site.find(self.ends), actors, values["axis"])
-        if self.rounds:
-            _refuse_ties(actors, values["axes"], values["step"])
-        if self.command is layouts.Grid:
-            values["columns"] = _columns(values.pop("shape"), len(actors))
-        values |= {"actor_names": names(actors), "keep_heights": self.flat}
-        yield self.command.model_validate(values)
-
-    def sparing(self, axes: frozenset[str]) -> Wish:
-        if self.command is layouts.Snap:
-            kept = tuple(axis for axis in self.parameters["axes"] if axis not in axes)
-            return replace(self, parameters=self.parameters | {"axes": kept})
-        flattens = self.command in (layouts.Ring, layouts.Grid, layouts.Swap) and "z" in axes
-        return replace(self, flat=True) if flattens else self
+def _with_anchor(said: Said, site: Site) -> tuple[Found, Actor | None]:
+    """An actor that is to stay put is the one to measure from."""
+    spared = site.spared
+    anchor = one(site, said["anchor"], "anchor") if "anchor" in said else None
+    anchor = anchor or (spared[0] if len(spared) == 1 else None)
+    site.spoken_of += [*spared, *([anchor] if anchor else ())]
+    site.spared = []
+    found = targets(site, said["who"])
+    site.spared = spared
+    return found, anchor
 
 
-def _between(ends: list[Actor], actors: list[Actor], axis: Axis) -> list[Actor]:
-    row = sorted([*ends, *without(actors, ends)], key=lambda actor: location_of(actor)[axis])
-    if len(ends) != 2 or without(ends, [row[0], row[-1]]):
-        raise ask("The two outermost stay where they are. Should I distribute the rest?")
-    return row
+def _joined(found: Found, anchor: Actor | None) -> Found:
+    if anchor is None or any(actor.name == anchor.name for actor in found.actors):
+        return found
+    return Found([anchor, *found.actors])
 
 
-def _refuse_ties(actors: list[Actor], axes: Sequence[Axis], step: float) -> None:
-    """The editor snaps -150 to -100, where most people round it to -200."""
-    for actor in actors:
-        if any(
-            location_of(actor)[a] < 0 and location_of(actor)[a] % step == step / 2 for a in axes
-        ):
-            raise ask(f'{actor.title} is exactly halfway. Say "snap", and halves will go up.')
+def _longest_axis(actors: Sequence[Actor]) -> Axis:
+    """The axis along which they already stand, if that is plain."""
+    places = [known(actor.location, actor, "location") for actor in actors]
+    spans = sorted((max(p[a] for p in places) - min(p[a] for p in places), a) for a in AXES)
+    if spans[2][0] <= 4 * spans[1][0]:
+        raise ask("Along which axis?", "axis", "along X", "along Y", "along Z")
+    return spans[2][1]
 
 
-def _columns(shape: tuple[int, int], count: int) -> int:
-    columns, rows = shape
-    columns = columns or math.ceil(count / (rows or math.ceil(math.sqrt(count))))
-    if rows and columns * rows < count:
-        raise ask(f"{count} actors do not fit in {columns} by {rows}. How many columns?")
-    return columns
+def align(said: Said, site: Site) -> None:
+    if "at" in said:
+        given: dict[str, Any] = coordinates(said["at"])
+        if "row" not in said and said.get("axis", next(iter(given))) not in given:
+            raise Misread
+        said.accept("axis")
+        site.run(layouts.PlaceAt(**targets(site, said["who"]).aim, **given))
+        return
+    (found, anchor), axis = _with_anchor(said, site), said["axis"]
+    if axis not in AXES:
+        raise Misread
+    if "row" in said and not said.has("align"):
+        choices = (f"give them the same {each}" for each in "XY")
+        raise ask(f"Should they share their {axis.upper()}, or be in line along it?", "", *choices)
+    name = anchor.name if anchor else None
+    site.run(layouts.Align(**found.aim, axis=axis, anchor=name, to=said.get("to", "mean")))
 
 
-def _take_axis(clause: Clause) -> tuple[str, float]:
-    """The one axis that the clause names, however often, and its sign."""
-    ways = clause.every("axis|dir|field:height")
-    axes = {"z" if way.tag == "field" else way.value.lstrip("+-") for way in ways}
-    signs = {
-        way.number if way.signed else sign_of(way.value)
-        for way in ways
-        if way.signed or way.tag == "dir"
-    }
-    if len(axes) > 1 or len(signs) > 1 or not axes <= set("xyz"):
-        raise Mismatch
-    return (axes.pop() if axes else ""), (signs.pop() if signs else 1)
+def space(said: Said, site: Site) -> None:
+    if "needs" in said and "clear" not in said and not holds("spacing", said.words):
+        raise Misread
+    (found, anchor), way = _with_anchor(said, site), direction(said)
+    ends = [one(site, end, "") for end in said.each("end")]
+    for fixed in (anchor, *ends):
+        found = _joined(found, fixed)
+    axis = next((a for a in AXES if way and way[a]), None) or _longest_axis(found.actors)
+    sign = -1 if way and way[axis] < 0 else 1
+    row = sorted(found.actors, key=lambda a: sign * known(a.location, a, "location")[axis])
+    if ends and {row[0].name, row[-1].name} != {end.name for end in ends}:
+        raise ask(f"{titles(ends)} are not the outermost on {axis.upper()}. Which should stay?")
+    first, gap = anchor or row[0], said.get("gap", said["clear"])
+    if "at" in said:
+        start: dict[str, Any] = coordinates(said["at"])
+        site.run(layouts.PlaceAt(actor_names=(first.name,), **start))
+    if site.level.complete and ("clear" in said or (gap is None and said.has("gaps"))):
+        site.run(beside.SpaceByGaps(**found.aim, axis=axis, gap=gap, anchor=first.name))
+    elif gap is None:
+        site.run(layouts.Distribute(**found.aim, axis=axis))
+    else:
+        stays = anchor is not None and "anchor" not in said
+        values: dict[str, Any] = {"axis": axis, "gap": gap * sign, "anchor": first.name}
+        site.run(layouts.Space(**found.aim, **values, both_sides=stays))
+    for other in AXES if "row" in said or "at" in said else ():
+        if other != axis:
+            site.run(layouts.Align(**found.aim, axis=other, anchor=first.name))
 
 
-def _take_anchor(clause: Clause, *patterns: str) -> Mention | None:
-    phrase = clause.take(*patterns)
-    return phrase.mention if phrase else None
+def stack(said: Said, site: Site) -> None:
+    found, anchor = _with_anchor(said, site)
+    name, height = anchor.name if anchor else None, said["height"]
+    said.accept("kind", "each")
+    if height is not None and said.has("high") and not said.has("each", "are"):
+        raise ask("Is that the height of each? Say, for example, 100 tall each.")
+    if height is not None:
+        site.run(layouts.Stack(**found.aim, height=height, anchor=name))
+    elif not site.level.complete:
+        raise ask("How tall is each of them? Say, for example, 100 tall each.", "height")
+    else:
+        site.run(surface.Pile(**found.aim, on=name))
 
 
-def _take_reference(clause: Clause) -> Mention | None:
-    return _take_anchor(clause, f"verb:give|verb:move|link:with? {_NAMED} keyword:reference")
+def radius_of(said: Said) -> float:
+    return float(said["radius"] if "radius" in said else said["diameter"] / 2)
 
 
-def _take_model(clause: Clause, *, level: bool) -> Mention | None:
-    """The actor whose coordinate the others take."""
-    anchor = _take_reference(clause) or _take_anchor(
-        clause,
-        f"link:with|link:to|link:as|link:from {_NAMED}",
-        f"{_NAMED} link:owns",
-        f"link:of {_NAMED}",
-    )
-    several = sum(term.tag == "actor" for term in clause.terms) > 1
-    if anchor is None and (level or several) and clause.terms[-1].fits(_NAMED):
-        anchor = clause.terms.pop().mention
-    axis = next((term.value for term in clause.terms if term.tag == "axis"), None)
-    if anchor and axis and anchor.extreme[1:] in ("z", "scale") and " " not in anchor.text:
-        return replace(anchor, extreme=anchor.extreme[0] + axis)  # "the largest X"
-    return anchor
+def ring(said: Said, site: Site) -> None:
+    found, values = targets(site, said["who"]), dict[str, Any]()
+    on_floor = "grounded" in said or ("centre" in said and "floor" in said["centre"])
+    if "around" in said:
+        anchor = one(site, said["around"], "around")
+        found, values = found.without([anchor]), {"around": anchor.name}
+    elif "centre" in said:
+        values = {"center": vector(said["centre"])}
+    site.run(layouts.Ring(**found.aim, radius=radius_of(said), **values))
+    if on_floor and (site.level.complete or "centre" not in said):
+        site.run(surface.Stand(**found.aim))
 
 
-def _take_coordinate(clause: Clause, *, moves: bool) -> Term | None:
-    """The value to align on. A distance is not one."""
-    if clause.has(LENGTH) and not clause.has("link:to|link:at|link:eq|link:on|link:of"):
-        raise Mismatch
-    if moves or clause.has("verb:move"):
-        clause.every("dir:+z|dir:-z")
-    value = clause.one(LENGTH)
-    if value and clause.has("dir|link:by"):
-        raise Mismatch
-    return value
+def grid(said: Said, site: Site) -> None:
+    found, gap = targets(site, said["who"]), said["gap"]
+    count, rows, columns = len(found.actors), said["rows"], said["columns"]
+    if "shape" in said:
+        columns, rows = said["shape"]["x"], said["shape"]["y"]
+    if rows and columns and not (rows - 1) * columns < count <= rows * columns:
+        raise ask(f"There are {count} actors, which is not {columns:g} by {rows:g}. What shape?")
+    values: dict[str, Any] = {"columns": int(columns or -(-count // (rows or count**0.5)))}
+    values["origin"] = vector(said["at"]) if "at" in said else None
+    site.run(layouts.Grid(**found.aim, spacing_x=gap, spacing_y=gap, **values))
 
 
-def read_align(clause: Clause) -> Sequence[Wish]:
-    verbs = {
-        t.value
-        for t in clause.every("verb:align|verb:match|verb:raise|verb:lower|verb:drop|verb:snap")
-    }
-    if clause.has(LENGTH) and not verbs and not clause.has("mood:same axis|field"):
-        raise Mismatch  # "50 on X, same for all"
-    same = clause.every("mood:same")
-    lengthwise = any(term.key == "along" for term in clause.terms) and not same
-    of_anchor = clause.has("link:to|link:at axis|field:height field:location? link:of actor:named")
-    of_anchor |= clause.has("link:to actor:named link:owns axis|field:height")
-    of_anchor |= clause.has("verb:give actor axis|field:height field:location? link:of actor:named")
-    of_anchor |= clause.has("verb:give|verb:make actor:named link:owns axis|field:height")
-    of_anchor |= clause.has("verb:make|verb:set actor axis link:to actor:named")
-    ends = [term.mention.extreme for term in clause.terms[-1:] if term.mention]
-    if ends in (["-z"], ["+z"]) and clause.has(
-        "dir:+z|dir:-z|verb:raise|verb:lower|verb:drop link:to actor"
+def snap(said: Said, site: Site) -> None:
+    said.accept("grid")
+    axes = tuple(axis for axis in said.get("axes", "xyz") if axis not in site.spared_axes)
+    site.run(layouts.Snap(**targets(site, said["who"]).aim, step=said["step"], axes=axes))
+
+
+def swap(said: Said, site: Site) -> None:
+    found = targets(site, said["who"])
+    if "also" in said:
+        found = _joined(found, one(site, said["also"], "also"))
+    site.run(layouts.Swap(**found.aim))
+
+
+def drop(said: Said, site: Site) -> None:
+    if "loosely" in said and not (
+        site.level.complete and (said.has("drop") or _is(Kind.FLOATING, said, site))
     ):
-        clause.terms.insert(0, Term("axis", "z"))  # "bring them down to the lowest"
-        of_anchor = True
-    level = clause.has("level link:with")
-    if not (verbs & {"align", "match"} or same or of_anchor or level):
-        raise Mismatch
-    if level:
-        clause.terms = [t.retagged("axis", "z") if t.tag == "level" else t for t in clause.terms]
-    anchor = _take_model(clause, level=level)
-    value = _take_coordinate(clause, moves=bool(verbs - {"match", "snap"}))
-    mean = clause.every("keyword:average|keyword:centre")
-    axis, _ = _take_axis(clause)
-    target = clause.target()
-    clause.finish(f"{_GLUE}|link:off")
-    if not axis:
-        raise ask("On which axis should they match: X, Y or Z?")
-    if lengthwise and not value:
-        raise ask(f'Should they share their {axis.upper()}, or form a row along it? Say "on".')
-    if value and not anchor and not mean:
-        return [Plain(target, layouts.PlaceAt, {axis: value.number}, aspect="location")]
-    if value or bool(anchor) == bool(mean):
-        raise ask(f'Whose {axis.upper()} should they take? Name an actor, or say "the average".')
-    if anchor and anchor.extreme[1:] == "z" and not anchor.names and axis == "z":
-        to = "min" if anchor.extreme == "-z" else "max"
-        return [Arrange(target, layouts.Align, {"axis": axis, "to": to}, aspect="location")]
-    return [Arrange(target, layouts.Align, {"axis": axis}, anchor, aspect="location")]
+        raise Misread
+    build(surface.Drop, said, site)
 
 
-def read_row(clause: Clause) -> Sequence[Wish]:
-    """Unlike spacing, a row also brings the actors into line with its start."""
-    if not clause.has(LENGTH) or not clause.has("keyword:gap|link:per"):
-        raise Mismatch
-    if not clause.every("shape:row|verb:align"):
-        raise Mismatch
-    origin = _whole_point(take_point(clause, "link:at|link:from|keyword:first"))
-    anchor = _take_anchor(clause, f"{_FROM} {_NAMED}")
-    gap = clause.need(LENGTH).number
-    axis, sign = _take_axis(clause)
-    target = clause.target()
-    clause.finish(f"{_GLUE}|verb:arrange|verb:spread|keyword:gap|keyword:first|link:per")
-    if axis not in ("x", "y") or (origin is None and anchor is None):
-        raise ask("Where should the row start, and should it run along X or Y?")
-    spacing = dict.fromkeys(("spacing_x", "spacing_y"), gap * sign)
-    values = {"shape": (0, 1) if axis == "x" else (1, 0), "origin": origin, **spacing}
-    return [Arrange(target, layouts.Grid, values, anchor, aspect="location")]
+def lift(said: Said, site: Site) -> None:
+    if "loosely" in said and not _is(Kind.SUNK, said, site):
+        raise Misread
+    build(surface.Lift, said, site)
 
 
-def read_spread(clause: Clause) -> Sequence[Wish]:
-    spreads = clause.every("verb:spread")
-    widens = clause.has(f"link:out|keyword:gap link:by {LENGTH}") or (
-        clause.has("verb:move") and any(term.key == "apart" for term in clause.terms)
-    )
-    if clause.has("shape:rows|shape:grid|shape:ring") or not (
-        spreads or clause.has("keyword:gap|keyword:even")
-    ):
-        raise Mismatch
-    clause.every("verb:arrange|verb:match")
-    clause.take(f"keyword:ends {_NAMED}")
-    anchor = _take_reference(clause) or _take_anchor(
-        clause, f"{_FROM} {_NAMED}", f"{_NAMED} link:as? keyword:first"
-    )
-    inner = clause.take("keyword:centre num:bare|actor:pronoun")  # only those move in any case
-    gap = clause.one(LENGTH)
-    if inner and (gap or not clause.has("keyword:ends")):
-        raise Mismatch
-    ends = None if gap else _take_anchor(clause, f"keyword:gap {_NAMED}")
-    axis, sign = _take_axis(clause)
-    target = clause.target()
-    clause.finish(f"{_GLUE}|keyword:gap|link:per|mood:same" + "|keyword:ends" * (gap is None))
-    if not axis:
-        raise ask("Along which axis: X, Y or Z?")
-    if gap is None:
-        if anchor:
-            raise ask("How far apart?")
-        return [Arrange(target, layouts.Distribute, {"axis": axis}, ends=ends, aspect="location")]
-    if widens:
-        raise ask(f'Is {gap.text} the new gap, or an extra one? Say "space them {gap.text} apart".')
-    values = {"axis": axis, "gap": gap.number * sign}
-    return [Arrange(target, layouts.Space, values, anchor, aspect="location")]
+def _is(problem: Kind, said: Said, site: Site) -> bool:
+    """Whether the request has said so of its actors, which then says how far they must go."""
+    tests = (test for group in said["who"].each("group") for test in group.each("where"))
+    return problem in site.problems or any(test["problem"] == problem for test in tests)
 
 
-def read_stack(clause: Clause) -> Sequence[Wish]:
-    if not clause.every("verb:stack|keyword:pile") and not clause.has(
-        "keyword:atop|keyword:mutual"
-    ):
-        raise Mismatch
-    anchor = _take_reference(clause) or _take_anchor(
-        clause,
-        f"link:at|link:on {_NAMED} link:owns field:location",
-        f"{_NAMED} keyword:bottom",
-        f"keyword:atop|link:on|link:to|beside:+z|link:over {_NAMED}",
-        f"{_FROM} {_NAMED}",
-    )
-    clause.take(f"link:per {_NAMED}")
-    if each := clause.take(f"{_NAMED} mood:be {LENGTH}"):  # "each barrel is 90 high"
-        clause.terms.append(each[-1])
-    height = clause.one(LENGTH)
-    target = clause.target()
-    clause.finish(
-        f"{_GLUE}|keyword:atop|keyword:mutual|keyword:gap|link:per|dir:+z|axis:z|field:height"
-        "|degree:+height|degree:+z|beside:+z"
-    )
-    if height is None or height.number < (20 if height.value == "bare" else 0.001):
-        raise ask("I cannot see how large actors are. How tall is each one?")
-    return [Arrange(target, layouts.Stack, {"height": height.number}, anchor, aspect="location")]
+def _related(said: Said, site: Site, relation: str, words: str) -> Found:
+    """In "detach everything from the table", only what is attached to that."""
+    found = targets(site, said["who"])
+    if "from" not in said or ref_of(said["from"]) or not site.level.complete:
+        return found
+    other = one(site, said["from"], "from")
+    base = found.selector or Selector(names=tuple(actor.name for actor in found.actors))
+    selector = Selector.model_validate({"and": [base], relation: other.name})
+    actors = select(selector, site.level)
+    if not actors or (not found.selector and len(actors) < len(found.actors)):
+        raise decline(f"That is not {words} {other.title}, so I changed nothing.")
+    return Found(actors, selector)
 
 
-def _whole_point(point: Values | None) -> Vec | None:
-    if point is not None and not {"x", "y"} <= point.keys():
-        raise Mismatch
-    return None if point is None else vector(point)
+def detach(said: Said, site: Site) -> None:
+    site.run(structure.Detach(**_related(said, site, "attachedTo", "attached to").aim))
 
 
-def read_ring(clause: Clause) -> Sequence[Wish]:
-    clause.need("shape:ring")
-    lead = "link:around|link:about|link:at|link:on|keyword:centre"
-    if out := clause.take(f"{LENGTH} link:out? link:from keyword:origin|actor:named"):
-        clause.terms += [Term("keyword", "radius"), out[0], Term("link", "around"), out[-1]]
-    elif out := clause.take(f"{LENGTH} link:out? link:from keyword:centre", f"{LENGTH} link:out"):
-        clause.terms += [Term("keyword", "radius"), out[0]]
-    center = _whole_point(take_point(clause, f"{lead}|link:in"))
-    anchor = _take_anchor(clause, f"{lead} {_NAMED}")
-    size = clause.take(
-        f"keyword:radius|keyword:diameter link:of|link:eq? {LENGTH}",
-        f"{LENGTH} link:in? keyword:radius|keyword:diameter",
-    )
-    clause.terms = [t.retagged("keyword", "first") if t.key == "one" else t for t in clause.terms]
-    from_x = clause.has("keyword:first link:at field:rotation num")
-    if from_x and clause.need("field:rotation num").number:
-        raise Mismatch  # other angles could run either way
-    start = clause.one("axis:x|axis:y") if clause.has("keyword:first") else None
-    target = clause.target()
-    clause.finish(
-        f"{_GLUE}|verb:arrange|verb:spread|link:per|keyword:first|keyword:centre|keyword:gap|link:around|link:from"
-    )
-    if size is None or size.number <= 0:
-        raise ask("What radius should the circle have?")
-    angle = (90 if start.value == "y" else 0) + (180 if start.number < 0 else 0) if start else 0
-    radius = size.number / (2 if size.get("keyword:diameter") else 1)
-    values = {"radius": radius, "center": center, "start_angle": angle}
-    return [Arrange(target, layouts.Ring, values, anchor, aspect="location")]
+def nudge_clear(said: Said, site: Site) -> None:
+    site.run(beside.NudgeClear(**_related(said, site, "overlapping", "overlapping").aim))
 
 
-def _take_shape(clause: Clause) -> tuple[int, int]:
-    if phrase := clause.take("num:x num:bare", "num:bare link:by|axis:x num:bare"):
-        return int(phrase[0].number), int(phrase[-1].number)
-    if phrase := clause.take("num:bare shape:rows link:of num:bare"):
-        return int(phrase[-1].number), int(phrase[0].number)
-    if phrase := clause.take("num:bare link:on axis:x link:by|stop num:bare link:on axis:y"):
-        clause.terms += [phrase[2], phrase[-1]]
-        return int(phrase[0].number), int(phrase[4].number)
-    columns = clause.take(
-        "num:bare shape:columns", "num:bare link:per shape:row", "shape:rows link:of num:bare"
-    )
-    rows = clause.take("num:bare shape:rows")
-    return (int(columns.number) if columns else 0), (int(rows.number) if rows else 0)
+def put_on(said: Said, site: Site) -> None:
+    if said["on"].each("group")[0].get("name", "").casefold() in ("floor", "ground"):
+        raise Misread  # that is a drop
+    build(surface.PutOn, said, site)
 
 
-def read_grid(clause: Clause) -> Sequence[Wish]:
-    amounts = sum(term.tag == "num" for term in clause.terms)
-    if amounts == 1 and clause.has(f"{LENGTH} shape:grid") and not clause.has("keyword:gap"):
-        raise ask('Should they snap to that grid, or form one? Say "snap", or how far "apart".')
-    sized = clause.has("num:x num:bare") or clause.has("num:bare link:by|axis:x num:bare")
-    laid_out = sized and clause.has("verb:arrange") and clause.has("keyword:gap")
-    if not (clause.every("shape:grid") or laid_out or clause.has("shape:rows|shape:columns")):
-        raise Mismatch
-    origin = _whole_point(take_point(clause, "link:at|link:from|keyword:first|link:on"))
-    anchor = _take_anchor(clause, f"{_FROM} {_NAMED}")
-    shape, gap = _take_shape(clause), clause.one(LENGTH)
-    ways = clause.every("axis:x|axis:y|axis:xy")
-    signs = {way.value: way.number for way in ways if way.signed}
-    target = clause.target()
-    clause.finish(f"{_GLUE}|verb:arrange|verb:spread|keyword:gap|keyword:first|link:toward|sign:+")
-    if gap is None or min(shape) < 0:
-        raise ask("How far apart should they be?")
-    spacing = {f"spacing_{axis}": gap.number * signs.get(axis, 1) for axis in "xy"}
-    values = {"shape": shape, "origin": origin, **spacing}
-    return [Arrange(target, layouts.Grid, values, anchor, aspect="location")]
+def hang(said: Said, site: Site) -> None:
+    said.accept("hangs")
+    build(surface.Hang, said, site, clearance=said.get("clearance", said["clear"]))
 
 
-def read_snap(clause: Clause) -> Sequence[Wish]:
-    rounds = any(term.key == "round" for term in clause.terms)
-    verb = clause.verb("snap align put move make")
-    if any(term.key in ("apart", "spaced", "between") for term in clause.terms):
-        raise Mismatch  # a grid to form, not one to snap to
-    gridded = clause.has("link:to|link:on|link:with a? keyword:nearest? num? shape:grid")
-    if (
-        not (gridded or clause.has("keyword:nearest"))
-        and not (verb == "snap" and clause.has("field:location|keyword:gap"))
-        and (verb != "snap" or clause.has("axis link:eq|link:to? num") or not clause.has("num"))
-    ):
-        raise Mismatch
-    if clause.has("field:scale") and not clause.has("shape:grid|keyword:gap field:scale"):
-        raise Mismatch  # the actor's size, not the grid's
-    step = clause.one(LENGTH)
-    if step is None and clause.terms and clause.terms[-1].key in ("meter", "metre"):
-        step = replace(clause.terms.pop(), number=100)
-    said = "".join("z" if t.tag == "field" else t.value for t in clause.every("axis|field:height"))
-    target = clause.target()
-    clause.finish(f"{_GLUE}|shape:grid|keyword:nearest|keyword:gap|field:scale|link:off")
-    if step is None or step.number < 0.001:
-        raise ask("What grid size should they snap to?")
-    axes = tuple(axis for axis in "xyz" if axis in (said or "xyz"))
-    values = {"step": step.number, "axes": axes}
-    return [Arrange(target, layouts.Snap, values, rounds=rounds, aspect="location")]
+def next_to(said: Said, site: Site) -> None:
+    build(beside.Beside, said, site, gap=said["clear"])
 
 
-def read_swap(clause: Clause) -> Sequence[Wish]:
-    verb = clause.need("verb:swap|verb:replace")[0]
-    if verb.value == "replace" and verb.key != "switch":
-        raise Mismatch
-    placed = clause.has("field:location")
-    other = _take_anchor(clause, f"link:with {_NAMED}")
-    target = clause.target()
-    clause.finish("field:location|link:around|link:over|keyword:mutual|verb:make")
-    if other:
-        if (
-            not placed
-            and other.names
-            and other.names[0].text.upper().startswith(("SM_", "M_", "MI_", "/"))
-        ):
-            raise Mismatch
-        target = replace(target or Mention(), also=other)
-    return [Arrange(target, layouts.Swap, {}, aspect="location")]
+def push(said: Said, site: Site) -> None:
+    said.accept("closes")
+    way, values = direction(said), dict[str, Any]()
+    if way and way.z and said.has("against", "to"):
+        raise Misread  # "up against" is no direction
+    if "pair" in said:
+        rest = find(site, said["pair"]).without(find(site, said["who"]).actors).actors
+        if len(rest) != 1:
+            raise ask("Which two actors do you mean?", "pair")
+        values["against"] = rest[0].name
+    axis = next((axis for axis in AXES if way and way[axis]), None)
+    build(beside.Push, said, site, gap=said["clear"], axis=axis, **values)
+
+
+def flush(said: Said, site: Site) -> None:
+    said.accept("axis", "sign")
+    build(beside.Flush, said, site)
+
+
+def between(said: Said, site: Site) -> None:
+    if site.level.complete:
+        build(beside.Between, said, site)
+        return
+    ends = [one(site, said[key], key) for key in ("first", "second")]
+    a, b = (known(actor.location, actor, "location") for actor in ends)
+    found, (x, y, z) = apart(targets(site, said["who"]), ends), (a + b) * 0.5
+    if len(found.actors) > 1:
+        raise ask("Only one actor can be halfway between two. Which one?", "who")
+    site.run(layouts.PlaceAt(**found.aim, x=x, y=y, z=z))
+
+
+def stand(said: Said, site: Site) -> None:
+    build(surface.Stand, said, site, at=point(said["at"], on_floor=True))

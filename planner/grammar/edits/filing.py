@@ -1,105 +1,99 @@
-"""Tags, folders and labels."""
+"""Tags, folders and labels, and mending what a check finds."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from planner.grammar.clause import Clause, Mismatch
-from planner.grammar.edits.base import Plain, Wish
-from planner.grammar.readings import ask
-from planner.grammar.targets import Site
-from planner.scene.actors import Actor
-from planner.scene.commands import AddLabelPrefix, AddTag, Command, RemoveTag, Rename, SetFolder
-
-_GLUE = "link:to|link:as|keyword:named|keyword:new"
-
-
-def read_tag(clause: Clause) -> Sequence[Wish]:
-    if any(term.key in ("change", "update", "edit", "modify", "alter") for term in clause.terms):
-        raise Mismatch  # the old tag would have to go
-    verb = clause.verb("add give set put make create delete untag clear")
-    if verb != "untag":
-        clause.need("keyword:tag")
-    tags = clause.every("literal")
-    target = clause.target(receives=True)
-    removes = verb in ("delete", "untag", "clear")
-    clause.finish(f"{_GLUE}|keyword:tag|field:label" + "|link:from|link:off" * removes)
-    # In "tag Crate_01" the name is the actor's.
-    names_actor = (
-        (not verb or removes) and not target and any(re.search(r"_\d+$", tag.text) for tag in tags)
-    )
-    if clause.has("field:label") and clause.terms[0].key != "label":
-        raise Mismatch
-    if not verb and not target and tags and tags[0].definite:
-        raise ask(f'What should I do with the tag "{tags[0].text}"?')
-    if not tags or names_actor:
-        raise ask("Which tag? Put it in quotes if it has several words.")
-    command = RemoveTag if removes else AddTag
-    return [Plain(target, command, {"tag": tag.text}, aspect="tag") for tag in tags]
+from planner.grammar.conditions import PROBLEMS, everything
+from planner.grammar.edits.direct import build
+from planner.grammar.patterns import Phrase
+from planner.grammar.readings import Misread, ask, decline
+from planner.grammar.site import Found, Said, Site
+from planner.grammar.targets import find, ref_of, targets
+from planner.scene import problems
+from planner.scene.commands import AddTag, RemoveTag, Rename, SetFolder, tidying
+from planner.scene.problems import Kind
+from planner.scene.selectors import by_folder
 
 
-def read_folder(clause: Clause) -> Sequence[Wish]:
-    verb = clause.verb("move put file set add drop give make create")
-    said = clause.every("keyword:folder|keyword:outliner")
-    if any(term.key in ("out of", "from") for term in clause.terms):
-        raise Mismatch  # the folder that it leaves
-    folder = clause.one("literal")
-    clause.take("verb:move|verb:put actor:pronoun remark")  # "belongs in X, move it there"
-    if folder is None and (verb in ("move", "put", "file", "drop")):
-        last = (
-            clause.terms[-1] if clause.has("link:to|link:into|link:in|link:under actor") else None
-        )
-        if last and re.fullmatch(r"\w+(/\w+)+", last.text):
-            folder, said = clause.terms.pop(), [last]
-    if not said and not (verb == "file" and folder):
-        raise Mismatch
-    root = folder is None and clause.take("keyword:root")
-    if verb in ("make", "create"):
-        clause.need("verb:move|verb:put|verb:add")
-        clause.every("remark")
-    target = clause.target(receives=True)
-    clause.finish(
-        f"{_GLUE}|link:into|link:under|link:over"
-        + "|link:out" * clause.has("link:out link:into|link:in")
-    )
-    if not folder and not root:
-        raise ask("Which folder? Put it in quotes if it has several words.")
-    path = folder.text.replace("\\", "/").strip("/") if folder else ""
-    return [Plain(target, SetFolder, {"folder_path": path}, aspect="folder")]
+def tag(said: Said, site: Site) -> None:
+    found = targets(site, said["who"])
+    for name in said.each("tag"):
+        site.run(AddTag(**found.aim, tag=name))
 
 
-def read_prefix(clause: Clause) -> Sequence[Wish]:
-    clause.verb("add give set put make rename")
-    said = clause.every("keyword:prefix|keyword:front")
-    prefix = clause.one("literal")
-    if prefix is None and clause.has("field:label"):
-        phrase = clause.take("actor:named beside:+x") or (said and clause.take("actor:named"))
-        prefix, said = (phrase[0], list(phrase)) if phrase else (None, said)
-    if not said:
-        raise Mismatch
-    target = clause.target(receives=True)
-    clause.finish(f"{_GLUE}|field:label|mood:so|keyword:outliner")
-    if not prefix:
-        raise ask("Which prefix?")
-    return [Plain(target, AddLabelPrefix, {"prefix": prefix.text}, aspect="label")]
+def untag(said: Said, site: Site) -> None:
+    found = targets(site, said["who"])
+    if "all" in said and not site.level.complete:
+        raise Misread
+    every = [name for actor in found.actors for name in actor.tags or ()] if "all" in said else []
+    for name in said.each("tag") or dict.fromkeys(every):
+        site.run(RemoveTag(**found.aim, tag=name))
 
 
-@dataclass(frozen=True)
-class Relabel(Plain):
-    def commands(self, actors: list[Actor], site: Site) -> Iterable[Command]:
-        if len(actors) > 1:
-            raise ask("They would all get the same label. Which one should I rename?")
-        return super().commands(actors, site)
+def file(said: Said, site: Site) -> None:
+    folder = "" if "root" in said else said["folder"]
+    for actor in site.level.lookup(by_folder, folder.casefold())[:1] if folder else ():
+        folder = (actor.folder or "").strip("/")[: len(folder)]  # as the level spells it
+    if site.level.labelled(folder) and not said.has("folder", "outliner", "file"):
+        raise Misread
+    site.run(SetFolder(**targets(site, said["who"]).aim, folder_path=folder))
 
 
-def read_rename(clause: Clause) -> Sequence[Wish]:
-    if clause.verb("rename set") == "rename":
-        label = clause.one("literal")
+def rename(said: Said, site: Site) -> None:
+    found, label = targets(site, said["who"]), said["label"]
+    if len(found.actors) > 1:
+        choice = f"rename them {label}_01 and so on"
+        raise ask(f"That would give {len(found.actors)} actors one label. Number them?", "", choice)
+    site.run(Rename(**found.aim, label=label))
+
+
+def suffix(said: Said, site: Site) -> None:
+    for actor in targets(site, said["who"]).actors:
+        label = actor.title.removesuffix(said["suffix"]) + said["suffix"]
+        site.run(Rename(actor_names=(actor.name,), label=label))
+
+
+def number(said: Said, site: Site) -> None:
+    said.accept("series", "last")
+    labels = (said["first"], *said.each("next"))
+    prefix, *others = {label.rstrip("0123456789") for label in labels}
+    digits = labels[0][len(prefix) :]
+    if others:
+        raise Misread
+    prefix += "_" * (not digits and not re.search(r"[\W_]$", prefix))
+    numbers = {"start": int(digits or 1), "digits": len(digits) or 2}
+    build(tidying.RenameNumbered, said, site, prefix=prefix, **numbers)
+
+
+def replace_text(said: Said, site: Site) -> None:
+    if ref_of(said["who"]) == "all":
+        raise Misread  # in "all labels", that is no pronoun
+    is_all = "everywhere" in said or said.has("all", "every", "any") or not site.scene.selection
+    found = everything(site.level) if is_all and "who" not in said else targets(site, said["who"])
+    build(tidying.ReplaceInLabels, said, site, **found.aim, replacement=said.get("replacement", ""))
+
+
+def fix(said: Said, site: Site) -> None:
+    who, is_about = said["who"], site.subject or site.topic or site.scene.selection
+    if not site.level.complete:
+        raise ask("What should change, and on which actor? I can see only the selection.")
+    if "spare" in said and who and not any("name" in group for group in who.each("group")):
+        raise Misread
+    if "spare" in said and (kind := who or site.topic) and "stranger" not in kind:
+        groups = (("group+", group.having(every=True, count=None)) for group in kind.each("group"))
+        site.topic, found = None, find(site, Phrase(tuple(groups)))
+    elif "everything" in said or (who is None and not is_about):
+        found = everything(site.level)
     else:
-        clause.need("field:label")
-        label = clause.need("link:to actor:named|actor:unknown")[1]
-    target = clause.target(receives=True)
-    clause.finish(f"{_GLUE}|field:label")
-    if not label:
-        raise ask("What should it be called? Put the label in quotes if it has several words.")
-    return [Relabel(target, Rename, {"label": label.text}, aspect="label")]
+        found = targets(site, who)
+    kinds = [Kind(PROBLEMS.get(said["problem"], said["problem"]))] if "problem" in said else []
+    kinds = kinds or problems_of(found) or site.problems
+    if not kinds and "everything" not in said:
+        raise Misread if ref_of(who) else ask("What is wrong with it? Say what to change.")
+    if "spare" in said and not problems.find(site.level, found.actors, kinds):
+        raise decline("I see no exact duplicate there. Which actor do you mean?")
+    site.run(tidying.Fix.model_validate(found.aim | ({"problems": kinds} if kinds else {})))
+
+
+def problems_of(found: Found) -> list[Kind]:
+    parts = found.selector.parts() if found.selector else ()
+    return [part.problem for part in parts if part.problem]

@@ -13,8 +13,7 @@ class _View(Targeted):
         return Effects()
 
     def apply(self, level: Level) -> None:
-        for name in self.names() if level.complete else ():
-            level.require(name)
+        level.resolve(self.names() if level.complete else ())
 
 
 class Select(_View):

@@ -18,7 +18,7 @@ from planner.wire.shapes import Wire
 from sessions_app import callers
 from sessions_app.chats import service as chats
 from sessions_app.chats.models import Chat
-from sessions_app.gate import proposals, start
+from sessions_app.gate import proposals, start, typed
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.wire import SessionAnswer, StartRequest, brief_task
 from sessions_app.levels import access, store
@@ -52,7 +52,7 @@ def ask(request: HttpRequest) -> Chat:
             if "fix" in request.POST:
                 answer = _fix(request, task, chat)
             else:
-                answer = start.start(task, choice, by=user, cancelled=cancelled, on_step=on_step)
+                answer = typed.start(task, choice, by=user, cancelled=cancelled, on_step=on_step)
         except Exception:
             if is_first:
                 chats.erase(chat)

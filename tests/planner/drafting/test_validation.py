@@ -40,7 +40,7 @@ def test_a_model_deletes_no_more_than_the_rules_understood():
 
 
 def test_a_model_may_not_edit_when_no_change_is_wanted():
-    request = intent("is it too low?", reading=NoEdit("I cannot tell.", open_question=True))
+    request = intent("is it too low?", reading=NoEdit("It is on the floor.", sure=True))
     with pytest.raises(Invalid, match="asks for no change"):
         validate_draft([action("modifyActor", deltaLocation=UP)], request)
 

@@ -78,7 +78,7 @@ def test_a_deletion_can_be_undone(designer):
     [
         ("how many crates are there", "4 actors: Crate_01"),
         ("list the barrels", "3 actors: Barrel_01"),
-        ("what is in the level", "The level has 32 actors"),
+        ("what is in the level", "32 actors: Floor"),
         ("where is the statue", "(0, -1200, 100)"),
     ],
 )

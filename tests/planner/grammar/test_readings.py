@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -6,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from planner.grammar import Edit, NoEdit, NotUnderstood, Question, lexicon, understand
-from planner.grammar.spelling import repair
+from planner.grammar import Edit, NoEdit, NotUnderstood, Question, understand
+from planner.grammar.spelling import known_words, repair
 from planner.scene.commands import COMMANDS
 from planner.scene.context import Context
 from planner.scene.scene import Scene
@@ -64,7 +63,7 @@ def test_many_cubes_are_one_action():
         ("move it up", Question, "by how much?"),
         ("drop it", Question, "Move it down by how much?"),
         ("flip it upside down", Question, '"roll" or "pitch"'),
-        ("Tune lighting for open-world survival mood", NotUnderstood, "time of day or weather"),
+        ("Tune lighting for open-world survival mood", Question, "time of day or weather"),
         ("fold the bench into the wall", NotUnderstood, '"fold the bench into the wall"'),
         ("prepare the scene for review", NotUnderstood, "prepare"),
         ("move it up 50 and bake it", NotUnderstood, 'I understood "move it up 50"'),
@@ -82,8 +81,9 @@ def test_without_an_edit_the_reply_says_why(prompt, kind, words):
     assert words in reading.reply
 
 
-def test_an_open_question_may_go_to_a_model_but_only_for_words():
-    assert understand("what happens if I delete this?", plugin_scene("Bench")).open_question
+def test_an_open_question_is_left_to_a_model():
+    reading = understand("what happens if I delete this?", plugin_scene("Bench"))
+    assert (reading.held_as, reading.sure) == ("a question", False)
 
 
 def test_a_selection_that_the_plugin_may_have_resent_is_not_trusted():
@@ -92,7 +92,7 @@ def test_a_selection_that_the_plugin_may_have_resent_is_not_trusted():
     designer.selection = ()
     designer.says("move Table up 10")
     designer.selection = ("Bench",)
-    assert designer.says("rotate it 90") == Question("Do you mean Table, or Bench?")
+    assert designer.says("rotate it 90").reply == "Do you mean Table, or Bench?"
 
 
 def test_a_plain_request_does_not_load_the_chat():
@@ -120,9 +120,10 @@ def test_lighting_for_the_hour_is_advice_until_the_lights_are_known():
     assert (reading.commands[0].intensity, reading.suggestion) == (3, True)
 
 
-def test_no_phrase_has_two_meanings():
-    counts = Counter(phrase for phrase, _ in set(lexicon.entries()))
-    assert [phrase for phrase, count in counts.items() if count > 1] == []
+def test_two_effects_are_a_question_that_lists_them():
+    reading = understand("z 150", plugin_scene("Statue"))
+    assert isinstance(reading, Question)
+    assert reading.reply.count("- Move Statue") == 2
 
 
 @pytest.mark.parametrize("word", ["movie", "stale", "remote", "deplete", "dower", "night"])
@@ -131,7 +132,7 @@ def test_a_real_word_is_never_taken_for_a_typo(word):
 
 
 PIECES = st.one_of(
-    st.sampled_from(sorted(" ".join(phrase) for phrase in lexicon.PHRASES)),
+    st.sampled_from(sorted(known_words())),
     st.sampled_from(["50", "0", "2x", "1,5", "1/0", "9" * 30, "0,0,9", "Crate_01", "M_Gold", "it"]),
     st.sampled_from(["move", "up", "to", "by", "and", ",", "x", "tag", "scale", "the", "copy"]),
     st.text(max_size=6),

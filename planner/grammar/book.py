@@ -1,0 +1,130 @@
+"""The forms and the rules, compiled from their files."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
+
+from planner.grammar import amounts, slots, vocabulary
+from planner.grammar.patterns import (
+    AnyOrder,
+    Either,
+    Given,
+    Node,
+    Phrase,
+    Rule,
+    Series,
+    Slot,
+    Words,
+    compiled,
+    constant,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """One kind of sentence. docs/grammar.md explains the keys."""
+
+    name: str
+    heads: str
+    parts: list[str] = field(default_factory=list)
+    tail: str = ""
+    role: str = "edit"
+    command: str = ""
+    do: str = ""
+    changes: str = ""
+    sets: bool = False
+    needs: list[str] = field(default_factory=list)
+    requires: list[str] = field(default_factory=list)
+    verbless: str = ""
+    ask: Mapping[str, str] = field(default_factory=dict)
+    likely: Mapping[str, list[str]] = field(default_factory=dict)
+    answers: str = ""
+    examples: list[str] = field(default_factory=list)
+
+    @cached_property
+    def _parts(self) -> list[Node]:
+        return [AnyOrder([compiled(part, rules()) for part in self.parts])] if self.parts else []
+
+    @cached_property
+    def pattern(self) -> Node:
+        name = Given((("form", self.name),))
+        return Series(
+            [compiled(self.heads, rules()), *self._parts, compiled(self.tail, rules()), name]
+        )
+
+    @cached_property
+    def amendment(self) -> Node:
+        """Words that answer a question about such a sentence, or correct it."""
+        heads = " | ".join(filter(None, (self.answers, "[to | on | for] {who:actors} [one]", "~")))
+        pattern = Series([compiled(heads, rules()), *self._parts])
+        return Rule(lambda: pattern)
+
+    def missing(self, said: Phrase) -> str:
+        """The first slot that it needs and lacks."""
+        return _lacking(self.needs, said.keys())
+
+    def admits(self, said: Phrase) -> bool:
+        keys = said.keys()
+        if _lacking([*self.requires, said.get("needs", "form").replace("/", "|")], keys):
+            return False
+        if "bare" not in keys:
+            return True
+        is_clear = not self.verbless or not _lacking([self.verbless], keys)
+        return is_clear and (not self.missing(said) or ("vague" in keys and len(keys) > 2))
+
+
+def _lacking(needs: list[str], keys: set[str]) -> str:
+    return next((n.partition("|")[0] for n in needs if keys.isdisjoint(n.split("|"))), "")
+
+
+def _phrases(phrases: Iterator[str] | list[str]) -> Node:
+    nodes = ([Words([word]) for word in phrase.split()] for phrase in phrases)
+    return Either([words[0] if len(words) == 1 else Series(words) for words in nodes])
+
+
+def _meanings(table: Mapping[str, str]) -> Node:
+    return Either(
+        [
+            Series([_phrases(vocabulary.entries(text)), Given((("", constant(key)),))])
+            for key, text in table.items()
+        ]
+    )
+
+
+def _list(name: str) -> Node:
+    return _phrases(sorted(vocabulary.listed(name)))
+
+
+@cache
+def rules() -> dict[str, Node]:
+    """Whatever a pattern can name: lists, meanings, rules, and the slots that code reads."""
+    found: dict[str, Node] = {}
+    readers = {**amounts.READERS, **slots.READERS}
+    sources: tuple[tuple[str, Callable[[], Node]], ...] = (
+        *((name, partial(_list, name)) for name in vocabulary.table("lists")),
+        *((name, partial(_meanings, each)) for name, each in vocabulary.table("meanings").items()),
+        *((n, partial(compiled, p, found)) for n, p in vocabulary.folder("forms")["rules"].items()),
+        *((name, partial(readers.__getitem__, name)) for name in readers),
+    )
+    for name, read in sources:
+        if name in found:
+            raise ValueError(f"two rules are called {name}")
+        found[name] = Rule(read)
+    return found
+
+
+@cache
+def forms() -> dict[str, Form]:
+    return {name: Form(name, **keys) for name, keys in vocabulary.folder("forms")["forms"].items()}
+
+
+@cache
+def sentences() -> Node:
+    """Any form. Its name is in the slot "form"."""
+    named = [form.pattern for form in forms().values()]
+    return Rule(lambda: Either(named))
+
+
+@cache
+def slot_of(kind: str) -> Node:
+    return Slot("value", rules()[kind])

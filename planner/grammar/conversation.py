@@ -1,0 +1,415 @@
+"""Settles corrections, answers and follow-ups, so that only whole edits are left to carry out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from planner.grammar.asides import topic_of
+from planner.grammar.book import Form, forms
+from planner.grammar.memory import Memory
+from planner.grammar.parsing import Clause
+from planner.grammar.patterns import Phrase
+from planner.grammar.readings import Misread, Stop, ask, decline
+from planner.grammar.site import Chat
+from planner.grammar.slots import Message
+from planner.grammar.targets import IT, ref_of
+from planner.scene.scene import Turn
+
+_MOST_REPEATS = 20
+# A new value for one slot also takes the place of these.
+_OUTDATES = {
+    "way": ("axis", "sign"),
+    "axis": ("way", "sign", "angle"),
+    "amount": ("vague", "degrees", "triple", "around"),
+    "triple": ("amount",),
+    "spin": ("lean", "sign"),
+    "at": ("here", "anchor", "side"),
+    "material": ("old",),
+    "radius": ("diameter",),
+}
+_AMOUNTS = {"move": ("", "cm"), "turn": ("", "deg"), "copy": ("", "cm")}
+_UNPLACED = frozenset({"form", "who", "count", "another"})
+_OPPOSITE = {"+": "-", "-": "+"}
+
+
+@dataclass(frozen=True)
+class Order:
+    said: Phrase
+    words: tuple[str, ...]
+    negated: bool = False
+    topic: tuple[Phrase | None, str, str] = (None, "", "")
+    """Whom the asides before it told of, which value, and which problem."""
+    clause: Clause | None = None
+    after_aside: str = ""
+    """Whether asides before it spoke of "it", or only of "other" things."""
+
+    @property
+    def form(self) -> Form:
+        return forms()[self.said["form"]]
+
+    def having(self, **values: object) -> "Order":
+        return replace(self, said=self.said.having(**values))
+
+    def kept(self) -> Phrase:
+        return self.said.having(words=self.words, negated=self.negated or None)
+
+    @classmethod
+    def of(cls, kept: Phrase) -> "Order":
+        return cls(kept.having(words=None, negated=None), kept.get("words", ()), "negated" in kept)
+
+
+@dataclass
+class Script:
+    """What a request comes to."""
+
+    orders: list[Order] = field(default_factory=list)
+    undoes: Turn | None = None
+    withdraws: Turn | None = None
+
+
+def pending(chat: Chat) -> tuple[Form | None, str]:
+    """The form that the next words may answer or correct, and the slot that was asked for."""
+    memory = chat.memory if chat.memory.asked else Memory.of(chat.edit)
+    edits = [said for said in memory.clauses if forms()[said["form"]].role == "edit"]
+    if not edits:
+        return None, ""
+    return forms()[(memory.clauses[memory.at] if memory.asked else edits[-1])["form"]], memory.asked
+
+
+def _amended(order: Order, said: Phrase, words: Sequence[str]) -> Order:
+    if "also+" in order.said and "who" not in said:
+        raise Misread  # which of its legs is not clear
+    gone = {key for given, _ in said.slots for key in (given, *_OUTDATES.get(given, ()))}
+    kept = tuple(slot for slot in order.said.slots if slot[0] not in gone)
+    return replace(order, said=Phrase(kept + said.slots), words=(*order.words, *words))
+
+
+class _Settler:
+    def __init__(self, text: Message, chat: Chat) -> None:
+        self.text, self.chat, self.script = text, chat, Script()
+        self.orders = self.script.orders
+        self.complains = False
+
+    def settle(self, clauses: Sequence[Clause]) -> Script:
+        asides: list[Clause] = []
+        for clause in clauses:
+            words = tuple(self.text.words[clause.start : clause.end])
+            if clause.form is None:
+                asides.append(clause)
+                last = self.orders[-1] if self.orders else None
+                if last and last.form.name == "copy" and last.said.keys() <= _UNPLACED:
+                    raise ask("Where should the copy go? Give a distance and a direction.")
+                self.complains |= "too" in words or "overshot" in words
+                continue
+            said = clause.said.having(form=clause.form.name)
+            order = Order(
+                said, words, clause.kind == "negated", topic_of(self.text, asides), clause
+            )
+            if asides:
+                told = self.text.words[asides[0].start : asides[-1].end]
+                order = replace(
+                    order, after_aside="it" if {"it", "this", "that"} & {*told} else "other"
+                )
+            asides = []
+            if (
+                "bare" in said
+                and "(" in self.text.source[self.text.tokens[clause.start].start - 1 :][:1]
+            ):
+                raise ask("Is that a place, an offset or a scale? Say what to do with it.")
+            if clause.kind == "likewise":
+                self.orders.append(_amended(self._last(), clause.said, words))
+            elif clause.kind == "amends":
+                self._amend(clause, words)
+            elif clause.form.role == "follow":
+                getattr(self, f"_{clause.form.name}")(order)
+            else:
+                self._add(order, corrects=clause.corrects)
+        return self.script
+
+    def _edits(self) -> list[Order]:
+        return [order for order in self.orders if order.form.role == "edit" and not order.negated]
+
+    def _earlier(self) -> list[Order]:
+        """The edits of this request so far, or else those of the chat's last edit."""
+        if edits := self._edits():
+            return edits
+        if self.chat.edit is None:
+            raise ask("There is no earlier edit in this chat. What should I change?")
+        orders = [Order.of(said) for said in Memory.of(self.chat.edit).clauses]
+        if not (edits := [o for o in orders if o.form.role == "edit" and not o.negated]):
+            raise ask("I did not plan the last edit from words. Please say it in full.")
+        return edits
+
+    def _last(self) -> Order:
+        return self._earlier()[-1]
+
+    def _take_back(self, replacement: Order) -> None:
+        """Makes way for a corrected edit: in this request, or else in the chat."""
+        if edits := self._edits():
+            self.orders.remove(edits[-1])
+            return
+        turn, (*others, last) = self.chat.edit, self._earlier()
+        assert turn is not None
+        overwrites = (
+            last.form.sets or "to" in last.said or "triple" in last.said
+        ) and last.form.changes not in ("tags", "new")
+        if turn.waiting:
+            self.script.withdraws = turn
+        elif overwrites and replacement.said["who"] == last.said["who"]:
+            return
+        elif turn.outcome != "not applied":
+            self.script.undoes = turn
+        self.orders += others
+
+    def _amend(self, clause: Clause, words: Sequence[str]) -> None:
+        memory = self.chat.memory if not self._edits() else Memory()
+        if memory.asked:
+            answered = {memory.asked, *(_OUTDATES.get(memory.asked, ()))} & clause.said.keys()
+            orders = [Order.of(said) for said in memory.clauses]
+            needed = orders[memory.at].form.missing(orders[memory.at].said)
+            said = clause.said
+            if not clause.corrects and said.keys() - {memory.asked} & orders[
+                memory.at
+            ].said.keys() & {"amount"}:
+                raise Misread  # "the Crate_02 one" gives no new amount
+            if memory.asked not in ("who", *said.keys()) and said.keys() == {"who"}:
+                said, answered = Phrase.of(**{memory.asked: said["who"]}), {memory.asked}
+                if (
+                    not isinstance(orders[memory.at].said[memory.asked], Phrase | None)
+                    or memory.asked not in _ACTORS
+                ):
+                    raise Misread
+            orders[memory.at] = _amended(orders[memory.at], said, words)
+            if not (
+                answered
+                or clause.corrects
+                or needed != orders[memory.at].form.missing(orders[memory.at].said)
+                or memory.asked not in orders[memory.at].form.ask
+            ):
+                raise Misread
+            self.orders += orders
+            return
+        last = self._last()
+        if (
+            "who" in clause.said
+            and ref_of(clause.said["who"]) == "it"
+            and len(clause.said.slots) > 1
+        ):
+            clause = replace(clause, said=clause.said.having(who=None))
+        corrected = _amended(last, clause.said, words)
+        self._take_back(corrected)
+        self.orders.append(corrected)
+
+    def _add(self, order: Order, *, corrects: bool) -> None:
+        edits, words = self._edits(), self.text.words
+        assert order.clause is not None
+        instead = "instead" in order.words[-1:] or (
+            words[order.clause.end] == "instead" != words[order.clause.end + 1]
+        )
+        if order.form.role == "edit" and not order.negated:
+            self._check_ellipsis(order)
+            if edits and corrects:
+                order = self._replacing(edits[-1], order)
+            elif not edits and (corrects or instead) and self.chat.edit:
+                order = self._replacing_in_chat(order, instead or "meant" in words)
+        self.orders.append(order)
+
+    def _check_ellipsis(self, order: Order) -> None:
+        """A clause with no verb may only go on with the one before."""
+        before, is_bare = self.orders[-1] if self.orders else None, "bare" in order.said
+        if before and before.negated and order.clause:
+            goes_on = is_bare and before.said.keys() & {"amount", "at"}
+            if goes_on or self.text.words[order.clause.start - 1] == "and":
+                raise ask('Does the "not" cover all of that? Please say only what should change.')
+        if not is_bare or "who" in order.said:
+            return
+        sideways = order.form.name == "move" and not {"left", "right"}.isdisjoint(order.words)
+        if before and before.form.name == "turn" and sideways and len(order.words) == 2:
+            raise ask("Is the second part a turn or a move? Give it a verb or a unit.")
+        if (
+            before
+            and before.form.changes == "new"
+            and order.form.name in ("move", "value", "place")
+        ):
+            raise Misread
+        if (
+            before
+            and order.said["field"] in ("x", "y", "z")
+            and "scale" in (before.said["field"], before.form.changes)
+        ):
+            raise ask("Is that the scale on that axis, or the position?")
+        if (
+            not before
+            and self.complains
+            and order.form.name == "move"
+            and self.chat.edit
+            and order.said["way"] == self._last().said["way"]
+            and "instead" not in self.text.words
+        ):
+            raise ask("Do you mean that instead of the last move? If so, say instead.")
+
+    def _replacing(self, old: Order, new: Order) -> Order:
+        if "also+" in old.said and "bare" in new.said:
+            raise Misread
+        start = new.clause.start if new.clause else 0
+        is_firm = not {"no", "scratch", "strike", "nope"}.isdisjoint(
+            self.text.words[max(start - 4, 0) : start]
+        )
+        if old.form.changes != new.form.changes and not is_firm:
+            raise ask("Is that instead of the first edit, or as well? Please say it once more.")
+        self.orders.remove(old)
+        return (
+            new.having(who=old.said["who"])
+            if ref_of(new.said["who"]) in (None, "it", "them")
+            else new
+        )
+
+    def _replacing_in_chat(self, order: Order, is_firm: bool) -> Order:
+        turn = self.chat.edit
+        if turn is None or not Memory.of(turn).clauses or not (turn.waiting or is_firm):
+            return order
+        last = self._last()
+        if ref_of(order.said["who"]) in (None, "it", "them"):
+            order = order.having(who=last.said["who"])
+        if order.said["field"] in ("x", "y", "z") and Memory.of(turn).field.startswith("scale"):
+            self.script.withdraws = turn if turn.waiting else None
+            self.orders += self._earlier() if turn.waiting else []
+            return order.having(field=f"scale_{order.said['field']}")
+        if turn.waiting or "meant" in self.text.words or order.form.changes == last.form.changes:
+            self._take_back(order)
+        elif order.said["who"] == last.said["who"]:
+            raise ask("Should I take the last edit back first? If so, say undo, and then ask.")
+        return order
+
+    def _follow(self, order: Order, edits: Sequence[Order], **values: object) -> None:
+        """Adds earlier edits again, for the actors that are spoken of now."""
+        who = order.said["who"]
+        if who is None and self.orders and self.orders[-1].form.role == "focus":
+            who = IT
+        if who is None and not self._edits() and self.chat.edit:
+            selected = {actor.name for actor in self.text.scene.selection}
+            if "same" in order.said or (selected and selected != set(self.chat.edit.selection)):
+                who = Phrase.of(**{"group+": Phrase.of(ref="selection")})
+        if who is not None and len({edit.said["who"] for edit in edits} - {None}) > 1:
+            raise ask("That was several edits to different actors. Which one should I repeat?")
+        if who is not None and any(
+            "who" not in edit.said and edit.form.changes == "new" for edit in edits
+        ):
+            raise Misread
+        for n, edit in enumerate(edits):
+            aimed = edit.having(**values, **({} if who is None else {"who": None if n else who}))
+            self.orders.append(replace(aimed, topic=order.topic if not n else (None, "", "")))
+
+    def _again(self, order: Order) -> None:
+        said, edits = order.said, self._earlier()
+        if (
+            "several" in said
+            and not self._edits()
+            and sum(bool(t.actions) for t in self.chat.turns()) > 1
+        ):
+            raise ask("I repeat only the last request. Say the edits in one, or say: same for it.")
+        if "axis" in said and [edit.form.name for edit in edits] != ["move"]:
+            raise Misread
+        if (count := said.get("count", 1)) > _MOST_REPEATS:
+            raise decline(f"I repeat an edit at most {_MOST_REPEATS} times.")
+        along = {"axis": said["axis"], "sign": said["sign"], "way": None} if "axis" in said else {}
+        for _ in range(count):
+            self._follow(order, edits, **along)
+
+    def _with_amount(self, order: Order) -> Order:
+        last, amount = self._last(), order.said["amount"]
+        if (
+            last.form.name not in ("move", "turn", "resize", "value", "level")
+            or "to" in last.said
+            or "also+" in last.said
+            or "offset" in last.said
+        ):
+            raise Misread
+        if amount is None:
+            return last.having(amount=None, around=None, bare=None)
+        if last.form.name not in _AMOUNTS:
+            if amount["unit"] != last.said.get("amount", amount)["unit"] and not amount["unit"]:
+                raise Misread
+            return last.having(amount=amount)
+        if amount["unit"] not in _AMOUNTS[last.form.name] or amount["signed"]:
+            raise Misread
+        if not amount["unit"] and amount["value"] < 5 and not self._edits():
+            raise ask("Is that a number of times, or an amount? Give a unit.")
+        return last.having(amount=amount["value"] * (-1 if last.said.get("amount", 1) < 0 else 1))
+
+    def _more(self, order: Order) -> None:
+        self._follow(order, [self._with_amount(order)])
+
+    def _back(self, order: Order) -> None:
+        is_plain = "eases" not in order.said and not self.complains
+        if not self._edits() and (self.chat.edit is None or (is_plain and "move" in order.words)):
+            raise Misread
+        if (self._last().form.name == "turn") != (
+            not {"turn", "rotate"}.isdisjoint(order.words)
+        ) and not self.complains:
+            raise Misread
+        self._follow(order, [_reversed(self._with_amount(order))])
+
+    def _other_way(self, order: Order) -> None:
+        opposite = _reversed(self._last())
+        self._take_back(opposite)
+        self.orders.append(opposite)
+
+    def _undo(self, order: Order) -> None:
+        turn, said = self.chat.edit, order.said
+        if self.orders:
+            raise Misread
+        if turn is None:
+            raise decline("There is nothing to undo in this chat.", sure=True)
+        memory = Memory.of(turn)
+        kinds = {forms()[clause["form"]].changes for clause in memory.clauses}
+        if "several" in said or ("what" in said and kinds != {said["what"]["changes"]}):
+            raise ask('I take back one request at a time, the last first. Say "undo" for that.')
+        if turn.waiting:
+            self.script.withdraws = turn
+        elif ("redo" in said) != ((turn.is_undo or memory.undid) and not turn.is_redo):
+            raise decline("There is nothing to redo." if "redo" in said else _UNDONE, sure=True)
+        elif turn.outcome == "not applied":
+            raise decline("That edit was never applied, so there is nothing to undo.", sure=True)
+        else:
+            self.script.undoes = turn
+
+
+_UNDONE = 'The last edit was itself an undo. Say "redo" to bring the edit back.'
+_ACTORS = frozenset(
+    {
+        "anchor",
+        "on",
+        "of",
+        "above",
+        "against",
+        "to",
+        "first",
+        "second",
+        "parent",
+        "toward",
+        "around",
+        "also",
+        "pivot",
+        "other",
+        "pair",
+        "across",
+    }
+)
+
+
+def _reversed(order: Order) -> Order:
+    said = order.said
+    if (
+        order.form.name not in ("move", "turn") or "also+" in said or "offset" in said
+    ) and "sign" not in said:
+        raise Misread
+    if "way" in said:
+        return order.having(way=_OPPOSITE[said["way"][0]] + said["way"][1], axis=None, sign=None)
+    for key in ("spin", "lean", "sign", "amount"):
+        if key in said:
+            return order.having(**{key: -said[key]})
+    raise Stop(ask("By how much?").reading)
+
+
+def settle(text: Message, clauses: Sequence[Clause], chat: Chat) -> Script:
+    return _Settler(text, chat).settle(clauses)

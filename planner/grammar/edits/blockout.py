@@ -1,0 +1,103 @@
+"""Walls, rooms, corridors, stairs, ramps and platforms."""
+
+from typing import Any
+
+from planner.grammar.edits.direct import build
+from planner.grammar.edits.population import COMPASS, yaw_of
+from planner.grammar.edits.sizes import dimensions
+from planner.grammar.edits.transforms import direction
+from planner.grammar.readings import Misread, ask
+from planner.grammar.site import Said, Site, coordinates, point
+from planner.scene.commands import blockout
+from planner.scene.vectors import Point
+
+_EXAMPLE = "Say, for example, 6 m by 4 m."
+
+
+def _sizes(said: Said, **parameters: str) -> dict[str, Any]:
+    """`parameters` names the one for each extent. An extent that has none cannot be meant."""
+    sizes = dimensions(said)
+    if sizes.keys() - parameters.keys():
+        raise Misread
+    return {parameters[extent]: size for extent, size in sizes.items()}
+
+
+def _footprint(said: Said, **more: str) -> dict[str, Any]:
+    sizes = _sizes(said, length="size_x", depth="size_x", width="size_y", height="height", **more)
+    if "across" in said:
+        sizes |= {"size_x": said["across"], "size_y": said["across"]}
+    for axis, size in coordinates(said["sides"]).items() if "sides" in said else ():
+        sizes["height" if axis == "z" else f"size_{axis}"] = size
+    if not {"size_x", "size_y"} <= sizes.keys() | said.phrase.keys():
+        raise ask(f"How large? {_EXAMPLE}", "sides")
+    if min(sizes.get("size_x", 100), sizes.get("size_y", 100)) < 20:
+        raise ask(f"Is that in metres? {_EXAMPLE}", "sides")
+    return sizes
+
+
+def _openings(said: Said, *, sided: bool) -> list[dict[str, Any]]:
+    found = []
+    for opening in said.each("openings"):
+        sizes = {k if k == "height" else "width": v for k, v in dimensions(opening).items()}
+        if "sides" in opening:
+            sizes |= {"width": opening["sides"]["x"], "height": opening["sides"]["y"]}
+        sides = [each["side"] for each in opening.each("sides_of")]
+        if sided and not sides:
+            choices = (f"a {opening['kind']} in the {side} wall" for side in COMPASS)
+            raise ask(f"Which wall has the {opening['kind']}?", "openings+", *choices)
+        if sides and not sided:
+            raise Misread
+        found += [{"kind": opening["kind"], "side": side, **sizes} for side in sides or [None]]
+    return found
+
+
+def _ends(said: Said) -> dict[str, Point]:
+    start, end, *more = map(point, said.each("points"))
+    if more:
+        raise Misread
+    return {"start": start, "end": end}
+
+
+def wall(said: Said, site: Site) -> None:
+    sizes = _sizes(said, height="height", **dict.fromkeys(("thickness", "width"), "thickness"))
+    points = tuple(map(point, said.each("points")))
+    build(blockout.Wall, said, site, points=points, openings=_openings(said, sided=False), **sizes)
+
+
+def room(said: Said, site: Site) -> None:
+    sizes = _footprint(said, thickness="thickness")
+    if "wall_height" in said:
+        sizes["height" if said["wall_height"] > 100 else "thickness"] = said["wall_height"]
+    build(blockout.Room, said, site, openings=_openings(said, sided=True), **sizes)
+
+
+def corridor(said: Said, site: Site) -> None:
+    sizes = _sizes(said, width="width", height="height", thickness="thickness")
+    build(blockout.Corridor, said, site, **_ends(said), **sizes)
+
+
+def ramp(said: Said, site: Site) -> None:
+    build(blockout.Ramp, said, site, **_ends(said), **_sizes(said, width="width"))
+
+
+def platform(said: Said, site: Site) -> None:
+    sizes = _footprint(said, thickness="height")
+    if "height" not in sizes:
+        raise ask("How high? Say, for example, 1 m high.", "dimension+")
+    build(blockout.Platform, said, site, **sizes)
+
+
+def stairs(said: Said, site: Site) -> None:
+    sizes = _sizes(said, height="height", width="width", depth="depth")
+    if sizes.get("height", 100) < 50 and "steps" in said:  # too low for all of them together
+        sizes["rise"] = sizes.pop("height")
+    each = {"height": "rise", "length": "depth"}
+    sizes |= {each.get(extent, extent): size for extent, size in dimensions(said, "each").items()}
+    heading = yaw_of(direction(said))
+    if "to" in said and "side" not in said:
+        raise ask("On which side?", "side", *(f"on its {side} side" for side in COMPASS))
+    if "to" not in said and heading is None:
+        raise ask("Which way should they climb?", "way", *COMPASS)
+    if not {"to", "steps", "height"} & (said.phrase.keys() | sizes.keys()):
+        raise ask("How many steps?", "steps", "10 steps")
+    build(blockout.Stairs, said, site, heading=heading, **sizes)

@@ -1,0 +1,286 @@
+"""New actors: one, copies, rows, rings, grids and scatters."""
+
+import math
+from typing import Any
+
+from planner.grammar import conditions, names
+from planner.grammar.edits.arranging import radius_of
+from planner.grammar.edits.direct import build
+from planner.grammar.edits.sizes import dimensions
+from planner.grammar.edits.transforms import angles, direction, offset, unit
+from planner.grammar.patterns import Phrase
+from planner.grammar.readings import Misread, ask, decline
+from planner.grammar.site import Said, Site, coordinates, point, vector
+from planner.grammar.targets import find, one, targets
+from planner.scene.commands import Duplicate, SetLight, SpawnActor, generate, scatter
+from planner.scene.commands.blockout import CUBE
+from planner.scene.commands.internal import CopyTo, SpawnRow
+from planner.scene.commands.things import Making
+from planner.scene.vectors import ONE, ZERO, Rot, Vec, heading
+
+COMPASS = ("north", "east", "south", "west")
+_OVERHEAD = 200.0
+_MOST_COPIES = 20
+
+
+def yaw_of(way: Vec | None) -> float | None:
+    if way and way.z:
+        raise Misread
+    return math.degrees(math.atan2(way.y, way.x)) if way else None
+
+
+def _thing(said: Said, site: Site) -> dict[str, Any]:
+    """What to make, as the parameters of a generator."""
+    kind, assets = said["thing"], site.level.assets
+    if "light" in kind:
+        raise ask("Which kind of light?", "thing", "point light", "spot light", "rect light")
+    if "like" in kind:
+        return {"like": one(site, kind["like"], "thing").name}
+    if "class" in kind:
+        return {"actor_class": kind["class"]}
+    if "solid" in kind:
+        return {"mesh_path": f"/Engine/BasicShapes/{kind['solid']}.{kind['solid']}"}
+    wanted = kind["asset"]
+    classes = names.assets_like(wanted, tuple(n for n in assets.actor_classes if n.endswith("_C")))
+    if len(classes) == 1 and not names.assets_like(wanted, assets.mesh_paths, in_full=True):
+        return {"actor_class": classes[0]}
+    if wanted.endswith("_C") or wanted.rpartition("/")[2].startswith("BP_"):
+        return {"actor_class": wanted}
+    return {"mesh_path": conditions.asset(site, wanted, "mesh", "thing")}
+
+
+def _scale(said: Said) -> Vec | None:
+    return ONE * said["size"] if "size" in said else said["scale"] and vector(said["scale"])
+
+
+def _make(kind: type[Making], said: Said, site: Site, **given: Any) -> None:
+    said.accept("grounded")
+    if "yaw" in kind.model_fields and angles(said.phrase).keys() == {"yaw"}:
+        given["yaw"] = angles(said)["yaw"]
+    values = {**_thing(said, site), "scale": _scale(said)}
+    if said.has("box", "block") and len(given.keys() & {"size_x", "size_y", "height"}) == 3:
+        values["mesh_path"] = CUBE  # and no crate
+    build(kind, said, site, **values, **given)
+    if site.subject and ("colour" in said or "intensity" in said):
+        site.run(SetLight(**site.subject.aim, color=said["colour"], intensity=said["intensity"]))
+
+
+def spawn(said: Said, site: Site) -> None:
+    at, count, grounded = said["at"], said.get("count", 1), "grounded" in said
+    if "bare" in said and not {"at", "anchor", "spot+"} & said.phrase.keys():
+        raise Misread
+    if "end" in said and not said.phrase.keys() & {"count", "gap", "clear"}:
+        raise Misread
+    if "here" in said:
+        raise ask("Where? I cannot see the editor's camera. Give a point, or an actor.", "at")
+    on_floor, sizes = site.level.complete and (grounded or (at and "floor" in at)), _sizes(said)
+    is_row = "end" in said or "clear" in said or (on_floor and "gap" in said)
+    if not (is_row or on_floor or sizes or "like" in said["thing"]):
+        _spawn_row(said, site, count)
+    elif at is None:
+        raise ask("Where should that go? Give a point.", "at")
+    elif is_row:
+        end = said["end"] and point(said["end"], on_floor=grounded)
+        row = {"end": end, "heading": yaw_of(direction(said)), "gap": said["clear"]}
+        if end is None and row["heading"] is None:
+            raise ask("Which way should the row run?", "way", *COMPASS)
+        start = point(at, on_floor=grounded)
+        _make(generate.AddRow, said, site, start=start, spacing=said["gap"], **row)
+    elif count == 1:
+        _make(generate.Add, said, site, at=point(at, on_floor=grounded), **sizes)
+    else:
+        raise ask("How far apart, and which way?", "gap")
+
+
+def _sizes(said: Said) -> dict[str, float]:
+    sizes = dimensions(said)
+    sides = coordinates(said["sides"]) if "sides" in said else {}
+    if "cube" in said and said["thing"]["solid"] in ("Cube", "Sphere"):
+        sides = dict.fromkeys("xyz", said["cube"])
+    elif "cube" in said:
+        raise ask("Is that its height, or its width?")
+    long = sides.get("x") or sizes.get("length") or sizes.get("depth") or sizes.get("thickness")
+    wide = sides.get("y") or sizes.get("width") or ("length" in sizes and sizes.get("thickness"))
+    high = sides.get("z") or sizes.get("height")
+    wanted = {"size_x": long or wide, "size_y": wide, "height": high}
+    return {key: size for key, size in wanted.items() if size}
+
+
+def _spawn_row(said: Said, site: Site, count: int) -> None:
+    values, turned = {"actor_class": "StaticMeshActor", **_thing(said, site)}, angles(said)
+    if SpawnActor.name not in site.scene.commands and "solid" in said["thing"]:
+        del values["mesh_path"]
+    values["rotation"] = Rot(**{"pitch": 0, "yaw": 0, "roll": 0, **turned}) if turned else None
+    values |= {"label": said["label"], "color": said["colour"], "intensity": said["intensity"]}
+    places: list[Vec | None] = [vector(spot) for spot in said.each("spot")]
+    near: tuple[str, ...] = ()
+    if places and "count" in said and count != len(places):
+        raise ask(f"That is {count} actors and {len(places)} places. How many do you want?")
+    if "anchor" in said:
+        near, places = _beside(said, site)
+    elif "at" in said:
+        places = [vector(said["at"])]
+    elif not places:
+        site.note("No place was given, so it goes to the world origin.")
+    way, gap = direction(said), said["gap"]
+    if (way is None) != (gap is None) or (count > 1 and not gap and said.has("row", "line")):
+        raise ask("How far apart?", "gap") if gap is None else ask("Which way?", "way", *COMPASS)
+    for place in places or [None]:
+        given = values | {"location": place, "scale": _scale(said)}
+        actor = SpawnActor.model_validate({k: v for k, v in given.items() if v is not None})
+        each = 1 if places[1:] else count
+        site.run(SpawnRow(actor=actor, count=each, step=way and way * gap, near=near))
+
+
+def _beside(said: Said, site: Site) -> tuple[tuple[str, ...], list[Vec | None]]:
+    near, side, amount = find(site, said["anchor"], "anchor").actors, said["side"], said["amount"]
+    if side and amount is None:
+        if side[1] != "z":
+            raise Misread
+        if not site.level.complete:
+            raise ask("How far from it?", "amount", "1 m", "2 m")
+        where = "above" if side == "+z" else "below"
+        site.note(f"No distance was given, so it goes {_OVERHEAD:g} cm {where}.")
+    if len(near) > 1 and not said.has("each", "every", "all"):
+        raise ask("One for each of them? If so, say each.")
+    away = unit(side) * (_OVERHEAD if amount is None else amount) if side else ZERO
+    return tuple(actor.name for actor in near), [away]
+
+
+def add_by(said: Said, site: Site) -> None:
+    places = {"on": "on", "of": "beside", "above": "above"}
+    keys, count = [key for key in places if key in said], said.get("count", 1)
+    if len(keys) != 1 or (keys == ["on"] and said.has("floor", "ground")):
+        raise Misread
+    if count > _MOST_COPIES:
+        raise ask("That is many to place one by one. To strew them, say scatter.")
+    found = find(site, said[keys[0]], keys[0])
+    for _ in range(count):
+        place = places[keys[0]]
+        _make(generate.AddForEach, said, site, **found.aim, place=place, gap=said["clear"])
+
+
+def copy(said: Said, site: Site) -> None:
+    found = targets(site, said["who"])
+    count = said["total"] - 1 if "total" in said else said.get("count", 1)
+    length, is_counted = said.get("amount", said["gap"]), "count" in said or "total" in said
+    if "another" in said and said.phrase.keys() <= {"form", "another", "count"}:
+        raise Misread
+    if said.words in (("copy", "that"), ("repeat", "that")):
+        raise Misread
+    if count < 1 or said.get("count", count) != count or ("at" in said and count > 1):
+        raise Misread
+    if said.has("every") and not is_counted:
+        raise ask("How many copies?", "count")
+    if "clear" in said:
+        way = _towards(said)
+        site.run(generate.Extend(**found.aim, towards=way, count=count, gap=said["clear"]))
+    elif "at" in said:
+        site.run(CopyTo.model_validate({**found.aim, **coordinates(said["at"])}))
+    else:
+        by = _copy_offset(said, length)
+        if 0 < math.hypot(*by) < 10 and not is_counted:
+            raise ask("Is that a number of copies, or a distance? Give a unit.")
+        if count > _MOST_COPIES:
+            raise decline(f"One request can make at most {_MOST_COPIES} copies of an actor.")
+        site.run(Duplicate(**found.aim, count=count, offset=by or None))
+
+
+def _copy_offset(said: Said, length: float | None) -> Vec:
+    if "side" in said and length is not None:
+        return unit(said["side"]) * length
+    if "offset" in said and length is None:
+        return vector(said["offset"])
+    if (length is None) != (direction(said) is None):
+        raise ask("Which way?", "way") if length else ask("How far apart?", "amount")
+    return offset(said, length)
+
+
+def _towards(said: Said) -> Any:
+    if way := direction(said):
+        return "up" if way.z > 0 else heading(yaw_of(way) or 0)
+    if "side" not in said:
+        raise ask("Which way?", "way", *COMPASS)
+    return said["side"]
+
+
+def extend(said: Said, site: Site) -> None:
+    said.accept("like_it")
+    values = {"towards": _towards(said), "gap": said["clear"], "count": int(said["count"])}
+    build(generate.Extend, said, site, **values)
+
+
+def add_ring(said: Said, site: Site) -> None:
+    centre = said["centre"] and point(said["centre"], on_floor="grounded" in said)
+    _make(generate.AddRing, said, site, radius=radius_of(said), center=centre)
+
+
+def add_grid(said: Said, site: Site) -> None:
+    shape = said["shape"] or Phrase.of(x=said["count_x"], y=said.get("count_y", 1))
+    if said.get("count", shape["x"] * shape["y"]) != shape["x"] * shape["y"]:
+        raise ask("That number does not fill that grid. How many along X and along Y?", "shape")
+    counts = {"count_x": int(shape["x"]), "count_y": int(shape["y"])}
+    start = point(said["start"], on_floor="grounded" in said)
+    spacing = said.get("spacing_x", said["gap"])
+    _make(generate.AddGrid, said, site, **counts, start=start, spacing_x=spacing)
+
+
+def panels(said: Said, site: Site) -> None:
+    is_fence = said.has("fence", "fences", "fencing", "panels", "railing", "hedge", "barrier")
+    if "butted" not in said and not is_fence:
+        raise Misread
+    said.accept("lined")
+    _make(generate.AddPanels, said, site, points=tuple(map(point, said.each("points"))))
+
+
+def _span(given: Phrase | None) -> scatter.Span | None:
+    if given is None:
+        return None
+    low, high = sorted(
+        end["value"] / (100 if end["unit"] == "%" else 1) if isinstance(end, Phrase) else end
+        for end in (given["min"], given["max"])
+    )
+    return scatter.Span(min=low, max=high)
+
+
+def strew(said: Said, site: Site) -> None:
+    if "scatters" not in said and said.has("circle", "radius") and not said.has("within", "inside"):
+        raise Misread  # that is a ring
+    area: dict[str, Any] | None = None
+    radius, on_floor = said["radius"], said.has("floor", "ground", "level", "map", "yard", "scene")
+    if ("centre" in said or "around" in said) != (radius is not None):
+        raise ask("Around what?", "around") if radius else ask("Within what distance?", "radius")
+    if "centre" in said:
+        area, radius = {"center": point(said["centre"], on_floor=True), "radius": radius}, None
+    elif "low" in said:
+        area = {"min": point(said["low"], on_floor=True), "max": point(said["high"], on_floor=True)}
+    elif {"x_min", "y_min"} <= said.phrase.keys():
+        area = {end: {axis: said[f"{axis}_{end}"] for axis in "xy"} for end in ("min", "max")}
+    elif not (radius or on_floor or "on" in said):
+        raise ask("Where should they go?", "around", "across the whole floor")
+    if on_floor and "on" in said:
+        raise Misread
+    scales = _span(said["random_scale"])
+    _make(scatter.Scatter, said, site, area=area, radius=radius, random_scale=scales)
+
+
+def randomise(said: Said, site: Site) -> None:
+    given, most, values = _span(said["span"]), said["most"], dict[str, Any]()
+    kinds = [kind for kind in ("turns", "scales", "shifts") if kind in said]
+    is_relative = "by" in said or most or said.has("by")
+    if kinds[1:] and (most or "shifts" in kinds):
+        raise Misread
+    if "scales" in kinds:
+        if most and most["unit"] == "%":
+            given = scatter.Span(min=1 - most["value"] / 100, max=1 + most["value"] / 100)
+        if given is None:
+            raise ask("Between which scales?", "span", "between 0.8 and 1.2")
+        values["scale"], given = given, None
+    if "turns" in kinds:
+        given = scatter.Span(min=-most["value"], max=most["value"]) if most else given
+        values["turn" if is_relative else "yaw"] = given or scatter.Span(min=-180, max=180)
+    if "shifts" in kinds:
+        if most is None:
+            raise ask("By how much at most?", "most", "by up to 20 cm")
+        values["offset"] = ZERO.having(**dict.fromkeys(said.get("axes", "xy"), most["value"]))
+    build(scatter.Randomise, said, site, **values)

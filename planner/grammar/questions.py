@@ -1,0 +1,173 @@
+"""True answers to questions about the level."""
+
+import math
+from collections.abc import Sequence
+
+from planner.grammar.book import Form, forms
+from planner.grammar.conditions import property_name
+from planner.grammar.edits.values import SETTINGS, SIZES, bearers, side
+from planner.grammar.patterns import Phrase
+from planner.grammar.readings import Misread, ask
+from planner.grammar.site import Said, Site
+from planner.grammar.targets import find, one
+from planner.scene import measures, problems, properties
+from planner.scene.actors import Actor, asset_name
+from planner.scene.commands.base import known
+from planner.scene.level import Level
+from planner.scene.vectors import ANGLES, AXES, show
+from planner.scene.wording import counted
+
+_MOST_ROWS = 10
+_MOST_NAMED = 50
+
+
+def answer(form: Form, said: Said, site: Site) -> str:
+    reply = _ANSWERS[form.do or form.name](said, site)
+    if said.unread:
+        raise Misread
+    return reply
+
+
+def _listing(rows: Sequence[str], total: int, joint: str) -> str:
+    return joint.join([*rows, *[f"and {total - len(rows):,} more"] * (total > len(rows))])
+
+
+def _cm(length: float) -> str:
+    return f"{show(round(length, 1))} cm"
+
+
+def _tell(said: Said, site: Site) -> str:
+    state, slot = said["state"], said["slot"]
+    fact = state["property"] if state else said["fact"] or said["degree"][1:]
+    fact = "size" if fact == "scale" and not said.has("scale") and site.level.complete else fact
+    name = property_name(site.level, fact)
+    site.subject = found = bearers(site, said["who"], name)
+    site.field = fact if fact in (*AXES, *ANGLES, *SETTINGS, "scale") or name != fact else ""
+    shown = [actor for actor, _ in zip(found.actors, range(_MOST_ROWS), strict=False)]
+    rows = [f"{actor.title}: {_fact(site.level, actor, name, slot)}." for actor in shown]
+    return _listing(rows, len(found.actors), "\n")
+
+
+def _fact(level: Level, actor: Actor, fact: str, slot: float | None) -> str:
+    if fact in (*SIZES, "size", "support"):
+        return _measured(level, actor, fact)
+    if fact in ("materials", "mesh"):
+        parts = [part for part in actor.components or () if part.is_mesh]
+        paths = [p for c in parts for p in (c.materials or () if fact != "mesh" else [c.mesh]) if p]
+        paths = paths if slot is None else paths[int(slot) :][:1]
+        return ", ".join(map(asset_name, paths)) or f"{fact} {'none' if actor.whole else 'unknown'}"
+    if fact == "parent":
+        parent = level.get(actor.parent or "")
+        return f"attached to {parent.title if parent else 'nothing'}" if actor.whole else "unknown"
+    if fact == "transform":
+        return "; ".join(_fact(level, actor, f, None) for f in ("location", "rotation", "scale"))
+    if name := properties.name_on(actor, fact):
+        held = properties.value_of(actor, name)
+        return f"{properties.words_for(name)} {properties.shown('' if held is None else held)}"
+    holder = actor.location if fact in AXES else actor.rotation if fact in ANGLES else actor
+    value = (
+        getattr(actor.scale, fact[-1], None)
+        if fact.startswith("scale_")
+        else getattr(holder, fact, None)
+    )
+    words = properties.words_for(fact).replace("_", " ")
+    if value is None:
+        return f"it has no {words}" if actor.whole else f"{words} unknown"
+    if isinstance(value, tuple):
+        value = ", ".join(str(getattr(item, "name", item)) for item in value)
+    return f"{words} {show(value) if isinstance(value, float | int) else str(value) or 'none'}"
+
+
+def _measured(level: Level, actor: Actor, fact: str) -> str:
+    box = measures.solid(level, actor)
+    if fact == "size":
+        return f"{_cm(box.size.x)} along X, {_cm(box.size.y)} along Y and {_cm(box.size.z)} tall"
+    if fact == "support":
+        if (below := measures.support(level, box, (actor.name,))) is None:
+            return "there is nothing under it"
+        return (
+            f"{_cm(below.distance)} above {below.title}"
+            if below.distance > 1
+            else f"on {below.title}"
+        )
+    if fact == "width":
+        long, short = (measures.size(box, each) for each in ("length", "thickness"))
+        return f"{_cm(long)} wide" + f" one way and {_cm(short)} the other" * (long != short)
+    return f"{fact} {_cm(measures.size(box, side(fact)))}"
+
+
+def _which(said: Said, site: Site) -> str:
+    said.accept("counts", "lists")
+    is_yes_or_no = said.words[0] in ("is", "are", "do", "does")
+    tests = tuple(("where+", test) for test in said.each("where"))
+    groups = said["who"].each("group") if "who" in said else [Phrase.of(things=True)]
+    if "ranked" in said and not any("order" in g or "where+" in g for g in groups):
+        raise Misread
+    if "tested" in said and "where+" not in groups[-1]:
+        raise Misread
+    scope = {"selected": said["selected"], "everywhere": said["everywhere"]}
+    scope = {key: value for key, value in scope.items() if value}
+    whole = (
+        {"every": True} if "who" not in said or "name" in groups[0] or "things" in groups[0] else {}
+    )
+    asked = (
+        Phrase(group.having(**scope, **({} if "order" in group else whole)).slots + tests)
+        for group in groups
+    )
+    if not site.scene.selection and (
+        scope.get("selected") or any("selected" in g or g["ref"] == "selection" for g in groups)
+    ):
+        return "Nothing is selected."
+    site.subject = find(site, Phrase(tuple(("group+", group) for group in asked)), empty=True)
+    if not (actors := site.subject.actors):
+        site.subject = None
+        return "0 actors." if "counts" in said else "No." if is_yes_or_no else "None."
+    labels = [actor.title for actor, _ in zip(actors, range(_MOST_NAMED), strict=False)]
+    return (
+        "Yes. " * is_yes_or_no
+        + f"{counted(len(actors), 'actor')}: {_listing(labels, len(actors), ', ')}."
+    )
+
+
+def _distance(said: Said, site: Site) -> str:
+    actors = [*find(site, said["who"]).actors]
+    actors += [one(site, said["other"], "other")] if "other" in said else []
+    if len(actors) != 2:
+        raise ask("Between which two actors?", "who")
+    first, second = actors
+    if "gap" in said:
+        gap = measures.solid(site.level, first).gap(measures.solid(site.level, second))
+        return f"The gap between {first.title} and {second.title} is {_cm(gap)}."
+    apart = math.dist(*(known(actor.location, actor, "location") for actor in actors))
+    return f"{first.title} is {_cm(apart)} from {second.title}, pivot to pivot."
+
+
+def _problems(said: Said, site: Site) -> str:
+    if not site.level.complete:
+        return "I cannot check the level: this editor sends only its selection."
+    found = problems.find(site.level, find(site, said["who"]).actors if "who" in said else None)
+    rows = [f"{problem}." for problem in found[: 2 * _MOST_ROWS]]
+    return _listing(rows, len(found), "\n") or "I found no problems."
+
+
+def _help(_: Said, site: Site) -> str:
+    changes = (
+        "I can move, turn, resize, add, copy and delete actors; tag, file and rename them; change"
+        " their materials and meshes; and align, space, stack and snap them."
+    )
+    more = (
+        " I can also put things on or beside each other, scatter them, block out walls, rooms and"
+        " stairs, set properties and lighting, fix what floats or overlaps, and answer questions."
+    )
+    examples = [form.examples[0] for form in forms().values() if form.examples][:4]
+    shown = "; ".join(f'"{text.format(actor="it", other="the table")}"' for text in examples)
+    return f"{changes}{more * site.level.complete} For example: {shown}."
+
+
+_ANSWERS = {
+    "tell": _tell,
+    "which": _which,
+    "distance": _distance,
+    "problems": _problems,
+    "help": _help,
+}

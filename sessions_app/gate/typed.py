@@ -1,0 +1,66 @@
+"""Starts a session for typed words. They may also ask for a lock, a recipe or a rollback."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+
+from planner import planning
+from planner.grammar import Errand
+from planner.planning import Proposal
+from planner.providers import Choice
+from planner.scene.wording import counted, listed
+from sessions_app.callers import Caller
+from sessions_app.gate import recipes, rollback
+from sessions_app.gate.policy import OverLimit
+from sessions_app.gate.review import review
+from sessions_app.gate.start import START_ROUTE, Request, consider, open_session
+from sessions_app.gate.wire import SessionAnswer, StartRequest
+from sessions_app.levels import checkpoints
+from sessions_app.levels.models import Editor
+from sessions_app.protections import store as protections
+from sessions_app.recipes import store as recipe_store
+
+
+def start(
+    task: StartRequest,
+    choice: Choice,
+    *,
+    by: Caller,
+    cancelled: Callable[[], bool] | None = None,
+    on_step: Callable[[str], None] | None = None,
+) -> SessionAnswer:
+    over_limit = OverLimit(task.over_limit)
+    request = consider(
+        task, choice, by, over_limit=over_limit, cancelled=cancelled, on_step=on_step
+    )
+    if (errand := request.proposal.errand) and (editor := request.editor):
+        try:
+            if errand.kind == "roll_back":
+                net = rollback.NetChange(editor, checkpoints.find(editor, errand.name))
+                return rollback.roll_back(net, by=by, chat=request.chat, prompt=task.prompt)
+            request = replace(request, proposal=_run(errand, request, editor))
+        except ValidationError as refusal:
+            request = replace(request, proposal=planning.answer(" ".join(refusal.messages)))
+        except (Http404, PermissionDenied) as refusal:
+            request = replace(request, proposal=planning.answer(str(refusal)))
+    return open_session(request, START_ROUTE, max_retries=task.max_retries)
+
+
+def _run(errand: Errand, request: Request, editor: Editor) -> Proposal:
+    by, names = request.by, [actor.name for actor in errand.actors]
+    if errand.kind == "run":
+        proposal = recipes.proposal_of(recipe_store.find(errand.name, by), names, request.scene)
+        return review(proposal, request.scene, request.over_limit, editor=editor)
+    if errand.kind == "lock":
+        protections.lock(editor, names, by=by, client=request.client)
+        titles = listed([actor.title for actor in errand.actors])
+        return planning.answer(f"Locked {titles}. No plan can change that until it is unlocked.")
+    if errand.kind == "unlock":
+        freed = protections.unlock(editor, names, by=by, client=request.client)
+        return planning.answer(f"Unlocked {listed(freed)}." if freed else "That was not locked.")
+    if request.chat is None:
+        raise ValidationError("Only the edits of a chat can be saved, and this is in none.")
+    recipe = recipes.save_last(errand.name, errand.count, request.chat, by=by)
+    return planning.answer(f"Saved the last {counted(errand.count, 'edit')} as {recipe}.")
