@@ -12,6 +12,9 @@ from planner.scene.vectors import tidy
 
 Dimension = Literal["height", "length", "thickness", "x", "y"]
 
+DWARFED = 25
+"""A slab with this many times a thing's footprint does not stand on it."""
+
 
 class Contact(NamedTuple):
     """A surface, and how far an actor is above it or sunk into it."""
@@ -89,11 +92,25 @@ def support(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact |
 
 
 def sunk_in(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact | None:
-    """As `cutting_through`, but a box that rests on something else only overlaps that surface."""
-    if (surface := cutting_through(level, box, ignoring)) is None:
-        return None
+    return footing(level, box, ignoring)[0]
+
+
+def footing(
+    level: Level, box: Box, ignoring: Collection[str] = ()
+) -> tuple[Contact | None, Contact | None]:
+    """What the box is sunk in or buried under, and its `support`.
+
+    A box that rests on something only overlaps a surface that passes through it.
+    """
     below = support(level, box, ignoring)
-    return None if below and below.distance <= SLACK else surface
+    if below and below.distance <= SLACK:
+        return None, below
+    surface = cutting_through(level, box, ignoring)
+    if surface is None and below is None and (floor := floor_at(level, *box.centre[:2])):
+        is_wider = floor.actor is None or solid(level, floor.actor).area > 4 * box.area
+        if is_wider and floor.distance >= box.high[2] - SLACK:
+            surface = Contact(floor.distance - box.low[2], floor.actor)
+    return surface, below
 
 
 def cutting_through(level: Level, box: Box, ignoring: Collection[str] = ()) -> Contact | None:
@@ -124,11 +141,13 @@ def resting_on(level: Level, base: Actor) -> Iterator[Actor]:
 
 def floor_at(level: Level, x: float, y: float) -> Contact | None:
     """The lowest flat top at a point, or the ground if that is higher. `distance` is its height."""
-    tops = (
-        Contact(top, placed.actor)
+    flats = [
+        (box.area, Contact(top, placed.actor))
         for placed in level.within((x, y, -math.inf), (x, y, math.inf))
         if (box := placed.box) and is_flat(box) and (top := box.top_at(x, y)) is not None
-    )
+    ]
+    widest = max((area for area, _ in flats), default=0)
+    tops = (top for area, top in flats if area * DWARFED >= widest)  # not a pallet under the floor
     slab, ground = min(tops, key=lambda top: top.distance, default=None), level.ground_at(x, y)
     return slab if ground is None or (slab and slab.distance >= ground) else Contact(ground, None)
 

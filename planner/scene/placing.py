@@ -118,6 +118,8 @@ def beside(
             else None
         )
         goal = level_with.moved(z=-below.distance) if below and other.has_body else lowest
+        if other.has_body and not below and not measures.floor_at(level, *spot.centre[:2]):
+            goal = level_with  # there is nothing to stand on, as between a platform game's islands
         stands = not (below and below.actor) or _is_over(goal, measures.solid(level, below.actor))
         if stands and measures.is_clear(level, goal, ignoring):
             return goal
@@ -138,9 +140,18 @@ def _on_side(box: Box, theirs: Box, side: Side, gap: float) -> Iterator[Box]:
     )
     across, reach = 1 - axis, (box.high[1 - axis] - box.low[1 - axis]) / 2
     limit = (theirs.high[across] - theirs.low[across]) / 2 + reach * 0.8
-    for offset in _outward(limit, reach):
-        slide = theirs.centre[across] + offset - box.centre[across]
-        yield box.moved(*((along, slide) if axis == 0 else (slide, along)))
+    # Opposite its nearest corner, if it stands at an angle: only there is the gap what was asked.
+    nearest, middle = _nearest_edge(theirs, axis, sign), theirs.centre[across]
+    own = box.centre[across] if abs(nearest - middle) < SLACK else _nearest_edge(box, axis, -sign)
+    spots = [nearest - own, *(middle + by - box.centre[across] for by in _outward(limit, reach))]
+    return (box.moved(*((along, slide) if axis == 0 else (slide, along))) for slide in spots)
+
+
+def _nearest_edge(box: Box, axis: int, sign: int) -> float:
+    """Where, across that axis, the box reaches farthest along it."""
+    farthest = box.high[axis] if sign > 0 else box.low[axis]
+    ends = [corner[1 - axis] for corner in box.corners() if abs(corner[axis] - farthest) < SLACK]
+    return sum(ends) / len(ends)
 
 
 def _on_any_side(box: Box, theirs: Box, gap: float) -> Iterator[Box]:

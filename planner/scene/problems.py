@@ -18,6 +18,8 @@ from planner.scene.vectors import show
 
 _MOST_OVERLAPS = 5
 """For one actor. A pile of a thousand is not half a million findings."""
+_TILTED_DIP = 20
+"""Centimetres. The low corner of a ramp has to dip into the floor."""
 _CROWDED = 12
 _MOST_NEIGHBOURS = 200
 _STRAY_TIMES = 10
@@ -184,14 +186,14 @@ class Checker:
         return overlaps, held
 
     def _off_its_surface(self, actor: Actor, box: Box, *, held: bool) -> Iterator[Problem]:
-        if sunk := measures.sunk_in(self._level, box, (actor.name,)):
-            yield Problem(Kind.SUNK, actor, sunk.actor, sunk.distance)
-        elif (
-            not held
-            and (below := measures.support(self._level, box, (actor.name,)))
-            and below.distance > SLACK
-        ):
-            yield Problem(Kind.FLOATING, actor, below.actor, below.distance)
+        sunk, below = measures.footing(self._level, box, (actor.name,))
+        if sunk:
+            if box.upright or sunk.distance > _TILTED_DIP:
+                yield Problem(Kind.SUNK, actor, sunk.actor, sunk.distance)
+        elif below and below.distance > SLACK and not held:
+            under = below.actor and self._level.box(below.actor)
+            if not (under and measures.is_flat(box) and box.area > measures.DWARFED * under.area):
+                yield Problem(Kind.FLOATING, actor, below.actor, below.distance)
 
     def _is_sunk(self, actor: Actor, box: Box, other: Actor, theirs: Box) -> bool:
         """Whether one of the two is sunk in the other, which says more than that they overlap."""

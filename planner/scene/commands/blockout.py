@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -22,7 +22,7 @@ from planner.scene.commands.things import check_count
 from planner.scene.level import CannotApply, Level
 from planner.scene.placing import SIDES, Side
 from planner.scene.selectors import Selector, select
-from planner.scene.shapes import SLACK
+from planner.scene.shapes import SLACK, Box
 from planner.scene.vectors import Point, Rot, Vec, heading, show, tidy, wrap
 from planner.wire.shapes import Flag, Integer, Number, Strict, Text
 
@@ -32,6 +32,8 @@ _OPENINGS = {"door": (100, 210, 0), "window": (120, 120, 90)}
 """Width, height and sill."""
 _RAMP_THICKNESS = 10
 _MOST_STEPS = 500
+_STEP_OFF = 200
+"""Centimetres. A piece that is farther above all of the ground was put up there on purpose."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,11 @@ class _Frame:
     def piece(self, part: str, low: tuple[float, ...], high: tuple[float, ...]) -> "_Piece":
         middle = (Vec(*low) + Vec(*high)) * 0.5
         return _Piece(
-            part, self.origin + self.turn.to_world(middle), self.turn, Vec(*high) - Vec(*low)
+            part,
+            self.origin + self.turn.to_world(middle),
+            self.turn,
+            Vec(*high) - Vec(*low),
+            low[2] == 0,
         )
 
 
@@ -54,6 +60,25 @@ class _Piece:
     centre: Vec
     turn: Rot
     size: Vec
+    is_lowest: bool
+    """Whether it stands at the foot of the whole."""
+
+
+def _founded(piece: _Piece, level: Level) -> _Piece:
+    """On a slope, a piece that touches the ground reaches down to it all along."""
+    box = Box.around(piece.centre.triple, (piece.size * 0.5).triple, piece.turn.axes())
+    if not box.upright or not (ground := measures.ground_under(level, box)):
+        return piece
+    if level.ground_at(*box.centre[:2]) is not None and ground[1] > box.high[2] + SLACK:
+        raise CannotApply(
+            "The ground rises above its top there. Make it higher or shorter, or give it a z."
+        )
+    depth = box.low[2] - ground[0]
+    if depth <= SLACK or not piece.is_lowest or box.low[2] - ground[1] > _STEP_OFF:
+        return piece
+    return replace(
+        piece, centre=piece.centre - Vec(0, 0, depth / 2), size=piece.size + Vec(0, 0, depth)
+    )
 
 
 def _foot(level: Level, point: Point) -> Vec:
@@ -115,7 +140,7 @@ class Blockout(Command):
 
     def expand(self, level: Level) -> Sequence[Command]:
         check_whole(level)
-        pieces = [piece for piece in self.pieces(level) if min(piece.size) > SLACK / 100]
+        pieces = [_founded(p, level) for p in self.pieces(level) if min(p.size) > SLACK / 100]
         if not check_count(len(pieces)):
             raise CannotApply("That is too small to build. Sizes are in centimetres.")
         stem = self.label or self._free_label(level)

@@ -19,7 +19,7 @@ from planner.scene.commands.population import free_labels, stem_of
 from planner.scene.commands.size import scaled_to
 from planner.scene.commands.surface import Gap
 from planner.scene.commands.things import Count, Making, Model, check_count
-from planner.scene.level import CannotApply, Level
+from planner.scene.level import CannotApply, Level, new_actor
 from planner.scene.measures import Dimension
 from planner.scene.placing import SIDES, Side
 from planner.scene.shapes import SLACK
@@ -251,18 +251,20 @@ class AddPanels(Making):
 def _copies(level: Level, actors: Iterable[Actor]) -> Sequence[Command]:
     """Each of these is an actor of the level, in the place where its copy goes."""
     labels: dict[str, Iterator[str]] = {}
-    new = (
-        NewActor(
+    copies: dict[str, str] = {}
+    new: list[NewActor] = []
+    for actor in actors:
+        free = labels.setdefault(stem_of(actor).casefold(), free_labels(stem_of(actor), level))
+        copy = NewActor(
             actor_class=actor.actor_class or "Actor",
             copy_of=actor.name,
-            label=next(
-                labels.setdefault(stem_of(actor).casefold(), free_labels(stem_of(actor), level))
-            ),
+            label=next(free),
             location=actor.location,
             rotation=actor.rotation,
+            parent=copies.get(actor.parent or ""),  # a copied parent gets the copied children
         )
-        for actor in actors
-    )
+        new.append(copy)
+        copies[actor.name] = new_actor(len(level.created) + len(new))
     return [SpawnActors.model_construct(actors=tuple(new))]
 
 
@@ -324,10 +326,9 @@ class Mirror(Layout):
         )
         actors = level.resolve(self.names())
         if self.copies:
-            return _copies(level, (self._reflected(actor, plane) for actor in actors))
-        return SetActors.reaching(
-            level, (self._reflected(a, plane) for a in hierarchy.outermost(level, actors))
-        )
+            ordered = hierarchy.parents_first(level, actors)
+            return _copies(level, (self._reflected(actor, plane) for actor in ordered))
+        return SetActors.reaching(level, (self._reflected(actor, plane) for actor in actors))
 
     def _reflected(self, actor: Actor, plane: float) -> Actor:
         place, turn = actor.location or ZERO, actor.rotation or UNROTATED

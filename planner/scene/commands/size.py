@@ -80,6 +80,7 @@ class SetSize(_Resize):
     thickness: Positive | None = None
     """Its shorter level side."""
     x: Positive | None = None
+    """Along the world's X, or its own if it stands at an odd angle. So is y."""
     y: Positive | None = None
 
     @model_validator(mode="after")

@@ -27,11 +27,10 @@ def drop(level: Level, actor: Actor) -> None:
 
 def lift(level: Level, actor: Actor) -> None:
     box = measures.solid(level, actor)
-    if sunk := measures.cutting_through(level, box, placing.family(level, actor)):
+    own = placing.family(level, actor)
+    if sunk := measures.cutting_through(level, box, own) or measures.sunk_in(level, box, own):
         level.note_read([sunk.actor] if sunk.actor else ())
         move(level, actor, box, box.moved(z=sunk.distance))
-    elif box.high[2] <= measures.floor_height(level, *box.centre[:2]) and not measures.is_flat(box):
-        move(level, actor, box, placing.on_floor(level, box))
 
 
 class Drop(Arrangement):

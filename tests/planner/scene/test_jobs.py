@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from planner.scene import problems
 from planner.scene.commands import COMMANDS, LAYOUTS
 from planner.scene.commands.layouts import BY_PIVOT
 from planner.scene.level import CannotApply
@@ -12,6 +13,7 @@ from planner.scene.plan import Action
 from planner.scene.preview import applied
 from planner.scene.rehearsal import rehearse
 from planner.scene.scene import Scene
+from tests.level import sample_level
 from tests.planner.scene.yard import YARD, done, layout, stored, undone
 
 LINES = (Path(__file__).parents[2] / "data" / "job-commands.jsonl").read_text("utf-8").splitlines()
@@ -128,3 +130,42 @@ def test_a_look_sets_the_sun_the_sky_the_fog_and_the_exposure():
 def test_an_intensity_is_converted_to_the_lights_own_units(amount, unit):
     edit = layout("setProperty", "Torch_01", property="intensity", value=amount, unit=unit)
     assert at(done(YARD, edit), "Torch_01").intensity == pytest.approx(20)
+
+
+def test_a_prop_under_the_floor_is_what_is_wrong_and_not_the_floor():
+    buried = done(YARD, layout("placeAt", "Crate_01", z=-200))
+    fixed = done(buried, layout("fix", "Floor", "Crate_01"))
+    assert [str(p) for p in problems.find(buried, buried.resolve(["Floor", "Crate_01"]))] == [
+        "Crate_01 is sunk 200 cm into Floor"
+    ]
+    assert fixed == YARD
+
+
+def test_a_ramp_is_not_sunk_for_meeting_the_floor():
+    after = done(YARD, layout("ramp", start=[0, 700, 0], end=[600, 700, 200]))
+    assert problems.added(YARD, after, after.changes_from(YARD)) == []
+
+
+def test_a_mirrored_child_is_reflected_too_and_its_copy_follows_the_copied_parent():
+    moved = done(YARD, layout("mirror", "Mug", "Table", axis="y", copies=False))
+    copied = done(YARD, layout("mirror", "Mug", "Table", axis="y"))
+    assert at(moved, "Mug").location.y == at(copied, "Mug_01").location.y == 605
+    assert at(copied, "Mug_01").parent == at(copied, "Table_01").name
+
+
+@pytest.mark.parametrize("yaw", [-60, 45, 0])
+def test_a_gap_on_a_side_is_the_true_gap_from_a_turned_actor(yaw):
+    turn = layout("rotateTo", "Fence_01", yaw=yaw)
+    after = done(YARD, turn, layout("beside", "Bench", of="Fence_01", side="east", gap=20))
+    bench, fence = (after.box(at(after, label)) for label in ("Bench", "Fence_01"))
+    assert bench.gap(fence) == pytest.approx(20, abs=0.1)
+
+
+def test_a_wall_on_a_slope_reaches_the_ground_or_is_refused():
+    """Along y = 0 the sample's hill is 220 cm high at x = 3000, and 700 at 5000."""
+    level = sample_level()
+    after = done(level, layout("wall", points=[[5000, 0], [3000, 0]], label="Dyke"))
+    box = after.box(at(after, "Dyke"))
+    assert (box.low[2], box.high[2]) == pytest.approx((220, 1000), abs=1)
+    with pytest.raises(CannotApply, match="ground rises above its top"):
+        done(level, layout("wall", points=[[3000, 0], [5000, 0]]))
