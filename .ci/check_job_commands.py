@@ -8,7 +8,7 @@ from pathlib import Path
 
 from planner.scene.level import CannotApply
 from planner.scene.level_file import LevelFile
-from planner.scene.report import Report
+from planner.scene.report import ProblemReport
 from tests.planner.scene.test_jobs import JOBS
 from tests.planner.scene.yard import YARD, YARD_JSON, done
 
@@ -29,6 +29,6 @@ for case in cases:
 print(f"right {judged - len(wrong)}/{judged}", *wrong, sep="\n")
 
 market = LevelFile.model_validate_json((shared / "levels" / "market.json").read_bytes())
-negative = Report.of(market.to_level()).counts["negativeScale"]
+negative = ProblemReport.of(market.to_level()).counts["negativeScale"]
 print(f"A real level has {negative} negative scales; its notes say 24.")
 sys.exit(bool(wrong) or negative != 24)

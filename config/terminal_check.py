@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from planner.scene.level_file import LevelFile
 from planner.scene.problems import Kind
-from planner.scene.report import Report
+from planner.scene.report import ProblemReport
 from planner.wire.errors import explain
 from planner.wire.json import BadJson, parse_json
 
@@ -27,7 +27,7 @@ def check(path: Path, ignored: Sequence[str], *, as_json: bool) -> tuple[str, bo
         data = parse_json(path.read_bytes(), unique_keys=True)
         # An export from the API has an "ok" too.
         file = {k: v for k, v in data.items() if k != "ok"} if isinstance(data, dict) else data
-        report = Report.of(LevelFile.model_validate(file).to_level(), kinds)
+        report = ProblemReport.of(LevelFile.model_validate(file).to_level(), kinds)
     except OSError as error:
         raise CannotCheck(f"cannot read {path}: {error.strerror}") from None
     except BadJson as error:

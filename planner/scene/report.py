@@ -11,7 +11,7 @@ from planner.scene.problems import Kind, Problem
 from planner.wire.shapes import Wire
 
 
-class Finding(Wire):
+class ListedProblem(Wire):
     kind: Kind
     actor: str
     """Its unique name."""
@@ -35,12 +35,12 @@ class Finding(Wire):
         )
 
 
-class Report(Wire):
+class ProblemReport(Wire):
     total: int
     counts: dict[Kind, int]
     unsized: int
     """Actors whose size is not known, and so cannot be found floating, sunk or overlapping."""
-    problems: tuple[Finding, ...]
+    problems: tuple[ListedProblem, ...]
     has_more: bool
 
     @classmethod
@@ -50,7 +50,7 @@ class Report(Wire):
             total=len(found),
             counts=problems.counts(found),
             unsized=sum(a.has_body and not level.assets.bounds_of(a) for a in level),
-            problems=tuple(map(Finding.of, found[page])),
+            problems=tuple(map(ListedProblem.of, found[page])),
             has_more=page.stop is not None and len(found) > page.stop,
         )
 
