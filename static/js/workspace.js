@@ -104,10 +104,17 @@ composer.addEventListener("htmx:afterRequest", ({ detail }) => {
 
 const drawn = new Map();
 let askedFor;
+/** Of the last refresh, as long as the page shows exactly that. */
+let digest = "";
 
+place.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["Callboard-Digest"] = digest));
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.requestConfig?.verb === "post") digest = "";
+});
 place.addEventListener("htmx:beforeSend", () => (askedFor = placeNow()));
 place.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (askedFor !== placeNow()) detail.shouldSwap = false; // a newer request is queued
+  if (detail.shouldSwap) digest = (!document.querySelector("dialog[open]") && detail.xhr.getResponseHeader("Callboard-Digest")) || "";
 });
 
 function remember(region) {

@@ -1,5 +1,6 @@
 """The Workspace: chats, the conversation, and the level with a plan drawn on it."""
 
+from hashlib import sha256
 from typing import Annotated, Any, Self
 from uuid import UUID
 
@@ -29,6 +30,7 @@ from sessions_app.pages.workspace.examples import examples
 PAGE_CHATS = 40
 _MOST_COMPLETIONS = 6
 _LONGEST_COMPLETED = 300
+_DIGEST = "Callboard-Digest"
 _LOST = "That address names a chat or an editor that is gone, or is not yours. This is a new chat."
 
 
@@ -78,7 +80,11 @@ def complete(request: HttpRequest) -> HttpResponse:
 @require_GET
 @gzip_page
 def refresh(request: HttpRequest) -> HttpResponse:
-    return render(request, "workspace/update.html", _context(request, _Place.of(request.GET)))
+    """Most news is of other chats, so a tab that already shows this is sent nothing."""
+    response = render(request, "workspace/update.html", _context(request, _Place.of(request.GET)))
+    response[_DIGEST] = sha256(response.content).hexdigest()
+    is_shown = request.headers.get(_DIGEST) == response[_DIGEST]
+    return HttpResponse(status=204) if is_shown else response
 
 
 @require_GET

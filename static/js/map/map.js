@@ -84,6 +84,7 @@ class LevelMap extends HTMLElement {
     const news = await (await this.#fetch("", { have: level.revision, version: level.version, locks: this.#locks.stamp })).json();
     if (news.locks) this.#locks = { ...news.locks, names: new Set(news.locks.names) };
     if (!news.bodies && !news.locks) return;
+    if (news.whole && news.mapName !== level.mapName) this.#view.steered = false;
     if (news.bodies && level.update(news)) this.#outliner.load(level.bodies);
     parts.title.textContent = level.mapName || "Level";
     parts.count.textContent = counted(level.bodies.length);
@@ -111,6 +112,7 @@ class LevelMap extends HTMLElement {
     }
     // Nobody should approve a change that is off the screen.
     if (!this.#planned().every(({ centre }) => this.#view.camera.sees(centre))) this.#view.steered = false;
+    if (!changes.length) this.#view.steered = true; // it stays on what was just decided
     this.#present();
     if (changes.length) this.reframe();
   };

@@ -98,6 +98,14 @@ def test_the_two_copies_of_a_plans_controls_share_no_id(tab):
     assert len(ids) == len(set(ids))
 
 
+def test_a_tab_is_sent_its_chat_again_only_when_that_has_changed(tab, owner):
+    place = {"chat": send(tab, "raise Bench 50")["Callboard-Chat"]}
+    seen = {"Callboard-Digest": tab.get("/workspace/refresh", place)["Callboard-Digest"]}
+    assert tab.get("/workspace/refresh", place, headers=seen).status_code == 204
+    steps.reject(Session.objects.get().pk, by=owner)
+    assert "Rejected" in tab.get("/workspace/refresh", place, headers=seen).text
+
+
 def test_the_main_button_approves_the_whole_plan(tab):
     page = send(tab, "raise Bench 50 then delete Table").text
     assert set(re.findall(r'class="primary" hx-post="(.*?)"', page)) == {"/approvals/approve-all"}
