@@ -2,17 +2,19 @@
 
 import os
 import shutil
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
 
 from tests.process import Callboard
 
 IMAGE = Path(__file__).parent / "images" / "workspace.png"
-EARLIER_CHATS = ("Make the sun half as bright", "Put the pillars in the Ruins folder")
-APPLIED = "Tag all the barrels Explosive"
-PENDING = "Move the barrels 8 m forward and delete Rock_Large"
+EARLIER_CHATS = ("Fix everything that is floating", "Put the pillars in the Ruins folder")
+APPLIED = "Put Barrel_01 on the table"
+PENDING = "Scatter 14 rocks within 7 m of the oak, put Barrel_03 on Crate_03 and delete Fence_01"
 
 
 def ask(page: Page, prompt: str) -> None:
@@ -24,7 +26,7 @@ def ask(page: Page, prompt: str) -> None:
 def apply(page: Page, prompt: str) -> None:
     ask(page, prompt)
     plan = page.locator("#plan")
-    plan.get_by_role("button", name="Approve").last.click()
+    plan.get_by_role("button", name="Approve").first.click()
     expect(plan.get_by_role("button", name="Undo")).to_be_visible()
 
 
@@ -33,7 +35,7 @@ def main() -> None:
     chromium = os.environ.get("CALLBOARD_TEST_CHROMIUM") or shutil.which("chromium")
     with TemporaryDirectory() as data, Callboard(data) as server, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 1440, "height": 900}, color_scheme="dark", device_scale_factor=1.5
+            viewport={"width": 1440, "height": 900}, color_scheme="dark", device_scale_factor=2
         )
         for prompt in (*EARLIER_CHATS, APPLIED):
             page.goto(server.url)
@@ -41,7 +43,9 @@ def main() -> None:
         ask(page, PENDING)
         expect(page.get_by_label("What the plan does")).to_be_visible()
         expect(page.locator(".toast")).to_have_count(0)
-        page.screenshot(path=IMAGE)
+        page.mouse.move(0, 0)
+        # Drawn large and shrunk, since WebGL in software leaves edges jagged.
+        Image.open(BytesIO(page.screenshot())).resize((2160, 1350)).save(IMAGE, optimize=True)
 
 
 if __name__ == "__main__":

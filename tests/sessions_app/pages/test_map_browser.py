@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.level import LEVEL_JSON, name_of
 
 VIEW = "[data-part=overlay]"
-SCATTER = "copy Barrel_01 12 times, 1 m apart on Y"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
 
@@ -100,7 +99,7 @@ def test_people_click_orbit_pan_zoom_and_drag_a_box_in_3d(sandbox):
 @pytest.mark.proof
 def test_a_designer_scatters_props_sees_them_in_3d_and_fixes_a_problem(site, sandbox):
     page = sandbox(webgl=True)
-    ask(page, SCATTER)
+    page.get_by_role("button", name="Scatter 12").click()
     expect(page.locator(".map-legend li:visible").first).to_have_text("12 new")
     planned = green_pixels(page)
     page.get_by_role("radio", name="Before").click()

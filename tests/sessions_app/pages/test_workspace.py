@@ -51,6 +51,11 @@ def test_each_example_gives_a_plan_that_waits_and_changes_this_level(tab, api, l
         assert shown.changes
 
 
+def test_the_sample_levels_examples_show_what_callboard_is_for(tab):
+    assert list(examples(tab)) == ["Put", "Scatter", "Build", "Clean up"]
+    assert "Roll back" in tab.get("/").text
+
+
 def test_an_offer_and_likely_answers_are_buttons_until_something_else_is_said(tab, owner):
     chat = chats.create(by=owner)
     payload = {"offer": {"prompt": "raise Bench 5", "ignored": "<i>Sam</i>"}, "choices": ["5 m"]}

@@ -57,6 +57,18 @@ def test_a_request_is_completed_by_keyboard_and_a_draft_outlives_another_chat(op
 
 
 @pytest.mark.proof
+def test_one_click_takes_an_offer_or_answers_a_question(open_page):
+    page = open_page("/")
+    ask(page, "Sam says the yard is dull, raise Bench 50")
+    expect(page.locator(".offer s")).to_have_text("Sam says the yard is dull")
+    page.locator(".offer").get_by_role("button", name="raise Bench 50").click()
+    expect(page.locator("#plan table")).to_contain_text("(500, -400, 50)")
+    ask(page, "move Table up")
+    page.get_by_role("group", name="Likely answers").get_by_role("button", name="1 m").click()
+    expect(page.locator("#plan table")).to_contain_text("(520, -560, 100)")
+
+
+@pytest.mark.proof
 def test_a_waiting_preview_follows_another_edit_and_no_toast_covers_send(open_page):
     waiting, other = open_page("/"), open_page("/", viewport={"width": 1280, "height": 800})
     ask(waiting, "set z of Bench to 300")
