@@ -43,6 +43,7 @@ def editor(relay, tmp_path):
 def desk(relay, editor):
     desk = Desk.of(relay.server, editor)
     assert "scene.setActors" not in desk.info()["commands"]
+    desk.unsent = ("bounds", "properties")
     return desk
 
 

@@ -24,7 +24,7 @@ from sessions_app.gate.models import CLIENT_LENGTH, StoredPlan
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
 from sessions_app.gate.wire import SessionAnswer
-from sessions_app.levels import access
+from sessions_app.levels import access, measuring
 from sessions_app.levels.store import scene_of
 from sessions_app.recipes import commands, store
 from sessions_app.recipes.models import Recipe
@@ -88,8 +88,13 @@ def run(
     if client := one_line(redact(callers.agent_name(by) or client), CLIENT_LENGTH):
         mode = rights.mode_for(client, by)
     editor = access.find(editor_id, by)
-    scene = scene_of(editor)
-    proposal = review(proposal_of(recipe, targets, scene), scene, OverLimit.ASK, editor=editor)
+    try:
+        scene, proposal = measuring.planned(
+            editor, lambda: scene_of(editor), lambda now: (now, proposal_of(recipe, targets, now))
+        )
+    except measuring.CannotMeasure as reason:
+        raise ValidationError(f"{recipe} cannot run. {reason}") from None
+    proposal = review(proposal, scene, OverLimit.ASK, editor=editor)
     prompt = f"Run {recipe} on {listed(targets)}" if targets else f"Run {recipe}"
     task = TaskRequest.model_construct(prompt=redact(prompt), mode=mode)
     request = start.Request(task, scene, proposal, by, OverLimit.ASK, editor=editor, client=client)

@@ -90,6 +90,9 @@ class EditorProcess:
 class Desk(Plugin):
     """Asks for edits in one editor and approves them, over REST."""
 
+    unsent = ()
+    """The fields of an actor that its plugin does not describe."""
+
     def __init__(self, server, editor_id):
         super().__init__(lambda path, body: server.http.post(path, json=body), server.http.get)
         self.http, self.editor_id = server.http, editor_id
@@ -153,7 +156,8 @@ class Desk(Plugin):
 
     def sees(self, editor):
         """Wait until Callboard has the editor's actors and selection as they are."""
-        truth = {actor["name"]: actor for actor in editor.actors()}
+        sent = ({k: v for k, v in a.items() if k not in self.unsent} for a in editor.actors())
+        truth = {actor["name"]: actor for actor in sent}
         eventually(lambda: {actor["name"]: actor for actor in self.actors()} == truth)
         eventually(lambda: self.info()["selection"] == editor.selection())
 
