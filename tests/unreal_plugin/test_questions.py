@@ -94,7 +94,10 @@ def test_after_a_backup_is_restored_the_level_is_sent_again_and_nothing_runs_twi
             old.backup(live)
         server.start()
         desk.sees(editor)
-        desk.approve(session, 0)
+        # Its label is taken now, so the plan may be worked out again, and wait once more.
+        for _ in range(2):
+            if (asked := desk.settled(session))["nextActionState"] == "pending":
+                desk.approve(asked, 0)
         asked = desk.settled(session)
-        assert (asked["status"], asked["nextActionState"]) == (WAITING, "unknown")
+        assert (asked["status"], asked["nextActionState"]) == (WAITING, "unknown"), asked["message"]
         assert len(editor.actors()) == count + 1

@@ -48,6 +48,12 @@ def test_a_blueprints_editable_variables_and_base_classes_are_listed(
     assert "Burn Time cannot be 2.5" in fails_whole(editor, run, wrong)
 
 
+def test_a_blueprint_whose_variables_cannot_be_listed_is_still_described(editor, described):
+    editor.fail("get_blueprint_generated_types", "It does not compile.")
+    assert "IsLocked" not in described()["BP_Door"]["properties"]
+    assert "It does not compile." in editor.log()[-1]
+
+
 def test_a_null_property_is_skipped(run, described):
     bench = described()["Bench"]
     assert run(set_actors(having("Bench", castShadow=None, Gone=None)))["actors"] == [bench]

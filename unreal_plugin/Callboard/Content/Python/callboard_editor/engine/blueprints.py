@@ -21,6 +21,7 @@ class Blueprint(NamedTuple):
 
 
 _known: dict[str, Blueprint] = {}
+_unreadable: set[str] = set()
 
 
 def of(actor: unreal.Actor) -> Blueprint | None:
@@ -29,7 +30,13 @@ def of(actor: unreal.Actor) -> Blueprint | None:
     if path.startswith("/Script/"):
         return None
     if path not in _known:
-        _known[path] = Blueprint(_base_classes(path), _variables(actor, path))
+        try:
+            _known[path] = Blueprint(_base_classes(path), _variables(actor, path))
+        except Exception as error:  # its actors are still worth describing
+            if path not in _unreadable:
+                unreal.log_warning(f"Callboard cannot list the variables of {path}: {error}")
+            _unreadable.add(path)
+            _known[path] = Blueprint([], [])
     return _known[path]
 
 
