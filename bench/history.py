@@ -23,7 +23,10 @@ def history(run: Run) -> Iterator[Figure]:
         clients = {"few": Client(few.url), "many": Client(many.url)}
         for client in clients.values():
             _work(client, [_OLDEST, *["move Bench up 5", "move Table up 5"] * (FEW // 2)][:FEW])
+        many.stop()
         _fill(many.folder)
+        many.start()
+        clients = {"few": Client(few.url), "many": Client(many.url)}
         for client in clients.values():
             client.call("POST", f"{_SANDBOX}/checkpoints", {"name": "Noon"})
             _work(client, ["move Bench up 5"] * 5)
@@ -50,9 +53,14 @@ def history(run: Run) -> Iterator[Figure]:
 def _work(client: Client, prompts: list[str]) -> None:
     for prompt in prompts:
         task = {"prompt": prompt, "editorId": "sandbox", "mode": "agent"}
-        client.call("POST", "/v1/session/start", task)
-    while client.call("GET", "/v1/sessions?outcome=approved")["count"]:
-        time.sleep(0.1)
+        decision = client.call("POST", "/v1/session/start", task)["decision"]
+        while decision["status"] == "ready_to_execute":
+            time.sleep(0.01)
+            session = {"sessionId": decision["sessionId"]}
+            decision = client.call("POST", "/v1/session/resume", session)["decision"]
+        if decision["status"] != "completed":
+            raise WrongAnswer(f"{prompt} did not run: {decision}")
+    client.send("GET", "/v1/sessions")  # indexes them
 
 
 def _fill(folder: Path) -> None:

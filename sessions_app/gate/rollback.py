@@ -136,7 +136,7 @@ class NetChange:
         if self.editor.is_sandbox:
             return
         applied = self._sessions().filter(plan__outcome=StoredPlan.Outcome.APPLIED)
-        plans = StoredPlan.objects.filter(session__in=applied, created_actors=[])
+        plans = StoredPlan.objects.filter(pk__in=applied.values("plan"), created_actors=[])
         for plan in plans.only("actions", "summary"):
             if any(action.params.effects().added for action in plan.all_actions):
                 reason = "the editor did not say what it named the new actors"
@@ -145,12 +145,12 @@ class NetChange:
     def _opaque(self) -> Iterator[LeftOut]:
         """Forwarded calls that ran, and whose changes Callboard could not work out."""
         since = self.since if isinstance(self.since, datetime) else self.since.created_at
+        ran = Session.objects.filter(editor=self.editor.pk, changed_at__gte=since)
         plans = StoredPlan.objects.filter(
-            editor=self.editor.pk,
+            pk__in=ran.values("plan"),
             route=GATEWAY_ROUTE,
             map_name=self.editor.map_name,
             outcome=StoredPlan.Outcome.APPLIED,
-            session__changed_at__gte=since,
             **({"client": self.client} if self.client else {}),
         )
         for plan in plans.only("actions", "summary"):

@@ -27,6 +27,7 @@ MAX_WORDS = 24
 _COUNTED = 200
 _COMPLETIONS = 8
 _PASSES = 5
+_NOT_LISTED = ("changes", "batches", "expected", "accepted", "assumed", "plan__before")
 _Condition = Sequence[str]
 """Terms, of which a session must have one."""
 
@@ -54,7 +55,7 @@ def search(query: SessionQuery, *, by: Caller) -> Found:
     end = query.offset + query.limit
     ids = _newest(rows, conditions[0], end + 1)
     page = {session_id: place for place, session_id in enumerate(ids[query.offset : end])}
-    shown = overviews(Session.objects.filter(pk__in=page))
+    shown = overviews(Session.objects.filter(pk__in=page).defer(*_NOT_LISTED))
     return Found(sorted(shown, key=lambda each: page[each.session.pk]), len(ids) > end, indexing)
 
 
