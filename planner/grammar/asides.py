@@ -88,7 +88,9 @@ def _weigh(verdict: Verdict, text: Message, aside: Clause, clauses: Sequence[Cla
     if " ".join(words) in listed("retraction") | {"wait", "hang on"}:
         verdict.held_as = verdict.held_as or "a retraction" * (is_last or follows)
         verdict.is_sure = False
-    elif held := _withholds(text, aside, words, bool(orders), follows):
+    elif (held := _withholds(text, aside, words, bool(orders), follows)) and not (
+        held == "a report" and "passed_on" in aside.said
+    ):
         verdict.held_as = verdict.held_as or held
     elif "passed_on" in aside.said:
         verdict.is_sure &= holds("settled", text.words[aside.end :])
@@ -106,6 +108,10 @@ def _weigh(verdict: Verdict, text: Message, aside: Clause, clauses: Sequence[Cla
             else is_heading or _is_a_statement(text.words[start:end])
         )
         is_joined = follows and text.words[aside.start - 1] == "and"
+        # What is said after something is made may well say more of how to make it.
+        made = any(c.form and c.form.changes == "new" and c.start < aside.start for c in clauses)
+        is_joined |= made and not is_reason
+        verdict.is_partial |= is_last and not is_reason and holds("placing", words)
         hedges = holds("later" if is_reason else "hedging", words)
         verdict.is_sure &= (is_reason or is_told) and not (is_joined or hedges)
         verdict.is_sure &= not (orders and _has_values(text, aside))
@@ -125,7 +131,7 @@ def _withholds(text: Message, aside: Clause, words: list[str], shares: bool, fol
         return "a condition"
     does_it = not {"do", "it", "this", "that"}.isdisjoint(words)
     if holds("later", words) and not opens_with("reason", words) and words[0] != "that":
-        is_short = len(words) < 4 and not holds("finite", words[1:])
+        is_short = len(words) < 4 and words[0] != "ill" and not holds("finite", words[1:])
         if (is_short and (shares or does_it)) or (shares and not follows and does_it):
             return "a plan for later"
     if (

@@ -45,11 +45,23 @@ class Form:
     def _parts(self) -> list[Node]:
         return [AnyOrder([compiled(part, rules()) for part in self.parts])] if self.parts else []
 
+    @property
+    def _fronted(self) -> list[Node]:
+        """Where something new goes may be said first: "On the table, add a mug"."""
+        first = Series([*self._parts, Words([",", ":"]), Given(cost=2)])
+        return [Either([first, Given()])] if self.changes == "new" and self.parts else []
+
     @cached_property
     def pattern(self) -> Node:
         name = Given((("form", self.name),))
         return Series(
-            [compiled(self.heads, rules()), *self._parts, compiled(self.tail, rules()), name]
+            [
+                *self._fronted,
+                compiled(self.heads, rules()),
+                *self._parts,
+                compiled(self.tail, rules()),
+                name,
+            ]
         )
 
     @cached_property

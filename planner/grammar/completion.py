@@ -25,7 +25,7 @@ def understand(prompt: str, scene: Scene, history: Sequence[Turn] = ()) -> Readi
     reading = read(prompt, scene, history)
     if (
         isinstance(reading, NotUnderstood)
-        and not (reading.offer or reading.choices)
+        and not (reading.offer or reading.choices or prompt[_LONGEST:])
         and (choices := _nearest(prompt[:_LONGEST], scene))
     ):
         listing = "; ".join(f'"{choice}"' for choice in choices)

@@ -115,6 +115,11 @@ class _Settler:
                 and "(" in self.text.source[self.text.tokens[clause.start].start - 1 :][:1]
             ):
                 raise ask("Is that a place, an offset or a scale? Say what to do with it.")
+            is_pasted = (
+                "bare" in said and "(x=" in self.text.quoted(clause.start, clause.end).lower()
+            )
+            if is_pasted and {"to", "at", "location", "position"}.isdisjoint(words):
+                raise ask("Is that a place, an offset or a scale? Say what to do with it.")
             if clause.kind == "likewise":
                 self.orders.append(_amended(self._last(), clause.said, words))
             elif clause.kind == "amends":
@@ -132,6 +137,8 @@ class _Settler:
         """The edits of this request so far, or else those of the chat's last edit."""
         if edits := self._edits():
             return edits
+        if self.chat.edit is None and len(self.text.tokens) > 5:
+            raise Misread
         if self.chat.edit is None:
             raise ask("There is no earlier edit in this chat. What should I change?")
         orders = [Order.of(said) for said in Memory.of(self.chat.edit).clauses]
@@ -150,7 +157,7 @@ class _Settler:
         turn, (*others, last) = self.chat.edit, self._earlier()
         assert turn is not None
         overwrites = (
-            last.form.sets or "to" in last.said or "triple" in last.said
+            last.form.sets or bool(last.said.keys() & {"to", "triple", "unsaid"})
         ) and last.form.changes not in ("tags", "new")
         if turn.waiting:
             self.script.withdraws = turn

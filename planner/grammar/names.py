@@ -39,6 +39,20 @@ def is_a_noun(text: str) -> bool:
     return not listed("nouns").isdisjoint((text.casefold(), *words_of(text)[-1:]))
 
 
+def likely_label(words: Words) -> str:
+    """For a level that cannot be seen: "pillar b" is Pillar_B, and "player start" PlayerStart."""
+    if words in _classes() and len(words) > 1:
+        return "".join(map(str.title, _classes()[words]))
+    if (
+        len(words) == 2
+        and words[0] in listed("nouns")
+        and len(words[1]) == 1
+        and words[1] in "bcdefgh"
+    ):
+        return f"{words[0].title()}_{words[1].upper()}"
+    return ""
+
+
 def exactly(level: Level, text: str) -> list[Actor]:
     """Words mean the label that people see, before a unique name."""
     return level.labelled(text) or [actor for actor in [level.get(text)] if actor]

@@ -8,13 +8,16 @@ from planner.grammar.book import Form, forms, rules, sentences
 from planner.grammar.patterns import Phrase, Slots, TooTangled, agreed
 from planner.grammar.slots import Message
 from planner.grammar.targets import ref_of
-from planner.grammar.vocabulary import listed, opens_with, phrases_at
+from planner.grammar.vocabulary import holds, listed, opens_with, phrases_at
 
 JOINTS = frozenset({",", ".", "?", ":", "and", "then", "but"})
 ENDS = frozenset({".", "?"})
+_TERSE = ("put_on", "beside", "push", "between", "match", "flush", "drop", "hang")
 _NOTHING = Phrase()
+_WISHED = Phrase.of(passed_on=True, wished=True)
+"""Words before a wish in the same breath: "Per the metrics the scale must be 2"."""
 _KEPT = 12
-_MOST_CLAUSES = 40
+_MOST_CLAUSES = 24
 _CLAUSE, _INCOMPLETE, _UNMARKED, _ASIDE = 2, 3, 2, 9
 _ENDINGS = JOINTS | {"", "instead", "too", "also", "as", "first", "next", "though", "tho", "after"}
 _PRAISE_ENDS = JOINTS | {"", "now", "so"}
@@ -80,11 +83,27 @@ class Parser:
                     continue
                 seen.add(clause)
                 is_edit = clause.form is not None and clause.form.role == "edit"
-                form = clause.form if is_edit and clause.kind != "negated" else before
+                adds_on = (
+                    before and before.changes == "new" and not first and "who" not in clause.said
+                )
+                is_new = (
+                    is_edit
+                    and clause.kind != "negated"
+                    and not (adds_on and clause.said.keys() & {"led", "bare"})
+                )
+                form = clause.form if is_new else before
                 for rest in self._rest(clause.end, form, first=first and clause.form is None):
                     is_focus = clause.form is not None and clause.form.role == "focus"
+                    if "wished" in clause.said and not self._is_a_wish(rest.clauses):
+                        continue
                     if not is_focus or (rest.clauses and rest.clauses[0].form):
                         yield Parse(skipped + cost + rest.cost, (clause, *rest.clauses))
+
+    def _is_a_wish(self, clauses: tuple[Clause, ...]) -> bool:
+        if not clauses or clauses[0].form is None or clauses[0].form.role != "edit":
+            return False
+        words = self._words[clauses[0].start : clauses[0].end]
+        return opens_with("want", words) or holds("should", words) or holds("wish_marks", words)
 
     def _starts(self, at: int) -> list[tuple[int, bool, int]]:
         """Where the next clause may start, whether it is a correction, and what that costs."""
@@ -103,7 +122,17 @@ class Parser:
                 steps += ((n, True) for n in phrases_at("correction", words, start))
                 for name, ends in (("praise", _PRAISE_ENDS), ("heading", {":"})):
                     lengths = phrases_at(name, words, start)
-                    steps += ((n, False) for n in lengths if words[start + n] in ends)
+                    steps += (
+                        (n, False)
+                        for n in lengths
+                        if words[start + n] in ends
+                        or (
+                            not start
+                            and name == "praise"
+                            and word != "right"
+                            and words[n] in listed("verbs")
+                        )
+                    )
             if word not in JOINTS:
                 found.append((start, corrects, cost))
             for length, is_correction in steps:
@@ -151,7 +180,7 @@ class Parser:
                     continue  # "for the ambush" names no actor
                 is_terse = "bare" in said and not topic and form.role != "focus"
                 more = _CLAUSE + is_terse + _INCOMPLETE * bool(form.missing(said) and not negated)
-                if not negated or form.role == "edit":
+                if not negated or (form.role == "edit" and ("led" not in said or topic)):
                     clause = Clause(
                         at, end, form, said, "negated" if negated else "whole", corrects
                     )
@@ -181,7 +210,10 @@ class Parser:
         said = Phrase(agreed(topic + slots) or ())
         goes_on = before is not None and (before is form if topic else before.changes == "new")
         if "led" in said and "wish" not in said and not goes_on:
-            return None
+            # "Lantern on the table" is an order with no verb. "It on the table" is none.
+            if not topic or ref_of(said["who"]) or form.name not in _TERSE:
+                return None
+            said = said.having(bare=True)
         is_plain = "wish" not in said and "bare" not in said
         if topic and is_plain and form.changes == "existence":
             return None
@@ -218,6 +250,9 @@ class Parser:
                 yield Clause(at, end), _ASIDE + end - at
             for length in phrases_at("passing_on", words, end):
                 yield Clause(at, end + length, said=Phrase.of(passed_on=True)), _ASIDE + end - at
+            is_subject = tokens[end].definite or tokens[end].coined or words[end] in ("it", "these")
+            if stops is JOINTS and (is_subject or opens_with("want", words, end)):
+                yield Clause(at, end, said=_WISHED), _ASIDE + 3 + end - at
             if tokens[end].polite and stops is JOINTS:
                 break
             end += 1

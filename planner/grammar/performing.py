@@ -164,6 +164,8 @@ class Performance:
             and (ref == "selection" or self.limits)
         ):
             raise ask("What should I delete? Name the actor.")
+        if changes == "existence" and ref is None and self.limits and len(order.words) == 1:
+            raise ask("What should I delete? Name the actor.")
         if ref not in ("it", "this"):
             return
         if site.component and changes not in ("visible", "materials", "mesh"):

@@ -100,6 +100,7 @@ def _which(said: Said, site: Site) -> str:
     said.accept("counts", "lists")
     is_yes_or_no = said.words[0] in ("is", "are", "do", "does")
     tests = tuple(("where+", test) for test in said.each("where"))
+    tests += (("where+", Phrase.of(parent=said["holder"])),) * ("holder" in said)
     groups = said["who"].each("group") if "who" in said else [Phrase.of(things=True)]
     if "ranked" in said and not any("order" in g or "where+" in g for g in groups):
         raise Misread

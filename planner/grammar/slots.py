@@ -6,7 +6,7 @@ from functools import cache
 
 from planner.grammar import names, tokens
 from planner.grammar.amounts import Amount
-from planner.grammar.patterns import Match, Read
+from planner.grammar.patterns import Match, Phrase, Read
 from planner.grammar.spelling import known_words, repair
 from planner.grammar.tokens import Token
 from planner.grammar.vocabulary import listed, table
@@ -133,6 +133,8 @@ def _likelihood(text: Message, at: int, end: int, said: str) -> int | None:
         t.capital or _is_noun(t) or run[1:] for t in run
     ):
         return 2 if text.level.complete else 0
+    if not text.level.complete and names.likely_label(words):
+        return 1 if first.definite or _is_noun(first) else None
     described = all(_may_name(t) or t.word in listed("qualities") for t in run) and len(run) < 4
     if described and _is_noun(last):
         return 1 if len(run) == 1 or first.definite else None
@@ -291,7 +293,9 @@ def _property(*, switch: bool) -> Callable[[Message, int], _Found]:
     def read(text: Message, at: int) -> _Found:
         said = ""
         for end, token in enumerate(text.tokens[at : at + _LONGEST_NAME], at + 1):
-            said += token.text if token.quoted else token.word
+            said += (
+                token.text if token.quoted else {"temp": "temperature"}.get(token.word, token.word)
+            )
             if name := _properties().get(plain(said)):
                 is_switch = isinstance(PROPERTIES[name].default, bool) or name == "collision"
                 if is_switch or not switch:
@@ -303,6 +307,24 @@ def _property(*, switch: bool) -> Callable[[Message, int], _Found]:
                     yield end, key, 0
 
     return read
+
+
+def _verb_state(text: Message, at: int) -> _Found:
+    """ "Disarm" turns a Blueprint's IsArmed off."""
+    word = text.words[at]
+    stem = re.sub("^(un|dis|de)", "", word)
+    if text.level.complete and word not in known_words():
+        for verb, value in ((word, True), (stem, False)):
+            for name in (f"{verb}ed", f"{verb}d", verb.replace("activate", "active")):
+                if (name, True) in text.level.keys(by_variable):
+                    yield at + 1, Phrase.of(property=name, value=value), 0
+
+
+def _describing(text: Message, at: int) -> _Found:
+    """What a thing is for, as in "a cover wall"."""
+    token = text.tokens[at]
+    if token.word == "cover" or (token.word.isalpha() and token.word not in known_words()):
+        yield at + 1, token.word, 0
 
 
 def _colour(text: Message, at: int) -> _Found:
@@ -331,6 +353,8 @@ READERS = {
         "component_name": _component,
         "property": _property(switch=False),
         "switchable": _property(switch=True),
+        "verb_state": _verb_state,
+        "describing": _describing,
         "colour": _colour,
     }.items()
 }

@@ -15,6 +15,7 @@ from planner.scene.selectors import Selector, select, words_of
 
 IT = Phrase.of(**{"group+": Phrase.of(ref="it")})
 _MOST_IN_A_RANGE = 500
+_BY_NAME_ONLY = ("tags", "folder", "materials", "mesh")
 _MOST_CHOICES = 6
 _UNSEEN = "The level's contents are unknown: this editor sends only its selection."
 
@@ -113,6 +114,14 @@ class _Finder:
             return self._now(site.subject.actors)
         if self.selection and ref is None:
             return self._selected()
+        if (
+            site.problems
+            and self.level.complete
+            and not self.selection
+            and site.changing != "existence"
+        ):
+            selector = Selector(problem=site.problems[-1])  # "things are floating, ground them"
+            return Found(select(selector, self.level), selector)
         return self._edited(ref) or self._selected()
 
     def _edited(self, ref: str | None) -> Found | None:
@@ -219,8 +228,8 @@ class _Finder:
             _, edited = self.site.chat.about() or (None, ())
             if len(chosen := [actor for actor in actors if actor.name in edited]) == wanted:
                 return Found(chosen)
-        if wanted == 1:
-            raise _which(actors)
+        if wanted == 1 or wanted > 2 * len(actors) + 4:  # then the number is something else
+            raise _which(actors) if wanted == 1 else Misread()
         raise ask(f"That is {len(actors)}, not {int(wanted)}: {titles(actors)}. Which do you mean?")
 
     def _whole_level(self) -> Found:
@@ -256,11 +265,15 @@ class _Finder:
         """ "All", "the actors" and "everything" may be the selection or the level."""
         ref, whole = group["ref"], self.level.complete
         described = "where+" in group or "order" in group
-        if ref is None and not described and "every" not in group:
-            if "one" in group:
-                raise Misread
-            if "things" in group and self.site.changing == "existence":
-                raise ask("Which actors do you mean?")
+        if ref is None and not described and "one" in group:
+            raise Misread
+        if (
+            ref is None
+            and not (described or "every" in group)
+            and self.site.changing == "existence"
+            and "things" in group
+        ):
+            raise ask("Which actors do you mean?")
         if ref == "all" or (ref is None and "every" not in group):
             if described and whole and not (self.selection and "one" in group):
                 return self._whole_level()
@@ -336,9 +349,12 @@ class _Finder:
             return self._whole_level()
         if not is_label:
             # The stock plugin moves the selection when a name matches nothing.
-            if said not in listed("nouns") or (self.selection and said != "sun"):
+            words, strays = said.split(), self.site.changing not in _BY_NAME_ONLY
+            is_noun = words[-1] in listed("nouns") and listed("qualities").isdisjoint(words)
+            label = names.likely_label(words_of(said))
+            if not (is_noun or label) or (self.selection and strays and said != "sun"):
                 raise ask(f'What is the label of "{said}"? I can see only selected actors.')
-            self.site.guessed = said
+            self.site.guessed, said = said * ("_" not in label), label or said
         return Found([Actor(said)])
 
     def _series(self, group: Phrase) -> Found:

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     r"""(?P<bullet>^[ \t]*(?:[-*•–]|\d{1,2}[.)])[ \t]+(?:\[[ x]?\][ \t]*)?(?=[^\W\d]|[+-]\d))
     |(?P<quoted>(?<![\w'])(?:"[^"\n]{1,200}"|“[^“”\n]{1,200}”|`[^`\n]{1,200}`
         |['‘][^'‘’\n]{1,200}['’](?!\w)))
-    |(?P<ticket>\b[A-Z]{2,8}-\d{2,}\b(?!_))
+    |(?P<ticket>\b[A-Z]{2,8}-\d+\b(?!_))
     |(?P<word>\#[0-9A-Fa-f]{6}\b|/\w+(?:/[\w-]+)+(?:\.\w+)?|[^\W\d]\w+(?:/[^\W\d]\w*)+
         |w/o?|(?![xyzXYZ]\d+(?![\w]))[^\W\d]\w*(?:['’](?![sS]\b)[^\W\d]+)?|\d+_\w+|[xyzXYZ])
     |(?P<number>\d+(?:\.\d+)?|(?<![\w.])\.\d+)
@@ -33,6 +33,7 @@ _MARKS = {
     "’s": "'s",
 }
 _NUMBER_LIKE = frozenset(("a", "an", "+", "-", "x", "minus", "negative", "plus", "positive", "neg"))
+_IRREGULAR = {"brought": "bring", "made": "make", "hung": "hang", "spun": "spin", "slid": "slide"}
 _MOST_DIGITS = 15
 
 
@@ -87,6 +88,8 @@ def split(text: str, most: int) -> list[Token]:
             token.text, token.word, token.quoted, token.also = said[1:-1], "", True, {"*"}
         elif kind == "number" and len(said) <= _MOST_DIGITS:
             token.number = float(said)
+        elif token.word == "well" and len(said) > len(token.word):
+            token.word = "ill"  # "we'll" tells what somebody else will do
         elif kind == "ticket":
             token.also = {"ticket"}
         elif kind in ("mark", "bullet"):
@@ -126,6 +129,14 @@ def _tidied(tokens: list[Token]) -> Iterator[Token]:
     for n, token in enumerate(tokens):
         before, after = tokens[n - 1] if n else token, tokens[min(n + 1, len(tokens) - 1)]
         joins = token.tight and after.tight and after.word.isalpha() and len(after.word) > 1
+        if (
+            token.word == "("
+            and n
+            and len(after.word) > 3
+            and after.text.islower()
+            and after.word not in ("pitch", "roll")
+        ):
+            token.word = ","
         is_short = token.word == "." and before.word == "etc" and after.text.islower()
         if is_short or token.word in ("(", ")") or (token.word == "-" and joins):
             continue
@@ -133,8 +144,6 @@ def _tidied(tokens: list[Token]) -> Iterator[Token]:
             token.word = ","
         if token.word == "'s" and before.word in listed("takes_is"):
             token.word = "is"
-        if token.word in ("well", "hell", "shell") and len(token.text) > len(token.word):
-            token.word = "ill"  # "we'll" tells what somebody else will do
         if token.word == "'s" and before.word == "let":
             before.word = "lets"
         elif token.word in contractions and (token.word != "were" or len(token.text) > 4):
@@ -222,6 +231,9 @@ def _note_verbs(tokens: list[Token]) -> None:
     """After a wish, "raised" and "raising" are the verb: "it needs to be raised"."""
     wished = False
     for token in tokens:
+        wished |= token.polite
+        if wished and token.word in _IRREGULAR:
+            token.also.add(_IRREGULAR[token.word])
         if wished and (stem := re.fullmatch(r"(\w{2,}?)(\w?)(?:ed|ing)", token.word)):
             whole = stem[1] + stem[2]
             stems = (whole, f"{whole}e", stem[1], f"{stem[1]}y")

@@ -182,10 +182,12 @@ def _related(said: Said, site: Site, relation: str, words: str) -> Found:
 
 
 def detach(said: Said, site: Site) -> None:
+    said.accept("not")
     site.run(structure.Detach(**_related(said, site, "attachedTo", "attached to").aim))
 
 
 def nudge_clear(said: Said, site: Site) -> None:
+    site.subject = find(site, said["pair"]) if "pair" in said else site.subject
     site.run(beside.NudgeClear(**_related(said, site, "overlapping", "overlapping").aim))
 
 
@@ -207,7 +209,7 @@ def next_to(said: Said, site: Site) -> None:
 def push(said: Said, site: Site) -> None:
     said.accept("closes")
     way, values = direction(said), dict[str, Any]()
-    if way and way.z and said.has("against", "to"):
+    if way and way.z and said.has("against", "to", "toward", "towards"):
         raise Misread  # "up against" is no direction
     if "pair" in said:
         rest = find(site, said["pair"]).without(find(site, said["who"]).actors).actors

@@ -21,6 +21,7 @@ def apart(found: Found, anchors: Sequence[Actor]) -> Found:
 def build(kind: type[Command], said: Said, site: Site, **given: Any) -> None:
     """`given` are parameters that were worked out from other slots. None leaves one out."""
     values, anchors = dict(given), list[Actor]()
+    said.accept("purpose")
     for key in sorted(said.phrase.keys() & kind.model_fields.keys() - given.keys()):
         value = said[key]
         if key in kind.anchors:

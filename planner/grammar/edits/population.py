@@ -44,6 +44,8 @@ def _thing(said: Said, site: Site) -> dict[str, Any]:
     classes = names.assets_like(wanted, tuple(n for n in assets.actor_classes if n.endswith("_C")))
     if len(classes) == 1 and not names.assets_like(wanted, assets.mesh_paths, in_full=True):
         return {"actor_class": classes[0]}
+    if wanted.startswith("BP_") and not wanted.endswith("_C"):
+        raise ask(f"What is the full path of the class {wanted}?", "thing")
     if wanted.endswith("_C") or wanted.rpartition("/")[2].startswith("BP_"):
         return {"actor_class": wanted}
     return {"mesh_path": conditions.asset(site, wanted, "mesh", "thing")}
@@ -66,10 +68,10 @@ def _make(kind: type[Making], said: Said, site: Site, **given: Any) -> None:
 
 
 def spawn(said: Said, site: Site) -> None:
-    at, count, grounded = said["at"], said.get("count", 1), "grounded" in said
-    if "bare" in said and not {"at", "anchor", "spot+"} & said.phrase.keys():
+    at, count, grounded = said["at"], said.get("total", said.get("count", 1)), "grounded" in said
+    if "bare" in said and "like" in said["thing"]:
         raise Misread
-    if "end" in said and not said.phrase.keys() & {"count", "gap", "clear"}:
+    if "end" in said and not said.phrase.keys() & {"count", "total", "gap", "clear"}:
         raise Misread
     if "here" in said:
         raise ask("Where? I cannot see the editor's camera. Give a point, or an actor.", "at")
@@ -84,8 +86,8 @@ def spawn(said: Said, site: Site) -> None:
         row = {"end": end, "heading": yaw_of(direction(said)), "gap": said["clear"]}
         if end is None and row["heading"] is None:
             raise ask("Which way should the row run?", "way", *COMPASS)
-        start = point(at, on_floor=grounded)
-        _make(generate.AddRow, said, site, start=start, spacing=said["gap"], **row)
+        start, counted = point(at, on_floor=grounded), {"count": count} if count > 1 else {}
+        _make(generate.AddRow, said, site, start=start, spacing=said["gap"], **row, **counted)
     elif count == 1:
         _make(generate.Add, said, site, at=point(at, on_floor=grounded), **sizes)
     else:

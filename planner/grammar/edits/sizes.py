@@ -41,7 +41,7 @@ def _by_an_amount(said: Said, site: Site) -> None:
         field = "density"
     found = values.bearers(site, said["who"], field)
     if isinstance(axes, str) and axes != "xyz":
-        if field != "scale" and (field, axes) != ("height", "z"):
+        if field not in ("scale", *values.SIZES) or (field == "height" and axes != "z"):
             raise Misread
         field = f"scale_{axes}"
     change = _change(said, field, found)

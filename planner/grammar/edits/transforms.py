@@ -58,6 +58,8 @@ def move(said: Said, site: Site) -> None:
         by = vector(said["offset"])
     else:
         by = offset(said, said["amount"])
+    if not by:
+        raise Misread
     found = targets(site, said["who"])
     is_unsigned = "axis" in said and "bare" in said and not said.has("+", "-", "more", "another")
     if is_unsigned and ("wish" in said or (said.has("x") and values.setting_of(found.actors[0]))):

@@ -79,7 +79,9 @@ def bearers(site: Site, who: Phrase | None, field: str) -> Found:
     row = properties.PROPERTIES.get(field)
     kind = SETTINGS[field].actor_class if field in SETTINGS else ""
     kind = kind or (min(row.classes) if row and len(row.classes) == 1 else "")
-    if not kind or site.topic or (who is not None and not (site.field and ref_of(who) == "it")):
+    if not kind or (
+        who is not None and not (site.field and ref_of(who) == "it" and not site.topic)
+    ):
         return targets(site, who)
 
     def has_it(actor: Actor) -> bool:
@@ -150,7 +152,7 @@ def _means_to(said: Said, field: str, found: Found) -> bool:
     if is_bare and (said.words[0] == "its" or said.words[:2] == ("scale", "x")):
         raise ask("Is that what it is now, a factor, or what it should be? Say to or by.")
     is_relative = field in (*ANGLES, "rotation") or (field in AXES and amount["signed"])
-    if is_relative and not said.has("set", "make"):
+    if is_relative and not said.has("set", "make", "get", "want", "need"):
         raise Misread  # "yaw 90" is a turn, and "x -50" a move
     if field == "x" and is_bare and setting_of(found.actors[0]):
         raise Misread  # "fog x2"

@@ -31,8 +31,8 @@ def level_after(conversation, selection):
         ("", "add a sphere at 5, 8, 0 // move the sphere up 50", "add a sphere at 5, 8, 50"),
         (
             "",
-            "raise Bench 5 and tag it A // do all of that to Crate_03",
-            "raise Bench and Crate_03 5 and tag them A",
+            "raise Bench 5 and tag it Loot // do all of that to Crate_03",
+            "raise Bench and Crate_03 5 and tag them Loot",
         ),
         (
             "",
