@@ -1,9 +1,54 @@
-"""Each subpackage owns its admin pages; Django finds them here."""
+"""Each subpackage owns its admin pages, and Django finds them here. Other tables are only shown."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Model
+from django.http import HttpRequest
 
 from sessions_app.chats import admin as chats
 from sessions_app.delivery import admin as delivery
 from sessions_app.gate import admin as gate
+from sessions_app.gate.models import RunningTotal
 from sessions_app.gateway import admin as gateway
+from sessions_app.gateway.models import ForwardedCall, KnownTool
+from sessions_app.history.models import SessionTerm
+from sessions_app.levels.models import Checkpoint, Question, Replacement
 from sessions_app.logs import admin as logs
+from sessions_app.protections.models import Protection
+from sessions_app.recipes.models import Recipe
 
 __all__ = ["chats", "delivery", "gate", "gateway", "logs"]
+
+# The columns of each list. The first is the one that is searched.
+_SHOWN: dict[type[Model], tuple[str, ...]] = {
+    Checkpoint: ("name", "editor_id", "created_at"),
+    ForwardedCall: ("tool", "toolset", "session_id"),
+    KnownTool: ("name", "digest"),
+    Protection: ("reason", "editor_id", "by"),
+    Question: ("kind", "editor_id", "expires_at"),
+    Recipe: ("name", "owner", "created_at"),
+    Replacement: ("title", "editor_id", "created_at"),
+    RunningTotal: ("client", "user", "actors"),
+    SessionTerm: ("term", "session_id"),
+}
+
+
+class ShownAdmin(admin.ModelAdmin[Any]):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        """Only along with the editor, session or account that a row belongs to."""
+        page = request.resolver_match.url_name if request.resolver_match else None
+        is_own_page = (page or "").startswith(f"sessions_app_{self.opts.model_name}_")
+        return not is_own_page and super().has_delete_permission(request, obj)
+
+
+for _model, _columns in _SHOWN.items():
+    admin.site.register(
+        _model, ShownAdmin, list_display=_columns, fields=_columns, search_fields=_columns[:1]
+    )

@@ -137,7 +137,7 @@ class Measured(Wire):
     points: list[dict[str, Any]] | None = None
 
 
-class Finding(Wire):
+class ProblemGroup(Wire):
     kind: problems.Kind
     count: int
     examples: list[dict[str, str]]
@@ -148,7 +148,7 @@ class Finding(Wire):
 class Checked(Wire):
     actors_checked: int
     total: int
-    problems: list[Finding]
+    problems: list[ProblemGroup]
     hint: str | None = None
 
 
@@ -266,7 +266,7 @@ def check_level(arguments: CheckQuery, scene: Scene) -> Checked:
         return fitting(rows, LONG_REPLY // len(counts))
 
     findings = [
-        Finding(
+        ProblemGroup(
             kind=kind,
             count=count,
             examples=examples(kind),

@@ -4,7 +4,7 @@ pytestmark = pytest.mark.usefixtures("probe_routes")
 
 
 @pytest.mark.parametrize(
-    "call", ["GET /v1/nothing", "GET /v1/echo/", "DELETE /v1/echo", "OPTIONS /v1/echo", "GET /x"]
+    "call", ["GET /v1/nothing", "GET /v1/echo/", "DELETE /v1/echo", "OPTIONS /v1/echo"]
 )
 def test_an_unknown_route_or_method_is_a_json_404(api, call):
     response = api.request(*call.split(), headers={"accept": "text/html"})
@@ -41,3 +41,9 @@ def test_a_missing_field_is_named(api):
 
 def test_a_reply_gains_ok_and_has_no_nulls(api):
     assert api.post("/v1/actor", {"actorName": "Rock"}).json() == {"ok": True, "actorName": "Rock"}
+
+
+def test_an_unknown_page_is_a_page_only_for_a_browser(api):
+    page = api.request("GET", "/x", headers={"accept": "text/html"})
+    assert (page.status_code, "no page at this address" in page.text) == (404, True)
+    assert "GET /x" in api.get("/x").json()["error"]
