@@ -38,6 +38,10 @@ class Story:
     offered_early: list = field(default_factory=list)
 
 
+class StorageAway(Exception):
+    """The request may or may not have been stored, as with no answer at all."""
+
+
 class Client:
     """Sends each call to any web process, and repeats a call that got no answer, as editors do."""
 
@@ -45,13 +49,14 @@ class Client:
         self.name = name
         self.unanswered = 0
         self._urls, self._chance = urls, random.Random(name)
+        headers = headers | {"Accept": "application/json, text/event-stream"}
         self._http = httpx.Client(headers=headers, timeout=PATIENCE, trust_env=False)
 
     def close(self):
         self._http.close()
 
-    def register(self, numbers):
-        body = {"project": "Quarry", "level": level(numbers)}
+    def register(self, numbers, **more):
+        body = {"project": "Quarry", "level": level(numbers), **more}
         self.persist(lambda: self.send(f"/v1/editors/{self.name}", body, method="PUT"))
 
     def play(self, number):
@@ -62,6 +67,8 @@ class Client:
 
     def send(self, path, body, method="POST"):
         answer = self._http.request(method, self._chance.choice(self._urls) + path, json=body)
+        if answer.status_code >= 500 and "Check PostgreSQL" in answer.text:
+            raise StorageAway(answer.text)
         assert answer.status_code == 200, f"{path} {body}: {answer.status_code} {answer.text}"
         return answer.json()
 
@@ -71,7 +78,7 @@ class Client:
         while True:
             try:
                 return call()
-            except httpx.TransportError:
+            except (httpx.TransportError, StorageAway):
                 self.unanswered += 1
                 if time.monotonic() > deadline:
                     raise
@@ -124,7 +131,7 @@ class Client:
             story.ending = "failed"
 
     def _start(self, story, prompt):
-        """A start has no key to repeat it by. One whose answer was lost is left unapproved."""
+        """It sends no key to repeat a start by. One whose answer was lost is left unapproved."""
         task = {"prompt": prompt, "mode": "chat", "context": {"selection": [actor(story.number)]}}
 
         def start():
