@@ -13,6 +13,13 @@ _KNOWN = _IDS | {to_camel(name): values for name, values in _IDS.items()}
 _KNOWN |= {
     "name": ["decline", "ignore", "check_relationship", "check_request_persistence", "lighting"],
     "prompt": ["move up 50", "delete it", "spawn 3 point lights", "undo that", "duplicate it"],
+    # So that generated commands get past their targets, to the arithmetic.
+    **dict.fromkeys(
+        ("actorNames", "names", "anchor", "around", "on", "of", "against", "above", "toward"),
+        ("Bench", "Table", "Crate_01", "Crate"),
+    ),
+    "meshPath": ["SM_Crate", "SM_Fence"],
+    "actorClass": ["PointLight", "StaticMeshActor"],
 }
 
 
@@ -30,7 +37,7 @@ def _steered(value, chance, key=None):
     if isinstance(value, dict):
         return {name: _steered(inner, chance, name) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_steered(inner, chance) for inner in value]
+        return [_steered(inner, chance, key) for inner in value]
     if key == "endpoint" and isinstance(value, str):
         return _AGENT
     if key in ("waitSeconds", "wait_seconds") and isinstance(value, int | float):

@@ -29,6 +29,7 @@ class Sample:
         self._chats()
         self._sessions()
         self._editor()
+        self._history()
         self._characters()
         self._runs()
         self._conflicts()
@@ -72,6 +73,19 @@ class Sample:
         self.send("POST", "/v1/editors/harbour/disconnect")
         undo = self.send("POST", "/v1/session/undo", claim | {"mode": "chat"})
         self.ids["session_id"].append(undo["decision"]["sessionId"])
+
+    def _history(self):
+        editor, done = "/v1/editors/harbour", self.ids["session_id"][-2]
+        checkpoint = self.send("POST", f"{editor}/checkpoints", {"name": "Noon"})["checkpoint"]
+        self.ids["checkpoint"] = [checkpoint["id"], "Noon"]
+        protection = self.send("POST", f"{editor}/protections", {"actorNames": ["Rock"]})
+        self.ids["protection_id"].append(protection["protection"]["id"])
+        recipe = self.send("POST", "/v1/recipes", {"name": "Lift", "sessionIds": [done]})["recipe"]
+        self.ids["recipe"] = [recipe["id"], "Lift"]
+        self.send("PUT", "/v1/editors/sandbox/level", LEVEL)
+        once = {"Idempotency-Key": "first-reset"}
+        self.http.post("/v1/editors/sandbox/reset", json={}, headers=once).raise_for_status()
+        self.send("POST", "/v1/editors/sandbox/checkpoints", {"name": "Noon"})
 
     def _characters(self):
         self.ids["character_id"] = ["smith", "mira"]
