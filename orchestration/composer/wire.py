@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, JsonValue, model_validator
 from orchestration.composer.catalogue.tools import Tool
 from planner.scene.plan import Action
 from planner.wire.shapes import Flag, Number, Strict, Text, Wire
-from sessions_app.gate.proposals import MAX_ACTIONS
+from sessions_app.gate.wire import MAX_ACTIONS
 from sessions_app.levels.models import SANDBOX
 
 NAME_LENGTH = 200

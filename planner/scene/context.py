@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from planner.scene.vectors import Rot, Vec
-from planner.wire.shapes import Flag, Integer, Number, Strict, Text
+from planner.wire.shapes import Flag, Integer, Number, Strict, Text, at_most
+
+MAX_NAMES = 100_000
 
 Count = Annotated[Integer, Field(ge=0)]
 QualityTier = Literal["low", "medium", "high", "cinematic"]
@@ -28,6 +30,11 @@ class SelectedActor(Strict):
 
 def _named(entry: object) -> object:
     return {"name": entry} if isinstance(entry, str) else entry
+
+
+_Selected = Annotated[
+    SelectedActor, BeforeValidator(_named, json_schema_input_type=str | SelectedActor)
+]
 
 
 class Place(Strict):
@@ -71,16 +78,8 @@ class AssetLists(Strict):
 class Context(Environment, Performance):
     """The editor's selection, and hints about the level. Every key is optional."""
 
-    selection: (
-        tuple[
-            Annotated[
-                SelectedActor, BeforeValidator(_named, json_schema_input_type=str | SelectedActor)
-            ],
-            ...,
-        ]
-        | None
-    ) = None
-    selection_names: tuple[Text, ...] | None = None
+    selection: Annotated[tuple[_Selected, ...] | None, at_most(MAX_NAMES)] = None
+    selection_names: Annotated[tuple[Text, ...] | None, at_most(MAX_NAMES)] = None
     material_style: Text | None = None
     manual_stop: Flag | None = None
     level: Place | None = None

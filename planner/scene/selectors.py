@@ -14,7 +14,7 @@ from planner.scene import hierarchy, measures, problems, properties
 from planner.scene.actors import Actor, Value, asset_name, class_name, lineage, package_path
 from planner.scene.level import CannotApply, Index, Level
 from planner.scene.vectors import Point
-from planner.wire.shapes import Flag, Integer, Number, Strict, Text
+from planner.wire.shapes import Flag, Integer, Number, Strict, Text, at_most
 
 MAX_PARTS = 100
 
@@ -136,8 +136,12 @@ class Selector(Strict):
     """A child of one of these."""
     overlapping: Nested | None = None
     problem: problems.Kind | None = None
-    all_of: tuple[Nested, ...] | None = Field(None, alias="and")
-    any_of: tuple[Nested, ...] | None = Field(None, alias="or")
+    all_of: Annotated[tuple[Nested, ...] | None, at_most(MAX_PARTS, "parts")] = Field(
+        None, alias="and"
+    )
+    any_of: Annotated[tuple[Nested, ...] | None, at_most(MAX_PARTS, "parts")] = Field(
+        None, alias="or"
+    )
     none_of: Nested | None = Field(None, alias="not")
     order_by: Order | None = None
     """The default is the order of names, or else the level's."""
@@ -184,6 +188,8 @@ def select(selector: Selector, level: Level, selection: Sequence[Actor] = ()) ->
     """The actors that match, in the selector's order. Raises CannotApply for an unknown name."""
     if not level.complete:
         raise CannotApply("This editor sends only its selection, so actors must be named.")
+    if any(part.near or part.on or part.overlapping for part in selector.parts()):
+        level = level.scratch()  # which bounds the work: these compare each actor with others
     return _select(selector.pinned(selection), level)
 
 
@@ -251,10 +257,7 @@ def _sets(s: Selector, anchors: list[Actor], level: Level) -> Iterator[Collectio
     if s.attached_to:
         yield _joined(hierarchy.children(level, each) for each in _select(s.attached_to, level))
     if s.overlapping:
-        boxes = ((each, measures.solid(level, each)) for each in _select(s.overlapping, level))
-        yield _joined(
-            (a for a, _ in measures.solids_in(level, box, [each.name])) for each, box in boxes
-        )
+        yield _overlapping(_select(s.overlapping, level), level)
     yield from (_select(part, level) for part in s.all_of or ())
     if s.any_of is not None:
         yield _joined(_select(part, level) for part in s.any_of)
@@ -300,6 +303,20 @@ def _named(names: Iterable[str], level: Level) -> list[Actor]:
 
 def _joined(groups: Iterable[Iterable[Actor]]) -> Collection[Actor]:
     return {actor.name: actor for group in groups for actor in group}.values()
+
+
+def _overlapping(actors: Iterable[Actor], level: Level) -> Collection[Actor]:
+    """One that has been found is not compared again, which is most of the work in a heap."""
+    found: dict[str, Actor] = {}
+    passed_over = set[str]()
+    for actor in actors:
+        passed_over.add(actor.name)
+        for other, _ in measures.solids_in(level, measures.solid(level, actor), passed_over):
+            found[other.name] = other
+            passed_over.add(other.name)
+        if actor.name not in found:
+            passed_over.remove(actor.name)
+    return found.values()
 
 
 def _inside(area: Area, level: Level) -> list[Actor]:

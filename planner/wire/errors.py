@@ -53,6 +53,9 @@ def _problem(error: ErrorDetails) -> str:
 def explain(error: ValidationError) -> str:
     """One line that names each faulty field. It never repeats a value, which could be a key."""
     problems = error.errors(include_url=False, include_input=False)
+    # pydantic does not count a list's bad items, and so may call it too short as well.
+    with_bad_items = {p["loc"][:n] for p in problems[:_MAX_PROBLEMS] for n in range(len(p["loc"]))}
+    problems = [p for p in problems if p["type"] != "too_short" or p["loc"] not in with_bad_items]
     more = len(problems) - _MAX_PROBLEMS
     text = "; ".join(_problem(problem) for problem in problems[:_MAX_PROBLEMS])
     return f"{text}; and {more} more" if more > 0 else text

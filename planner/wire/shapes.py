@@ -43,6 +43,17 @@ def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def at_most(limit: int, noun: str = "items") -> BeforeValidator:
+    """Refuses a longer list before any item is read, which `max_length` does not."""
+
+    def check(items: object) -> object:
+        if isinstance(items, list) and len(items) > limit:
+            raise ValueError(f"must have at most {limit:,} {noun}")
+        return items
+
+    return BeforeValidator(check)
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Flag = Annotated[bool, Field(strict=True)]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-LARGEST, le=LARGEST)]

@@ -21,12 +21,11 @@ from sessions_app.gate.models import CLIENT_LENGTH
 from sessions_app.gate.policy import OverLimit
 from sessions_app.gate.review import review
 from sessions_app.gate.rights import mode_for
-from sessions_app.gate.wire import SessionAnswer
+from sessions_app.gate.wire import MAX_ACTIONS, SessionAnswer
 from sessions_app.levels import access, measuring, store
 from sessions_app.levels.models import SANDBOX
 
 PROPOSAL_ROUTE = "proposal"
-MAX_ACTIONS = 20_000
 
 
 def consider(

@@ -11,9 +11,10 @@ from planner.planning import Offer
 from planner.scene.commands import Effects
 from planner.scene.compare import Mismatch
 from planner.scene.plan import Action, Check, Plan, StopCondition, Tokens
-from planner.wire.shapes import Flag, Integer, Strict, Text, Wire
+from planner.wire.shapes import Flag, Integer, Strict, Text, Wire, at_most
 from sessions_app.gate.machine import State, Status
 
+MAX_ACTIONS = 20_000
 MAX_REASON = 1000
 _MOST_RECORDED = 50
 _MOST_ACTORS_SHOWN = 200
@@ -41,7 +42,7 @@ def brief_task(task: TaskRequest) -> TaskRequest:
 
 class ProposeRequest(Strict):
     editor_id: Annotated[Text, Field(max_length=100)]
-    actions: Annotated[list[Action], Field(min_length=1)]
+    actions: Annotated[list[Action], Field(min_length=1), at_most(MAX_ACTIONS)]
     """Any commands, layouts included."""
     title: Annotated[Text, Field(max_length=2000)] = "Proposed actions"
     mode: Mode = Mode.CHAT

@@ -37,7 +37,9 @@ class RecipeFile(Naming):
 class NewRecipe(RecipeFile):
     """Made of past sessions, or else imported. What the export gave may be sent as it is."""
 
-    session_ids: Annotated[tuple[UUID, ...], Field(min_length=1)] | None = None
+    session_ids: (
+        Annotated[tuple[UUID, ...], Field(min_length=1, max_length=MAX_COMMANDS)] | None
+    ) = None
 
     @model_validator(mode="before")
     @classmethod

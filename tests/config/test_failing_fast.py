@@ -7,7 +7,9 @@ from orchestration.conflicts.wire import Ballot
 from planner.intent import TaskRequest
 from planner.scene.level_file import LevelFile
 from planner.scene.selectors import Selector
+from planner.wire.errors import explain
 from sessions_app.gate.wire import ProposeRequest
+from sessions_app.protections.wire import NewProtection
 
 WRONG = [1] * 90
 _DROP = {"command": "layout.drop", "params": {"where": {"not": {"names": WRONG}}}}
@@ -30,3 +32,15 @@ def test_a_list_stops_at_its_first_bad_item(shape, body):
     with pytest.raises(ValidationError) as refusal:
         shape.model_validate(body)
     assert refusal.value.error_count() <= 3
+
+
+def test_a_list_whose_first_item_is_bad_is_not_called_empty():
+    with pytest.raises(ValidationError) as refusal:
+        NewProtection.model_validate({"actorNames": [1, "Bench"]})
+    assert explain(refusal.value) == "actorNames[0] must be text"
+
+
+def test_too_long_a_list_is_refused_before_its_items_are_read():
+    with pytest.raises(ValidationError) as refusal:
+        TaskRequest.model_validate({"prompt": "up", "context": {"selection": [1] * 100_001}})
+    assert explain(refusal.value) == "context.selection must have at most 100,000 items"

@@ -45,10 +45,11 @@ from planner.scene.commands.population import (
     plainest,
     spawned,
 )
+from planner.scene.context import MAX_NAMES
 from planner.scene.level import CannotApply, Level
 from planner.scene.properties import PROPERTIES, words_for
 from planner.scene.vectors import ZERO, ListedRot, ListedVec
-from planner.wire.shapes import Number, Text
+from planner.wire.shapes import Number, Text, at_most
 
 MAX_ACTORS = 20_000
 """The most that one plan may add, or one action may list."""
@@ -157,7 +158,7 @@ class SetActors(Command):
     verb = "Change"
     in_prompt = False
 
-    actors: Annotated[tuple[ActorValues, ...], Field(min_length=1)]
+    actors: Annotated[tuple[ActorValues, ...], Field(min_length=1), at_most(MAX_NAMES)]
     """Each has a name, and any of the values that a level file gives an actor."""
 
     @classmethod
@@ -319,7 +320,7 @@ class SpawnActors(Command):
     verb = "Create"
     in_prompt = False
 
-    actors: Annotated[tuple[NewActor, ...], Field(min_length=1)]
+    actors: Annotated[tuple[NewActor, ...], Field(min_length=1), at_most(MAX_NAMES)]
     """Each has a class, and may have a meshPath, a materialPath, a label, a location, a rotation,
     a scale, tags, a folder, an intensity, a color, a parent, properties and a copyOf."""
 
