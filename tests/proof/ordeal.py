@@ -103,7 +103,9 @@ class Ordeal:
                 height=heights[story.editor][actor(story.number)] if story.editor else None,
             )
             found += [(story.number, *breach) for breach in breaches(story, record)]
-        unasked = (session for session, its in events.items() if its[0][0] != "approved")
+        # A session whose start was never answered just waits, and its preview may go stale.
+        deeds = {key: [kind for kind, _ in its if kind != "stale"] for key, its in events.items()}
+        unasked = (session for session, its in deeds.items() if its and its[0] != "approved")
         return found + [(session, UNAPPROVED, events[session]) for session in unasked]
 
     def _status(self, story):
