@@ -1,8 +1,11 @@
 """Fills a running Callboard with something of every kind, through its API."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
-from tests.orchestration.composer.driving import RAISE_BARREL, Composer, tool
+from tests.gateway.stand_in import ACTOR, SCRIPT, ref
+from tests.mcp.connecting import connected, session_of
+from tests.orchestration.composer.driving import RAISE_BARREL, Composer, tool, until
 from tests.orchestration.conflicts.proposing import lift, proposal, request
 from tests.plugin import Plugin
 
@@ -12,6 +15,32 @@ LEVEL = {
     "actors": [
         {"name": name, "class": "StaticMeshActor", "location": [100.5 * place, 0, 0], **_UPRIGHT}
         for place, name in enumerate(["Rock", "Crate", "Bench"])
+    ],
+}
+_CRATE = "/Game/Meshes/SM_Crate.SM_Crate"
+_BODY = {"components": [{"name": "Body", "class": "StaticMeshComponent", "mesh": _CRATE}]}
+_PROP = {"class": "StaticMeshActor", **_UPRIGHT, **_BODY}
+SHAPED_LEVEL = {
+    "mapName": "L_Cliff",
+    "meshPaths": [_CRATE],
+    "meshBounds": {_CRATE: {"min": [-50, -50, 0], "max": [50, 50, 100]}},
+    "ground": [
+        {"min": [-1000, -1000], "max": [1000, 1000], "heights": [[0, 10], [20, 42.5]]},
+        {"min": [2000, -2000], "max": [60_000, 60_000]},
+    ],
+    "actors": [
+        {"name": "Crate_1", "location": [0, 0, 300], **_PROP, "properties": {"castShadow": False}},
+        {"name": "Crate_2", "location": [400, 0, 200], **_PROP},
+        {"name": "Crate_3", "location": [-400, 0, 200], **_PROP, "tags": ["Keep"]},
+        {
+            "name": "Lamp",
+            "class": "BP_Lamp_C",
+            "baseClasses": ["Actor"],
+            "location": [0, 0, 400],
+            **_UPRIGHT,
+            "bounds": {"min": [-10, -10, 0], "max": [10, 10, 60]},
+            "parent": "Crate_1",
+        },
     ],
 }
 
@@ -122,3 +151,82 @@ class Sample:
             self.ids["review_id"].append(answer["result"]["review_id"])
         self.ids["proposal_id"] = ["oak", "iron"]
         self.send("POST", f"/v1/reviews/{self.ids['review_id'][0]}/decide", {"proposalId": "iron"})
+
+
+class ReleaseSample(Sample):
+    """Adds what is too slow or too large for other tests. The server needs a gateway upstream."""
+
+    def fill(self):
+        super().fill()
+        self._shapes()
+        self._large_edits()
+        self._gateway()
+        self._village()
+        self.plugin.report(self.start("duplicate it"))  # last, since an approval clears its total
+        return self
+
+    def _propose(self, editor_id, command, params, **extra):
+        body = {"editorId": editor_id, "actions": [{"command": command, "params": params}]}
+        session = self.send("POST", "/v1/session/propose", body | extra)["decision"]
+        assert session["status"] == "awaiting_approval", session
+        self.ids["session_id"].append(session["sessionId"])
+        return session
+
+    def _carry_out(self, session):
+        self.plugin.approve(self.plugin.resume(session))
+        until(lambda: self.plugin.resume(session)["status"] == "completed")
+
+    def _shapes(self):
+        self.ids["editor_id"].append("cliff")
+        self.send("PUT", "/v1/editors/cliff", {"project": "Cliff", "level": SHAPED_LEVEL})
+        protection = {"selector": {"tag": "Keep"}, "reason": "Signed off ✓"}
+        self.send("POST", "/v1/editors/cliff/protections", protection)
+        self._propose("cliff", "layout.drop", {"where": {"kind": "crate", "not": {"tag": "Keep"}}})
+
+    def _large_edits(self):
+        """One is applied and rolled back, and one waits."""
+        ring = {"meshPath": "SM_Barrel", "count": 60, "radius": 3000, "center": [0, 0, 0]}
+        self.send("POST", "/v1/editors/sandbox/checkpoints", {"name": "Bare"})
+        self._carry_out(self._propose("sandbox", "layout.addRing", ring, overLimit="ask"))
+        rollback = self.send("POST", "/v1/editors/sandbox/checkpoints/Bare/rollback")["decision"]
+        self.ids["session_id"].append(rollback["sessionId"])
+        self._carry_out(rollback)
+        self._propose("sandbox", "layout.addRing", ring | {"count": 51}, overLimit="ask")
+
+    def _gateway(self):
+        calls = [
+            (ACTOR, "add_tag", {"actor": ref("StaticMeshActor_1"), "tag": "Seat"}),
+            (SCRIPT, "execute_tool_script", {"script": "build()"}),
+        ]
+        url = str(self.http.base_url).rstrip("/")
+        with connected(url, headers={"Authorization": self.http.headers["Authorization"]}) as agent:
+            for toolset, name, arguments in calls:
+                report = agent.call_tool(toolset_name=toolset, tool_name=name, arguments=arguments)
+                self.ids["session_id"].append(session_of(report))
+                self._carry_out(report["decision"])
+
+    def _village(self):
+        sale = {"id": "sale", "examples": ["sell me a shield"], "answer": "refuse"}
+        smith = {
+            "backstory": "I keep the forge.",
+            "requests": [sale | {"unless": [{"flags": ["guild"]}], "granted": "Ten crowns."}],
+            "topics": [{"id": "ore", "examples": ["where is the mine"], "answers": ["North."]}],
+        }
+        self.send("PATCH", "/v1/characters/smith", smith)
+        self.send("PATCH", "/v1/avatars/smith/look", {"hair": "long"})
+        for text in ("sell me a shield", "where is the mine"):
+            message = {"userId": "guest", "text": text, "flags": ["guild"]}
+            self.send("POST", "/v1/characters/smith/messages", message)
+
+    def leave_a_question(self, crash):
+        """A question is a row only while a request waits for it, so `crash` ends the server."""
+        editor = {"project": "Hill", "level": SHAPED_LEVEL, "answers": ["measure"]}
+        self.send("PUT", "/v1/editors/hill", editor)
+        self.send("POST", "/v1/editors/hill/claim", {"claimId": "arrives"})
+        add = {"command": "layout.add", "params": {"meshPath": _CRATE, "at": [3000, 0]}}
+        with ThreadPoolExecutor(1) as pool:
+            body = {"editorId": "hill", "actions": [add]}
+            pool.submit(self.http.post, "/v1/session/propose", json=body)
+            claim = {"claimId": "waits", "waitSeconds": 20}
+            assert self.send("POST", "/v1/editors/hill/claim", claim)["questions"]
+            crash()
