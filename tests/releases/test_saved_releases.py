@@ -12,6 +12,7 @@ from tests.services import Postgres, Redis, Studio
 
 RELEASES = sorted(path.parent.name for path in FOLDER.glob("*/sqlite.gz"))
 each_release = pytest.mark.parametrize("release", RELEASES)
+EXPIRING = {"config_idempotencykey", "editor_questions"}
 
 
 def load(release, name):
@@ -20,7 +21,8 @@ def load(release, name):
 
 
 def shrunk(saved, counts):
-    return [table for table, rows in saved["rows"].items() if counts.get(table, 0) < rows]
+    kept = {table: rows for table, rows in saved["rows"].items() if table not in EXPIRING}
+    return [table for table, rows in kept.items() if counts.get(table, 0) < rows]
 
 
 def reads_back_and_goes_on(server, saved):
@@ -29,14 +31,14 @@ def reads_back_and_goes_on(server, saved):
     assert list(missing(saved["answers"], answers)) == []
 
     decisions = (answer["decision"] for question, answer in answers.items() if question[0] != "/")
-    waiting = next(each for each in decisions if each["status"] == "awaiting_approval")
+    waiting = [each for each in decisions if each["status"] == "awaiting_approval"]
     plugin = plugin_of(server)
-    assert plugin.approve(waiting)["status"] == "ready_to_execute"
+    assert {plugin.approve(each)["status"] for each in waiting} == {"ready_to_execute"}
     assert plugin.plan("move up 50", chatId=plugin.new_chat())["actions"]
 
 
-def test_a_release_has_been_saved():
-    assert RELEASES
+def test_every_release_has_been_saved():
+    assert {"0.1.0", "0.2.0"} <= set(RELEASES)
 
 
 def test_a_changed_or_absent_value_is_noticed_and_an_added_one_is_not():
