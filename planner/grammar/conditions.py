@@ -75,6 +75,25 @@ def property_name(level: Level, said: str) -> str:
     return said
 
 
+def is_ranked(group: Phrase) -> bool:
+    """Whether it picks by comparing, so that it matters what it picks from."""
+    tests = group.each("where")
+    return "order" in group or any(test.keys() & {"nearest", "furthest"} for test in tests)
+
+
+def check_ties(level: Level, found: Found, group: Phrase) -> None:
+    """Of four crates on the floor, none is the highest."""
+    if not (order := group["order"]) or "where+" in group:
+        return
+    actors, count = [*found.actors], int(group.get("count", 1))
+    first, second = (
+        {a.name for a in ordered(each, order[1:], level, descending=order[0] == "+")[:count]}
+        for each in (actors, actors[::-1])
+    )
+    if tied := [actor.title for actor in actors if (actor.name in first) != (actor.name in second)]:
+        raise ask(f"There is a tie, as between {listed(tied)}. Which do you mean? Name it.")
+
+
 def narrowed(site: Site, found: Found, group: Phrase, one: One) -> Found:
     level, order, first = site.level, group["order"], int(group.get("count", 1))
     tests = [Said(test) for test in group.each("where")]

@@ -12,6 +12,7 @@ from planner.grammar.readings import Misread, Stop, ask, decline
 from planner.grammar.site import Chat
 from planner.grammar.slots import Message
 from planner.grammar.targets import IT, ref_of
+from planner.scene.commands import Delete
 from planner.scene.scene import Turn
 
 _MOST_REPEATS = 20
@@ -64,6 +65,7 @@ class Script:
     orders: list[Order] = field(default_factory=list)
     undoes: Turn | None = None
     withdraws: Turn | None = None
+    answers: bool = False
 
 
 def pending(chat: Chat) -> tuple[Form | None, str]:
@@ -194,6 +196,7 @@ class _Settler:
             ):
                 raise Misread
             self.orders += orders
+            self.script.answers = True
             return
         last = self._last()
         if (
@@ -365,6 +368,10 @@ class _Settler:
         turn, said = self.chat.edit, order.said
         if self.orders:
             raise Misread
+        if "restores" in said and not _only_deleted(turn):
+            raise Misread
+        if (errand := self.chat.memory.errand) and "restores" not in said:
+            raise decline(_NO_EDIT[errand], sure=True)
         if turn is None:
             raise decline("There is nothing to undo in this chat.", sure=True)
         memory = Memory.of(turn)
@@ -381,6 +388,14 @@ class _Settler:
             self.script.undoes = turn
 
 
+def _only_deleted(turn: Turn | None) -> bool:
+    return turn is not None and all(action.command == Delete.name for action in turn.actions)
+
+
+_NO_EDIT = {
+    "lock": 'A lock is no edit, so I undid nothing. To lift it, say "unlock" and the actor.',
+    "unlock": 'Unlocking is no edit, so I undid nothing. To lock again, say "lock" and the actor.',
+}
 _UNDONE = 'The last edit was itself an undo. Say "redo" to bring the edit back.'
 _ACTORS = frozenset(
     {

@@ -22,12 +22,20 @@ class Memory:
     field: str = ""
     offer: str = ""
     undid: bool = False
+    lost: bool = False
+    """It spoke of other actors, or of new ones, and left "it" unclear."""
+    problems: tuple[str, ...] = ()
+    """The kinds that our answer listed."""
+    errand: str = ""
+    """The lock or unlock that was carried out."""
 
     @classmethod
     def of(cls, turn: Turn | None) -> "Memory":
-        if turn is None or not turn.memory:
-            return cls()
-        return cls(**{key: _loaded(value) for key, value in json.loads(turn.memory).items()})
+        return cls.loaded(turn.memory if turn else "")
+
+    @classmethod
+    def loaded(cls, text: str) -> "Memory":
+        return cls(**{key: _loaded(value) for key, value in json.loads(text or "{}").items()})
 
     def dump(self) -> str:
         given = ((f.name, getattr(self, f.name), f.default) for f in fields(self))

@@ -1,5 +1,6 @@
 """Carries out one reading of a request on a copy of the level, within the limits that it sets."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,17 +17,22 @@ from planner.grammar.slots import by_variable
 from planner.grammar.targets import find, pinned, ref_of
 from planner.scene.actors import Actor
 from planner.scene.changes import Change
-from planner.scene.commands import Irreversible, editor
+from planner.scene.commands import Irreversible, editor, structure
 from planner.scene.level import CannotApply
 from planner.scene.problems import Kind
 from planner.scene.rehearsal import CannotRun
 from planner.scene.scene import Turn
+from planner.scene.shapes import SLACK
 from planner.scene.undo import undoing, why_not
-from planner.scene.vectors import ANGLES, AXES
+from planner.scene.vectors import ANGLES, AXES, ZERO
 from planner.wire.errors import explain
 
 WITHDRAWN = "I withdrew the plan that was waiting."
 _NEEDS_A_SESSION = "That works only in a session with a registered editor, as on the dashboard."
+_APART = (
+    "That would change each of its {} pieces by itself, and pull it apart. I can move it by a"
+    " distance or turn it by an angle. For another size or place, block it out again."
+)
 _VALUES = {"amount", "at", "material", "mesh", "tag+", "triple", "way", "axis"}
 _ANY_CHANGE = ("location", "rotation", "scale", "label", "tags", "folder", "materials", "mesh")
 
@@ -39,6 +45,7 @@ class Performance:
         self.prefixes: dict[int, str] = {}
         """By where a clause starts: the actors that an aside gave it."""
         self._at = 0
+        site.resumes |= script.answers
 
     def reading(self) -> Reading:
         """Raises Misread if the words cannot mean this."""
@@ -92,7 +99,7 @@ class Performance:
         for at, order in enumerate(self.orders):
             self._at = at
             if order.negated and ref_of(order.said["who"]) == "":
-                site.subject = find(site, order.said["who"])
+                site.subject = Found(self.covered[self.limits.index(order)])
             elif not order.negated and order.form.role in ("edit", "focus"):
                 self._carry_out(order)
         self._check_limits([o for o in self.orders if not o.negated and o.form.role == "edit"])
@@ -115,6 +122,7 @@ class Performance:
 
     def _carry_out(self, order: Order) -> None:
         site, form, said = self.site, order.form, order.said
+        site.named, site.as_one = said["who"], False
         topic, value, problem = order.topic
         if topic or value:
             site.topic, site.field = topic if not value else None, value or site.field
@@ -136,7 +144,7 @@ class Performance:
             if _spares(limit, order)
             for a in self.covered.get(n, ())
         ]
-        made = len(site.level.created)
+        made, done = len(site.level.created), len(site.rehearsal.requested)
         try:
             if slot := form.missing(said):
                 if "who" in said and ref_of(said["who"]) == "":
@@ -145,9 +153,23 @@ class Performance:
             edits.carry_out(form, Said(said, order.words), site)
         finally:
             self._pin(order, site.target, made)
+        if site.as_one and site.target and form.changes != "new" and "each" not in order.words:
+            self._check_whole(site.target.actors, done)
         if site.taken_from_aside and order.clause:
             self.prefixes[order.clause.start] = site.taken_from_aside
         site.topic, site.taken_from_aside, site.target = None, "", None
+
+    def _check_whole(self, pieces: Sequence[Actor], done: int) -> None:
+        """An edit of each piece by itself would pull a room apart."""
+        site, as_groups = self.site, (structure.TurnGroup.name, structure.ScaleGroup.name)
+        if all(action.command in as_groups for action in site.rehearsal.requested[done:]):
+            return
+        pairs = [(old, new) for old in pieces if (new := site.level.get(old.name))]
+        moves = [(new.location or ZERO) - (old.location or ZERO) for old, new in pairs]
+        if any(math.dist(move, moves[0]) > SLACK for move in moves) or any(
+            (old.rotation, old.scale) != (new.rotation, new.scale) for old, new in pairs
+        ):
+            raise decline(_APART.format(len(pieces)))
 
     def _check_it(self, order: Order) -> None:
         """After a tag, a material or a component, "it" need not be the actor."""
@@ -190,7 +212,7 @@ class Performance:
     def _pin(self, order: Order, found: Found | None, made: int) -> None:
         """What is kept for the chat names the actors, since "it" will mean others later."""
         if found and len(found.actors) <= MOST_NAMES and not made:
-            self.orders[self._at] = order.having(who=pinned(found.actors))
+            self.orders[self._at] = order.having(who=pinned(found.actors, as_one=self.site.as_one))
 
     def _answer(self, roles: set[str]) -> Reading:
         if roles != {"question"}:
@@ -199,31 +221,41 @@ class Performance:
         for at, order in enumerate(self.orders):
             self._at = at
             replies.append(questions.answer(order.form, Said(order.said, order.words), self.site))
-        memory = replace(self._memory(), clauses=())
+        memory = replace(self._memory(), clauses=(), problems=tuple(self.site.problems))
+        # A list of problems names both sides of each, so "them" is clear only to "fix".
+        count = len(self.site.subject.actors) if self.site.subject else 0
+        most = 1 if self.orders[-1].form.name == "problems" else MOST_NAMES
+        memory = replace(memory, lost=count > most)
         return NoEdit("\n".join(replies), sure=True, held_as="a question", memory=memory.dump())
 
     def _errand(self) -> Errand | None:
-        """None where "unlock the door" means a variable of its Blueprint."""
+        """None where "unlock the door" means a variable of its Blueprint, and no protection."""
         for n, order in enumerate(self.orders):
             if order.form.role != "errand":
                 continue
             said, verb = order.said, order.words[0]
             actors = tuple(find(self.site, said["who"]).actors) if "who" in said else ()
             have_locks = actors and all(("locked", True) in by_variable(a) for a in actors)
-            if have_locks and verb in ("lock", "unlock"):
+            is_held = have_locks and verb == "unlock" and self.site.scene.protected(actors)
+            if have_locks and verb in ("lock", "unlock") and not is_held:
                 switch = Phrase.of(form="switch", property="locked", value=verb == "lock")
                 self.orders[n] = replace(order, said=switch.having(who=said["who"]))
             elif len(self.orders) > 1:
                 raise ask(f'"{verb.title()}" is no edit, so please ask for it by itself.')
             else:
                 values = {key: said[key] for key in ("name", "count") if key in said}
+                self.site.subject = Found(actors)
+                values["memory"] = Memory(subject=self._memory().subject).dump()
                 return Errand(_NEEDS_A_SESSION, True, kind=said["errand"], actors=actors, **values)
         return None
 
     def _note_limits(self) -> None:
         site = self.site
         for n, limit in enumerate(self.limits):
-            who = limit.said["who"]
+            who, at = limit.said["who"], self.orders.index(limit)
+            nearest = (*reversed(self.orders[:at]), *self.orders[at:])
+            sets = (o.said["who"] for o in nearest if o not in self.limits)
+            site.named, site.changing = next(filter(None, sets), None), "limit"
             if who is not None and (
                 ref_of(who) == ""
                 or (
@@ -243,7 +275,7 @@ class Performance:
                 site.spared_axes += {"height": "z"}.get(aspect, aspect) * (
                     aspect in (*AXES, "xy", "height")
                 )
-        site.guessed = ""
+        site.guessed, site.named, site.changing = "", None, ""
 
     def _check_limits(self, wanted: Sequence[Order]) -> None:
         if not self.limits:

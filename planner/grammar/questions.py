@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from planner.grammar.book import Form, forms
 from planner.grammar.conditions import property_name
+from planner.grammar.edits.filing import problems_of
 from planner.grammar.edits.values import SETTINGS, SIZES, bearers, side
 from planner.grammar.patterns import Phrase
 from planner.grammar.readings import Misread, ask
-from planner.grammar.site import Said, Site
+from planner.grammar.site import Found, Said, Site
 from planner.grammar.targets import find, one
 from planner.scene import measures, problems, properties
 from planner.scene.actors import Actor, asset_name
@@ -39,6 +40,8 @@ def _cm(length: float) -> str:
 def _tell(said: Said, site: Site) -> str:
     state, slot = said["state"], said["slot"]
     fact = state["property"] if state else said["fact"] or said["degree"][1:]
+    if fact == "locked" and said.has("locked", "unlocked") and (state or "who" not in said):
+        raise Misread  # that may be a protection too
     fact = "size" if fact == "scale" and not said.has("scale") and site.level.complete else fact
     name = property_name(site.level, fact)
     site.subject = found = bearers(site, said["who"], name)
@@ -123,6 +126,7 @@ def _which(said: Said, site: Site) -> str:
     if not (actors := site.subject.actors):
         site.subject = None
         return "0 actors." if "counts" in said else "No." if is_yes_or_no else "None."
+    site.problems += problems_of(site.subject)
     labels = [actor.title for actor, _ in zip(actors, range(_MOST_NAMED), strict=False)]
     return (
         "Yes. " * is_yes_or_no
@@ -147,8 +151,30 @@ def _problems(said: Said, site: Site) -> str:
     if not site.level.complete:
         return "I cannot check the level: this editor sends only its selection."
     found = problems.find(site.level, find(site, said["who"]).actors if "who" in said else None)
+    site.problems += dict.fromkeys(problem.kind for problem in found)
+    troubled = {problem.actor.name: problem.actor for problem in found}
+    site.subject = Found([*troubled.values()]) if found else None
     rows = [f"{problem}." for problem in found[: 2 * _MOST_ROWS]]
     return _listing(rows, len(found), "\n") or "I found no problems."
+
+
+def _locks(said: Said, site: Site) -> str:
+    """A protection, and also a Blueprint's own variable of that name."""
+    level, is_named = site.level, "who" in said
+    if not level.complete:
+        return "I cannot see locks: this editor sends only its selection."
+    actors = [*find(site, said["who"]).actors] if is_named else [*level]
+    held = {actor.name for actor in site.scene.protected(actors)}
+    name = property_name(level, "locked") if said.has("locked", "unlocked") else ""
+    rows = {}
+    for actor in actors:
+        own = (actor.properties or {}).get(name)
+        facts = [] if own is None else [_fact(level, actor, name, None)]
+        facts += ["protected"] * (actor.name in held)
+        if is_named or own or actor.name in held:
+            rows[actor.name] = f"{actor.title}: {'; '.join(facts) or 'not protected'}."
+    site.subject = Found([actor for actor in actors if actor.name in rows]) if rows else None
+    return _listing([*rows.values()][:_MOST_NAMED], len(rows), "\n") or "Nothing is protected."
 
 
 def _help(_: Said, site: Site) -> str:
@@ -170,5 +196,6 @@ _ANSWERS = {
     "which": _which,
     "distance": _distance,
     "problems": _problems,
+    "locks": _locks,
     "help": _help,
 }

@@ -112,6 +112,17 @@ class Chat:
                 break
         return None
 
+    def lost(self, *, resuming: bool) -> Turn | None:
+        """A turn since then that left "it" unclear."""
+        for turn in self.turns():
+            memory = Memory.of(turn)
+            resuming = resuming and bool(memory.asked or memory.offer)
+            if turn.actions or (memory.subject and not memory.lost):
+                break
+            if memory.lost and not resuming:
+                return turn
+        return None
+
 
 class Site:
     def __init__(self, scene: Scene, chat: Chat) -> None:
@@ -124,6 +135,12 @@ class Site:
         """Whom the last clause was about."""
         self.target: Found | None = None
         """Whom the clause in hand is aimed at."""
+        self.named: Phrase | None = None
+        """Its words for them, which "the highest one" elsewhere in it picks from."""
+        self.as_one = False
+        """They are the pieces of one blockout, and were spoken of as one thing."""
+        self.resumes = False
+        """The request answers our question, or takes our offer."""
         self.made_unnamed = False
         """The last clause made actors that this editor will name itself."""
         self.spoken_of: list[Actor] = []

@@ -17,12 +17,14 @@ IT = Phrase.of(**{"group+": Phrase.of(ref="it")})
 _MOST_IN_A_RANGE = 500
 _BY_NAME_ONLY = ("tags", "folder", "materials", "mesh")
 _MOST_CHOICES = 6
+_OWN_RANGE = frozenset({"ref", "selected", "pointed", "new", "rest", "everywhere"})
 _UNSEEN = "The level's contents are unknown: this editor sends only its selection."
 
 
-def pinned(actors: Sequence[Actor]) -> Phrase:
+def pinned(actors: Sequence[Actor], *, as_one: bool = False) -> Phrase:
     """For keeping: these very actors."""
-    return Phrase.of(**{"group+": Phrase.of(names=tuple(actor.name for actor in actors))})
+    group = Phrase.of(names=tuple(actor.name for actor in actors), as_one=as_one or None)
+    return Phrase.of(**{"group+": group})
 
 
 def ref_of(who: Phrase | None) -> str | None:
@@ -40,8 +42,9 @@ def ref_of(who: Phrase | None) -> str | None:
 
 def find(site: Site, who: Phrase | None, slot: str = "who", *, empty: bool = False) -> Found:
     """Raises Stop with a question about the slot, if it is not clear who is meant."""
+    finder = _Finder(site, None if who == site.named else site.named)
     try:
-        found = _Finder(site).all_of(who) if who else _Finder(site).meant(None)
+        found = finder.all_of(who) if who else finder.meant(None)
     except Stop as stop:
         raise Stop(stop.reading, slot) from None
     if not found.actors and not empty:
@@ -56,7 +59,15 @@ def targets(site: Site, who: Phrase | None) -> Found:
         raise decline(f"You also said to leave {titles(site.spared)}, so I changed nothing.")
     site.subject, site.target, site.made_unnamed = found, found, False
     site.spoken_of += found.actors if len(found.actors) == 1 else ()
+    is_singular = who is None or ref_of(who) in ("it", "this") or "as_one" in who.each("group")[0]
+    site.as_one = is_singular and _is_a_blockout(found.actors)
     return found
+
+
+def _is_a_blockout(actors: Sequence[Actor]) -> bool:
+    folder = next(iter(actors)).folder or ""
+    is_filed_so = folder.startswith("Blockout/") and all(a.folder == folder for a in actors)
+    return is_filed_so and len(actors) > 1
 
 
 def one(site: Site, who: Phrase, slot: str) -> Actor:
@@ -75,11 +86,15 @@ def _which(actors: Sequence[Actor], slot: str = "") -> Stop:
 
 
 class _Finder:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, named: Phrase | None = None) -> None:
         self.site, self.level, self.selection = site, site.level, site.scene.selection
+        self.named = named
 
     def all_of(self, who: Phrase) -> Found:
-        left_out = self.all_of(who["except"]).actors if "except" in who else []
+        excepted = who["except"].each("group") if "except" in who else []
+        picking = [group for group in excepted if "one" in group or conditions.is_ranked(group)]
+        spared = [self._group(group, ()).actors for group in excepted if group not in picking]
+        left_out = [actor for actors in spared for actor in actors]
         groups = [self._group(group, left_out) for group in who.each("group")]
         found = groups[0]
         if groups[1:]:
@@ -87,9 +102,14 @@ class _Finder:
             some = tuple(group.selector or _named(group.actors) for group in groups)
             described = any(group.selector for group in groups)
             found = Found([*actors.values()], Selector(any_of=some) if described else None)
-        if left_out and found.without(left_out) is found and not self.level.complete:
-            raise ask(f"{titles(left_out)} is not among those. Which do you want left out?")
-        return found.without(left_out)
+        if not found.actors:
+            return found
+        spared += [self._group(group, (), found).actors for group in picking]
+        for kept in spared if self.site.changing or not self.level.complete else ():
+            if found.without(kept) is found:
+                what = f"{titles(kept)} is not among those" if kept else "None of those fits"
+                raise ask(f"{what}. Which do you want left out?")
+        return found.without([actor for actors in spared for actor in actors])
 
     def _now(self, actors: Sequence[Actor]) -> Found:
         return Found([self.level.get(actor.name) or actor for actor in actors])
@@ -114,6 +134,7 @@ class _Finder:
             return self._now(site.subject.actors)
         if self.selection and ref is None:
             return self._selected()
+        self._check_the_thread()
         if (
             site.problems
             and self.level.complete
@@ -123,6 +144,12 @@ class _Finder:
             selector = Selector(problem=site.problems[-1])  # "things are floating, ground them"
             return Found(select(selector, self.level), selector)
         return self._edited(ref) or self._selected()
+
+    def _check_the_thread(self) -> None:
+        lost = self.site.chat.lost(resuming=self.site.resumes)
+        selected = {actor.name for actor in self.selection} if lost else set()
+        if lost and (not selected or selected == set(lost.selection)):
+            raise ask("I cannot tell which actor you mean now. Which one is it?")
 
     def _edited(self, ref: str | None) -> Found | None:
         """The actors of the chat's last edit, unless a selection has been made since."""
@@ -193,7 +220,7 @@ class _Finder:
             return None
         return found if found.actors else None
 
-    def _group(self, group: Phrase, left_out: Sequence[Actor]) -> Found:
+    def _group(self, group: Phrase, left_out: Sequence[Actor], pool: Found | None = None) -> Found:
         if "names" in group:
             return Found(self.level.resolve(group["names"]))
         tests = group.each("where")
@@ -201,13 +228,35 @@ class _Finder:
             found = self._series(group)
         elif "name" in group:
             found = self._kind(group, bool(tests) or "order" in group)
+            found = self._among(found, pool.actors, group["name"]) if pool else found
+        elif (tests or "order" in group) and not group.keys() & _OWN_RANGE:
+            found = pool or self._pool(group) or self._pronoun(group, left_out)
         else:
             found = self._pronoun(group, left_out)
         if "rest" in group:
             found = found.without([*self.site.spoken_of, *self.site.spared])
         if tests or "order" in group:
+            if self.site.changing == "existence" or (self.site.changing and "one" in group):
+                conditions.check_ties(self.level, found, group)
             found = conditions.narrowed(self.site, found, group, one)
         return self._counted(found, group)
+
+    def _pool(self, group: Phrase) -> Found | None:
+        """What "the highest one" picks from: the set just named, selected or edited."""
+        site = self.site
+        if "one" not in group:
+            return None
+        if self.named and ref_of(self.named) != "rest":
+            pool = _Finder(site).all_of(self.named)
+            if len(pool.actors) > 1:
+                return pool
+        if site.subject or site.topic or self.selection or site.chat.about():
+            pool = self.meant("it")
+            if len(pool.actors) > 1:
+                return pool
+        if site.changing and conditions.is_ranked(group):
+            raise ask('Out of which actors? Name their kind, as in "the highest crate".')
+        return self._whole_level() if self.level.complete else None
 
     def _counted(self, found: Found, group: Phrase) -> Found:
         """A singular means one actor, and "both" two. The selection may say which."""
@@ -265,7 +314,7 @@ class _Finder:
         """ "All", "the actors" and "everything" may be the selection or the level."""
         ref, whole = group["ref"], self.level.complete
         described = "where+" in group or "order" in group
-        if ref is None and not described and "one" in group:
+        if ref is None and not described and group.keys() >= {"one", "thing"}:
             raise Misread
         if (
             ref is None
@@ -275,7 +324,7 @@ class _Finder:
         ):
             raise ask("Which actors do you mean?")
         if ref == "all" or (ref is None and "every" not in group):
-            if described and whole and not (self.selection and "one" in group):
+            if described and whole:
                 return self._whole_level()
             return self._selected() if self.selection else self.meant("them")
         if not self.selection or (described and whole):

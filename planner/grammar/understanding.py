@@ -5,22 +5,26 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from planner.grammar import asides, conversation
+from planner.grammar import asides, conversation, names
 from planner.grammar.memory import Memory
 from planner.grammar.parsing import Clause, Parse, Parser
 from planner.grammar.patterns import TooTangled
 from planner.grammar.performing import WITHDRAWN, Performance
 from planner.grammar.readings import Edit, Misread, NoEdit, NotUnderstood, Question, Reading, Stop
 from planner.grammar.site import Chat, Site
-from planner.grammar.slots import Message
-from planner.grammar.vocabulary import listed, opens_with
+from planner.grammar.slots import READERS, Message
+from planner.grammar.vocabulary import listed, opens_with, phrases_at
 from planner.scene import wording
 from planner.scene.scene import Scene, Turn
+from planner.scene.selectors import words_of
 
 MOST_WORDS = 600
 _MOST_REHEARSED = 12
+_MOST_SEARCHED = 60
 _PLAIN = 2
 """A reading with no more doubt than this is tried before any that leaves words out."""
+_INDEFINITE = frozenset({"a", "an", "another", "some", "new", "several"})
+_CREATING = frozenset({"create", "spawn", "build", "generate", "scatter", "duplicate", "clone"})
 _READY = 'Tell me what to change, such as "move it up 50" or "rotate Crate_01 90 degrees".'
 _TOO_LONG = "That is too long for me to read at once. Ask for a few edits at a time."
 _HELD = {
@@ -37,7 +41,8 @@ def read(prompt: str, scene: Scene, history: Sequence[Turn] = ()) -> Reading:
     if len(prompt) > 10 * MOST_WORDS or len(prompt.split()) > MOST_WORDS:
         return NotUnderstood(_TOO_LONG)
     try:
-        return _Reader(prompt, scene, Chat(history)).reading()
+        reader = _Reader(prompt, scene, Chat(history))
+        return reader.noting_a_loss(reader.reading())
     except TooTangled:
         return NotUnderstood(_TOO_LONG)
 
@@ -60,6 +65,40 @@ class _Reader:
                 if readings := [r for parse in tier if (r := self._outcome(parse))]:
                     return _chosen(readings)
         return self._not_understood()
+
+    def noting_a_loss(self, reading: Reading) -> Reading:
+        """After a failed request about other actors, "it" cannot mean what it did before."""
+        if isinstance(reading, Edit) or (isinstance(reading, NoEdit) and reading.sure):
+            return reading
+        memory = Memory.loaded(reading.memory)
+        if memory.subject or not (self._creates() or self._names_others()):
+            return reading
+        return replace(reading, memory=replace(memory, lost=True).dump())
+
+    def _creates(self) -> bool:
+        words, tokens = self.text.words, self.text.tokens
+        ends = (at + n for at in range(len(tokens)) for n in phrases_at("create", words, at))
+        starts = (end + (words[end] in ("me", "us")) for end in ends)
+        return any(
+            words[at] in _INDEFINITE or (at < len(tokens) and tokens[at].number is not None)
+            for at in starts
+        ) or not _CREATING.isdisjoint(words)
+
+    def _names_others(self) -> bool:
+        if len(self.text.tokens) > _MOST_SEARCHED:
+            return True
+        level, others = self.scene.level, set[str]()
+        for at, token in enumerate(self.text.tokens):
+            if "*" not in self.text.keys[at]:
+                continue
+            for _, said, cost in [*READERS["name"].reader(self.text, at)][-1:]:
+                kind = names.kind_of(level, words_of(said))
+                actors = names.exactly(level, said) or (kind and names.of_kind(level, kind))
+                if actors:
+                    others |= {actor.name for actor in actors if actor not in self.scene.selection}
+                elif cost <= _PLAIN or (token.definite and "it" not in self.text.words):
+                    others.add(said)
+        return bool(others) and not others <= {*(self.chat.about() or (None, ()))[1]}
 
     def _brief_reply(self) -> Reading | None:
         """Yes, no, never mind, or nothing but courtesy."""
@@ -116,9 +155,9 @@ class _Reader:
             return self._held(verdict) if clauses else NoEdit(_READY, sure=True)
         self._left -= 1
         try:
-            performance = Performance(
-                conversation.settle(self.text, clauses, self.chat), Site(self.scene, self.chat)
-            )
+            site = Site(self.scene, self.chat)
+            site.resumes = not self.offers
+            performance = Performance(conversation.settle(self.text, clauses, self.chat), site)
             reading = performance.reading()
         except Misread:
             return None

@@ -1,6 +1,6 @@
 """What a request is understood against: the level, the selection and the chat so far."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -51,6 +51,10 @@ class Scene:
     context: Context = field(default_factory=Context)
     sizes_meshes: bool = False
     """Whether the editor can be asked for the size of a mesh that it has not loaded."""
+    protected: Callable[[Sequence[Actor]], Sequence[Actor]] = field(
+        default=lambda actors: (), compare=False
+    )
+    """Gives those of some actors that a protection covers."""
 
     @property
     def knows_new_actors(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any, cast
 
@@ -35,6 +36,7 @@ from sessions_app.gate.review import review, withheld
 from sessions_app.gate.wire import PlanAnswer, SessionAnswer, brief_task
 from sessions_app.levels import access, measuring, store
 from sessions_app.levels.models import Editor
+from sessions_app.protections import store as protections
 
 START_ROUTE = "/v1/session/start"
 _ASK_IN_A_SESSION = "Ask again in Agent mode or on the dashboard, where it can wait for one."
@@ -184,9 +186,10 @@ def _scene(task: TaskRequest, editor: Editor | None) -> Scene:
             f"The request is for {asked}, but {editor} has {editor.map_name} open."
         )
     try:
-        return store.scene_of(editor, task.context, task.commands)
+        scene = store.scene_of(editor, task.context, task.commands)
     except CannotApply as reason:
         raise ValidationError(f"The selection does not fit the editor's level. {reason}") from None
+    return replace(scene, protected=partial(protections.protected, editor, scene.level))
 
 
 def _for_an_undo(proposal: Proposal, asked: OverLimit | None) -> OverLimit | None:

@@ -42,10 +42,15 @@ def start(
                 return rollback.roll_back(net, by=by, chat=request.chat, prompt=task.prompt)
             request = replace(request, proposal=_run(errand, request, editor))
         except ValidationError as refusal:
-            request = replace(request, proposal=planning.answer(" ".join(refusal.messages)))
+            request = _refused(request, " ".join(refusal.messages))
         except (Http404, PermissionDenied) as refusal:
-            request = replace(request, proposal=planning.answer(str(refusal)))
+            request = _refused(request, str(refusal))
     return open_session(request, START_ROUTE, max_retries=task.max_retries)
+
+
+def _refused(request: Request, reason: str) -> Request:
+    proposal = replace(planning.answer(reason), memory=request.proposal.memory)
+    return replace(request, proposal=proposal)
 
 
 def _run(errand: Errand, request: Request, editor: Editor) -> Proposal:
@@ -56,10 +61,12 @@ def _run(errand: Errand, request: Request, editor: Editor) -> Proposal:
     if errand.kind == "lock":
         protections.lock(editor, names, by=by, client=request.client)
         titles = listed([actor.title for actor in errand.actors])
-        return planning.answer(f"Locked {titles}. No plan can change that until it is unlocked.")
+        reply = f"Locked {titles}. No plan can change that until it is unlocked."
+        return replace(planning.answer(reply), memory=errand.memory_once_done)
     if errand.kind == "unlock":
         freed = protections.unlock(editor, names, by=by, client=request.client)
-        return planning.answer(f"Unlocked {listed(freed)}." if freed else "That was not locked.")
+        reply = f"Unlocked {listed(freed)}." if freed else "That was not locked."
+        return replace(planning.answer(reply), memory=errand.memory_once_done)
     if request.chat is None:
         raise ValidationError("Only the edits of a chat can be saved, and this is in none.")
     recipe = recipes.save_last(errand.name, errand.count, request.chat, by=by)

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from planner.providers import redact
+from planner.scene.actors import Actor
 from planner.scene.level import CannotApply, Level
 from planner.scene.selectors import Selector
 from planner.scene.wording import listed, one_line
@@ -45,6 +46,11 @@ def rules_of(editor: Editor) -> tuple[Rule, ...]:
     if kept is None or kept[0] != stamp:
         kept = _rules[editor.id] = stamp, tuple(map(rule_of, in_force(editor)))
     return kept[1]
+
+
+def protected(editor: Editor, level: Level, actors: Sequence[Actor]) -> list[Actor]:
+    held = {actor.name for rule in rules_of(editor) for actor in rule.among(actors, level)}
+    return [actor for actor in actors if actor.name in held]
 
 
 def lock(

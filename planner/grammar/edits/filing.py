@@ -7,7 +7,7 @@ from planner.grammar.edits.direct import build
 from planner.grammar.patterns import Phrase
 from planner.grammar.readings import Misread, ask, decline
 from planner.grammar.site import Found, Said, Site
-from planner.grammar.targets import find, ref_of, targets
+from planner.grammar.targets import find, pinned, ref_of, targets
 from planner.scene import problems
 from planner.scene.commands import AddTag, RemoveTag, Rename, SetFolder, tidying
 from planner.scene.problems import Kind
@@ -76,6 +76,7 @@ def fix(said: Said, site: Site) -> None:
     who, is_about = said["who"], site.subject or site.topic or site.scene.selection
     if not site.level.complete:
         raise ask("What should change, and on which actor? I can see only the selection.")
+    listed = [Kind(kind) for kind in site.chat.memory.problems if not (site.subject or site.topic)]
     if "spare" in said and who and not any("name" in group for group in who.each("group")):
         raise Misread
     if "spare" in said and (kind := who or site.topic) and "stranger" not in kind:
@@ -83,10 +84,14 @@ def fix(said: Said, site: Site) -> None:
         site.topic, found = None, find(site, Phrase(tuple(groups)))
     elif "everything" in said or (who is None and not is_about):
         found = everything(site.level)
+    elif listed and ref_of(who) in ("them", "all") and (told := site.chat.memory.subject):
+        site.subject = Found(site.level.resolve(told))
+        found = targets(site, pinned(site.subject.actors))
     else:
         found = targets(site, who)
     kinds = [Kind(PROBLEMS.get(said["problem"], said["problem"]))] if "problem" in said else []
     kinds = kinds or problems_of(found) or site.problems
+    kinds = kinds or ([] if "everything" in said else listed)
     if not kinds and "everything" not in said:
         raise Misread if ref_of(who) else ask("What is wrong with it? Say what to change.")
     if "spare" in said and not problems.find(site.level, found.actors, kinds):

@@ -20,6 +20,8 @@ from planner.scene.vectors import ONE, ZERO, Rot, Vec, heading
 
 COMPASS = ("north", "east", "south", "west")
 _OVERHEAD = 200.0
+_ORIGIN = Phrase.of(x=0.0, y=0.0, z=0.0)
+_NO_PLACE = "No place was given, so it goes to the world origin."
 _MOST_COPIES = 20
 
 
@@ -76,6 +78,9 @@ def spawn(said: Said, site: Site) -> None:
     if "here" in said:
         raise ask("Where? I cannot see the editor's camera. Give a point, or an actor.", "at")
     on_floor, sizes = site.level.complete and (grounded or (at and "floor" in at)), _sizes(said)
+    if sizes and count == 1 and not said.phrase.keys() & {"at", "anchor", "spot+", "end"}:
+        at = _ORIGIN
+        site.note(_NO_PLACE)
     is_row = "end" in said or "clear" in said or (on_floor and "gap" in said)
     if not (is_row or on_floor or sizes or "like" in said["thing"]):
         _spawn_row(said, site, count)
@@ -123,7 +128,7 @@ def _spawn_row(said: Said, site: Site, count: int) -> None:
     elif "at" in said:
         places = [vector(said["at"])]
     elif not places:
-        site.note("No place was given, so it goes to the world origin.")
+        site.note(_NO_PLACE)
     way, gap = direction(said), said["gap"]
     if (way is None) != (gap is None) or (count > 1 and not gap and said.has("row", "line")):
         raise ask("How far apart?", "gap") if gap is None else ask("Which way?", "way", *COMPASS)

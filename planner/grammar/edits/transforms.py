@@ -124,7 +124,8 @@ def turn(said: Said, site: Site) -> None:
         raise ask(values.TWO_SIGNS)
     amount = abs(amount) * signs[0] if signs else amount
     found = targets(site, said["who"])
-    if not any(key in said for key in ("pivot", "centre", "together")):
+    is_whole = site.as_one and angle == "yaw" and not said.has("each")
+    if not (is_whole or any(key in said for key in ("pivot", "centre", "together"))):
         turned = {"pitch": 0.0, "yaw": 0.0, "roll": 0.0, angle: amount}
         site.run(ModifyActor(**found.aim, delta_rotation=Rot(**turned)))
     elif angle == "yaw":

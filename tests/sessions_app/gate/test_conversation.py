@@ -56,6 +56,22 @@ def test_an_actor_is_locked_and_unlocked_in_words(say):
     assert say("raise Statue 10")["decision"]["status"] == "awaiting_approval"
 
 
+def test_undo_after_a_lock_says_how_to_unlock(say):
+    say("raise Bench 10", "agent")
+    say("lock the Statue")
+    assert '"unlock"' in say("undo")["assistantText"]
+    assert say("undo")["decision"]["status"] == "awaiting_approval"
+
+
+def test_a_protection_is_told_of_and_wins_over_a_variable(say):
+    say("protect BP_Door")
+    assert say("what is protected?")["assistantText"] == "BP_Door: protected."
+    assert say("is BP_Door locked?")["assistantText"] == "BP_Door: IsLocked on; protected."
+    assert say("is the Statue locked?")["assistantText"] == "Statue: not protected."
+    assert say("unlock BP_Door")["assistantText"] == "Unlocked BP_Door."
+    assert "IsLocked" in say("unlock BP_Door")["decision"]["summary"]
+
+
 def test_edits_are_saved_and_run_again_in_words(sandbox, say):
     say("raise Bench 10", "agent")
     say("tag Bench Loot", "agent")
