@@ -1,5 +1,9 @@
+from importlib import import_module
+
+from django.apps import apps
 from django.contrib.auth.models import Group
 
+from sessions_app.chats.models import Chat
 from sessions_app.gate.models import Session, TrustedClient
 from tests.access.team import PASSWORD, Caller
 
@@ -81,3 +85,13 @@ def test_an_agent_on_her_account_has_only_the_chats_that_it_began(team):
     assert team.author.said(hers) == []
     team.deputy.start("move up 5", chatId=its)
     assert team.deputy.said(its)[0] == "move up 5"
+
+
+def test_after_an_upgrade_an_agent_keeps_the_chats_in_which_only_it_planned(team):
+    its, shared, hers = team.deputy.new_chat(), team.deputy.new_chat(), team.author.new_chat()
+    for caller, chats in ((team.deputy, (its, shared)), (team.author, (shared, hers))):
+        for chat in chats:
+            caller.start("move up 5", chatId=chat)
+    Chat.objects.update(deputy="")
+    import_module("sessions_app.migrations.0015_chat_deputy").name_deputies(apps, None)
+    assert [chat["id"] for chat in team.deputy.get("/v1/chats").json()["chats"]] == [its]
