@@ -42,8 +42,10 @@ class History(Sequence[Turn]):
         while len(self._plans) < count and not self._is_whole:
             start = len(self._plans)
             end = next(size for size in _PAGES if size > start)
-            # What was done in one editor's level says nothing of another's.
+            # What was done in one level says nothing of another.
             plans = self._chat.plans.filter(editor=self._editor).select_related("session")
+            if self._editor and not self._editor.is_sandbox:
+                plans = plans.filter(map_name=self._editor.map_name)
             self._plans += plans.defer(*_NOT_NEEDED).order_by("-id")[start:end]
             self._is_whole = len(self._plans) < end or end == _PAGES[-1]
 

@@ -218,3 +218,21 @@ def test_a_session_that_was_brought_back_can_be_undone_again(sandbox):
     undone(sandbox, undone(sandbox, session))
     Page.of(session).press("undo", session)
     assert (card(session), sandbox.level()) == (("Undone", False), LEVEL_JSON)
+
+
+def test_a_typed_undo_passes_over_edits_of_another_map(desk):
+    chat = desk.new_chat()
+
+    def say(prompt):
+        return desk.start(prompt, (), mode="agent", editorId="desk", chatId=chat)
+
+    engine = Engine(desk)
+    first = say("move Bench up 50")
+    engine.work()
+    town = list(engine.actors.values())
+    desk.register(commands=engine.commands, level={"mapName": "L_Other", "actors": town})
+    say("move Statue up 70")
+    engine.work()
+    engine.load(town)
+    undo = say("undo that")
+    assert str(Session.objects.get(pk=undo["sessionId"]).undoes_id) == first["sessionId"]
