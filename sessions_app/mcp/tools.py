@@ -41,6 +41,7 @@ _ADVICE: dict[wire.Outcome, str] = {
     "rejected": "Nothing was changed: a person said no. See decision.message before you try again.",
     "nothing_done": "Nothing was changed; see decision.message.",
 }
+_TOOL_FAILED = "The tool failed, and may have changed some values first. Read them before a retry."
 _NOTHING_PLANNED = "Nothing was changed; see assistantText. To try again, send a whole new request."
 
 
@@ -148,6 +149,10 @@ def _report(
     if decision.status is Status.COMPLETED and outcome == "nothing_done":
         message = one_line(f"Nothing was done. {decision.summary}")
         decision = decision.model_copy(update={"message": message})
+    advice = _NOTHING_PLANNED if answer.assistant_text else _ADVICE.get(outcome)
+    tool_result = calls.result_of(session.id) if overview.forwarded else None
+    if tool_result is not None and outcome == "nothing_done":
+        advice = _TOOL_FAILED
     return wire.SessionReport(
         outcome=outcome,
         decision=decision,
@@ -159,8 +164,8 @@ def _report(
         risk=overview.risk,
         preview=wire.Preview.of(overview.changes, window, session.plan.created_actors),
         url=link(reverse("session", args=[session.id])),
-        advice=_NOTHING_PLANNED if answer.assistant_text else _ADVICE.get(outcome),
-        tool_result=calls.result_of(session.id) if overview.forwarded else None,
+        advice=advice,
+        tool_result=tool_result,
     )
 
 

@@ -76,6 +76,7 @@ def test_false_or_an_error_is_a_failure_and_is_not_tried_again(gate, unreal, arg
     tasks.forward()
     assert (done.decision.status, len(unreal.writes)) == ("failed", 1)
     assert cause in done.decision.message
+    assert "may have changed" in done.advice
 
 
 def test_after_a_timeout_a_person_is_asked_and_the_editor_is_left_alone(
