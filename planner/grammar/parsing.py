@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from planner.grammar.book import Form, forms, rules, sentences
@@ -54,6 +55,11 @@ class Parser:
         self._asides, self._before, self._asked = asides, before, asked
         self._rests: dict[tuple[int, str, bool], list[Parse]] = {}
         self._depth = 0
+        self._wholes: dict[tuple[int, bool, str], list[tuple[Clause, int]]] = {}
+
+    @cached_property
+    def _has_a_wish(self) -> bool:
+        return any(holds(name, self._words) for name in ("want", "should", "wish_marks"))
 
     def parses(self) -> list[Parse]:
         return self._rest(0, self._before, first=True)
@@ -92,9 +98,10 @@ class Parser:
                     and not (adds_on and clause.said.keys() & {"led", "bare"})
                 )
                 form = clause.form if is_new else before
+                is_focus = clause.form is not None and clause.form.role == "focus"
+                is_wished = "wished" in clause.said
                 for rest in self._rest(clause.end, form, first=first and clause.form is None):
-                    is_focus = clause.form is not None and clause.form.role == "focus"
-                    if "wished" in clause.said and not self._is_a_wish(rest.clauses):
+                    if is_wished and not self._is_a_wish(rest.clauses):
                         continue
                     if not is_focus or (rest.clauses and rest.clauses[0].form):
                         yield Parse(skipped + cost + rest.cost, (clause, *rest.clauses))
@@ -161,7 +168,10 @@ class Parser:
             yield from self._aside(at, ENDS) if self._asides else ()
             return
         made = before is not None and before.changes == "new" and not first
-        for clause, cost in self._whole(at, corrects, None if first else before):
+        leader = None if first else before
+        if (key := (at, corrects, leader.name if leader else "")) not in self._wholes:
+            self._wholes[key] = [*self._whole(at, corrects, leader)]
+        for clause, cost in self._wholes[key]:
             is_loose = "bare" in clause.said and words[at] not in listed("openers")
             if not (joined and is_loose and not (before is None or made)):
                 yield clause, cost + _UNMARKED * joined
@@ -207,7 +217,7 @@ class Parser:
         form = forms()[said["form"]]
         if topic and ("who" in said or (form.role != "edit" and form.name not in ("more", "back"))):
             return None
-        said = Phrase(agreed(topic + slots) or ())
+        said = Phrase(agreed(topic + slots) or ()) if topic else said
         goes_on = before is not None and (before is form if topic else before.changes == "new")
         if "led" in said and "wish" not in said and not goes_on:
             # "Lantern on the table" is an order with no verb. "It on the table" is none.
@@ -251,7 +261,8 @@ class Parser:
             for length in phrases_at("passing_on", words, end):
                 yield Clause(at, end + length, said=Phrase.of(passed_on=True)), _ASIDE + end - at
             is_subject = tokens[end].definite or tokens[end].coined or words[end] in ("it", "these")
-            if stops is JOINTS and (is_subject or opens_with("want", words, end)):
+            may_wish = stops is JOINTS and self._has_a_wish
+            if may_wish and (is_subject or opens_with("want", words, end)):
                 yield Clause(at, end, said=_WISHED), _ASIDE + 3 + end - at
             if tokens[end].polite and stops is JOINTS:
                 break

@@ -40,7 +40,7 @@ class Phrase:
         return cls(tuple((key, value) for key, value in values.items() if value is not None))
 
     def __contains__(self, key: str) -> bool:
-        return any(name == key for name, _ in self.slots)
+        return self.get(key, self) is not self
 
     def __getitem__(self, key: str) -> Any:
         return self.get(key)
