@@ -244,7 +244,7 @@ class _Finder:
     def _pool(self, group: Phrase) -> Found | None:
         """What "the highest one" picks from: the set just named, selected or edited."""
         site = self.site
-        if "one" not in group:
+        if "one" not in group and not (site.changing == "limit" and conditions.is_ranked(group)):
             return None
         if self.named and ref_of(self.named) != "rest":
             pool = _Finder(site).all_of(self.named)

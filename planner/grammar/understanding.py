@@ -13,6 +13,7 @@ from planner.grammar.performing import WITHDRAWN, Performance
 from planner.grammar.readings import Edit, Misread, NoEdit, NotUnderstood, Question, Reading, Stop
 from planner.grammar.site import Chat, Site
 from planner.grammar.slots import READERS, Message
+from planner.grammar.spelling import known_words
 from planner.grammar.vocabulary import listed, opens_with, phrases_at
 from planner.scene import wording
 from planner.scene.scene import Scene, Turn
@@ -24,6 +25,7 @@ _MOST_SEARCHED = 60
 _PLAIN = 2
 """A reading with no more doubt than this is tried before any that leaves words out."""
 _INDEFINITE = frozenset({"a", "an", "another", "some", "new", "several"})
+_PRONOUNS = frozenset({"it", "its", "them", "their", "this", "that", "these", "those"})
 _CREATING = frozenset({"create", "spawn", "build", "generate", "scatter", "duplicate", "clone"})
 _READY = 'Tell me what to change, such as "move it up 50" or "rotate Crate_01 90 degrees".'
 _TOO_LONG = "That is too long for me to read at once. Ask for a few edits at a time."
@@ -77,7 +79,12 @@ class _Reader:
 
     def _creates(self) -> bool:
         words, tokens = self.text.words, self.text.tokens
-        ends = (at + n for at in range(len(tokens)) for n in phrases_at("create", words, at))
+        ends = (
+            at + length
+            for at in range(len(tokens))
+            for verbs in ("create", "want")
+            for length in phrases_at(verbs, words, at)
+        )
         starts = (end + (words[end] in ("me", "us")) for end in ends)
         return any(
             words[at] in _INDEFINITE or (at < len(tokens) and tokens[at].number is not None)
@@ -98,7 +105,13 @@ class _Reader:
                     others |= {actor.name for actor in actors if actor not in self.scene.selection}
                 elif cost <= _PLAIN or (token.definite and "it" not in self.text.words):
                     others.add(said)
-        return bool(others) and not others <= {*(self.chat.about() or (None, ()))[1]}
+        if others:
+            return not others <= {*(self.chat.about() or (None, ()))[1]}
+        # With no actor spoken of, a word that we do not know may be one.
+        is_about_nothing = not self.scene.selection and _PRONOUNS.isdisjoint(self.text.words)
+        return is_about_nothing and any(
+            word.isalpha() and word not in known_words() for word in self.text.words
+        )
 
     def _brief_reply(self) -> Reading | None:
         """Yes, no, never mind, or nothing but courtesy."""
