@@ -245,7 +245,9 @@ class Performance:
             else:
                 values = {key: said[key] for key in ("name", "count") if key in said}
                 self.site.subject = Found(actors)
-                values["memory"] = Memory(subject=self._memory().subject).dump()
+                memory = Memory(subject=self._memory().subject)
+                done = replace(memory, errand=said["errand"])
+                values |= {"memory": memory.dump(), "memory_once_done": done.dump()}
                 return Errand(_NEEDS_A_SESSION, True, kind=said["errand"], actors=actors, **values)
         return None
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
-
-from planner.grammar.memory import Memory
 
 if TYPE_CHECKING:
     from planner.scene.actors import Actor
@@ -57,10 +55,7 @@ class Errand(NoEdit):
     actors: tuple[Actor, ...] = ()
     name: str = ""
     count: int = 1
-
-    @property
-    def memory_once_done(self) -> str:
-        return replace(Memory.loaded(self.memory), errand=self.kind).dump()
+    memory_once_done: str = ""
 
 
 @dataclass(frozen=True)
