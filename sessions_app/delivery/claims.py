@@ -8,7 +8,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404
@@ -109,8 +109,8 @@ def finish(editor_id: str, result: BatchResult, *, by: Caller) -> Decision:
             locked.by = None  # the record credits the editor, not its account
             _finish(locked, result)
             decision = locked.decision()
-    except Http404:
-        editor = access.owned(editor_id, by)
+    except (Http404, PermissionDenied):
+        editor = access.owned(editor_id, by)  # which hides an editor that the caller cannot see
         claim = f"claim {result.claim_id} on session {result.session_id}"
         raise Http404(f"{editor} has no {claim}.") from None
     if result.removed:

@@ -32,8 +32,10 @@ def list_editors(arguments: lookups.Page, *, by: Caller) -> wire.EditorPage:
     editors, start = access.visible_to(by), arguments.offset
     window = editors[start : start + min(arguments.limit, lookups.MAX_PAGE)]
     page = tuple(fitting(map(wire.ListedEditor.of, window), arguments.size))
+    end = start + len(page)
+    more = editors.count() > end
     return wire.EditorPage(
-        count=len(page), editors=page, has_more=editors.count() > start + len(page)
+        count=len(page), editors=page, has_more=more, next_offset=end if more else None
     )
 
 

@@ -123,6 +123,7 @@ class EditorPage(Wire):
     count: int
     editors: tuple[ListedEditor, ...]
     has_more: bool
+    next_offset: int | None = None
 
 
 @dataclass(frozen=True)

@@ -150,7 +150,10 @@ def test_it_means_what_the_editor_has_selected(assistant, site):
     site.http.put("/v1/editors/mcp", json={"project": "Game", "level": level}).raise_for_status()
     change = {"mapName": "L_Mcp", "selection": ["B"]}
     site.http.patch("/v1/editors/mcp/level", json=change).raise_for_status()
-    assert "mcp" in [editor["id"] for editor in assistant.list_editors(limit=200)["editors"]]
+    pages = [assistant.list_editors(limit=1)]
+    while pages[-1]["hasMore"]:
+        pages.append(assistant.list_editors(limit=200, offset=pages[-1]["nextOffset"]))
+    assert "mcp" in [editor["id"] for page in pages for editor in page["editors"]]
     assert labels(assistant.find_actors(editorId="mcp", selected=True)) == ["B"]
     lift = edit("modifyActor", names=(), target="selection", deltaLocation={"x": 0, "y": 0, "z": 5})
     for subject in ({"prompt": "move it up 50"}, {"actions": [lift]}):

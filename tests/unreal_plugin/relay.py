@@ -18,6 +18,7 @@ class Relay(ThreadingHTTPServer):
         self.lose_replies = set()  # kinds that the server carries out, unheard
         self.hung = False
         self.lost, self.held = [], []
+        self.requests = []  # (kind, request), noted before the server can act on it
         self.exchanges = []  # (kind, request, reply), heard or not
         self.closing = threading.Event()
 
@@ -54,6 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def pass_on(self, kind, body):
         relay = self.server
+        relay.requests.append((kind, json.loads(body)))
         with contextlib.closing(HTTPConnection("127.0.0.1", relay.upstream)) as upstream:
             upstream.request(self.command, self.path, body, {"Content-Type": "application/json"})
             response = upstream.getresponse()

@@ -229,7 +229,13 @@ def test_the_cases_cover_every_command_and_the_plugin_offers_them_all(desk, sand
     assert {action["command"] for action in LAYOUT_CASES} == set(LAYOUTS)
 
 
-@pytest.mark.parametrize("actions", CASES.values(), ids=CASES)
+@pytest.mark.parametrize(
+    "actions",
+    [
+        pytest.param(case, id=name, marks=() if name == "transforms" else pytest.mark.proof)
+        for name, case in CASES.items()
+    ],
+)
 def test_a_batch_gives_the_sandboxs_level_and_is_one_undo_step(editor, desk, sandbox, actions):
     conforms(editor, desk, sandbox, actions)
 

@@ -19,20 +19,20 @@ def test_a_new_map_is_read_over_many_ticks_and_registered_only_when_whole(editor
     assert 0 < editor.engine_calls() - before < 5 * 500  # an actor takes over ten calls
     editor.freeze(False)
     eventually(lambda: desk.info()["mapName"] == "L_Quarry")
-    _, again = (sent for kind, sent, _ in relay.exchanges if kind == desk.editor_id)
+    _, again = (sent for kind, sent in relay.requests if kind == desk.editor_id)
     assert again["actorsToCome"] == 500
     eventually(lambda: len(desk.level()["actors"]) == 500)
 
 
 def test_play_in_editor_does_not_empty_callboards_view(editor, desk, relay):
-    relay.exchanges.clear()
+    relay.requests.clear()
     editor.play()
     began = editor.frames()
     eventually(lambda: editor.frames() > began + 15)
     editor.play(False)
     editor.move("Table", location=[1, 2, 3])
     eventually(lambda: desk.actor("Table")["location"] == [1, 2, 3])
-    changes = [sent for kind, sent, _ in relay.exchanges if kind == "level"]
+    changes = [sent for kind, sent in relay.requests if kind == "level"]
     assert [actor["label"] for sent in changes for actor in sent["actors"]] == ["Table"]
     assert len(desk.level()["actors"]) == len(LEVEL_JSON["actors"])
 

@@ -47,6 +47,7 @@ def test_copies_get_labels_that_are_free(editor, desk):
     assert len(set(labels)) == len(LEVEL_JSON["actors"]) + 3
 
 
+@pytest.mark.proof
 def test_a_large_ring_and_its_undo_are_one_action_each(editor, desk, relay):
     rock = editor.actor("Rock_Small")
     rocks = [

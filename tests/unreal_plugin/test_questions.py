@@ -28,6 +28,7 @@ def height(desk, session):
     return new["location"]["z" if isinstance(new["location"], dict) else 2]
 
 
+@pytest.mark.proof
 def test_ground_and_meshes_are_measured_on_demand_and_again_after_sculpting(editor, desk):
     editor.sculpt(HILL | {"heights": [[100, 100], [100, 100]]})
     eventually(lambda: desk.level().get("ground"))

@@ -140,6 +140,7 @@ PIECES = st.one_of(
 PROMPTS = st.lists(PIECES, max_size=9).map(" ".join)
 
 
+@pytest.mark.proof
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(PROMPTS, st.booleans())
 def test_no_text_crashes_the_grammar(prompt, whole):

@@ -189,9 +189,7 @@ class Interleaving(RuleBasedStateMachine):
 @pytest.mark.parametrize(
     ("editor", "runs"),
     [
-        ("sandbox", 3),
-        ("older editor", 2),
-        ("editor", 2),
+        ("sandbox", 2),
         *(pytest.param(editor, 30, marks=pytest.mark.proof) for editor in EDITORS),
     ],
 )

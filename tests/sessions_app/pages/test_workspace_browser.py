@@ -131,6 +131,7 @@ def test_a_chat_is_renamed_archived_restored_and_erased_on_a_phone(open_page, si
     assert chat not in site.http.get("/v1/chats").text
 
 
+@pytest.mark.proof
 def test_a_refused_prompt_stays_in_the_composer(open_page):
     page, prompt = open_page("/"), "up " * 6000
     ask(page, prompt)
