@@ -13,7 +13,6 @@ from config.mcp.tools import TOOLS
 from config.urls import websocket_urlpatterns
 from orchestration.composer.models import Run, StoredArtefact
 from sessions_app.gate.models import Event
-from social.models import DEFAULT as CHARACTER
 from tests.access import table
 from tests.access.table import LOGIN, OK, Rule
 from tests.level import LEVEL_JSON
@@ -57,6 +56,8 @@ def things(team, settings, monkeypatch):
     run = Run.objects.create(owner=author.user, title=MARK, goal=[], budget=1, status="cancelled")
     step = run.steps.create(plan=1, definition={"tool_id": "lamp", "name": "Lamp"})
     artefact = StoredArtefact.objects.create(step=step, name=MARK, data=MARK.encode())
+    topic = {"id": "fight", "examples": ["who won"], "answers": ["We did."]}
+    admin.post("/v1/characters", {"id": "smith", "name": "Smith", "topics": [topic]})
     checkpoint = author.ok("/v1/editors/desk/checkpoints", {"name": MARK})["checkpoint"]
     lock = {"actorNames": ["Statue"], "reason": MARK}
     return {
@@ -78,7 +79,7 @@ def things(team, settings, monkeypatch):
         "run_id": run.pk,
         "artefact_id": artefact.pk,
         "avatar_id": AVATAR,
-        "character_id": CHARACTER,
+        "character_id": "smith",
         "user_id": "ada",
     }
 
