@@ -96,7 +96,10 @@ def check_ties(level: Level, found: Found, group: Phrase) -> None:
 
 def narrowed(site: Site, found: Found, group: Phrase, one: One) -> Found:
     level, order, first = site.level, group["order"], int(group.get("count", 1))
-    tests = [Said(test) for test in group.each("where")]
+    phrases = [*group.each("where")]
+    if "split" in group:  # "the nearest crate to the bench" is one test, on both sides of the noun
+        phrases[:2] = [Phrase(phrases[0].slots + phrases[1].slots)]
+    tests = [Said(test) for test in phrases]
     if not level.complete:
         if tests or order[1] not in "xyz" or any(a.location is None for a in found.actors):
             raise ask("This editor sends only its selection, with no tags or sizes. Which actors?")

@@ -199,6 +199,8 @@ def _with_numbers(tokens: list[Token], text: str) -> Iterator[Token]:
 def _spoken(words: Sequence[str], at: int) -> tuple[int, float]:
     """A number in words: "thirty five", "two hundred and ten", "one eighty", "two point five"."""
     cardinals, words, start = table("cardinals"), [*words[at : at + 12], "", "", ""], at
+    if words[:3] == ["half", "a", "dozen"]:
+        return start + 3, 6
     total, at = 0.0, 0
     value, at = _below_hundred(words, 0)
     if at == 0 and words[0] == "a" and words[1] in ("hundred", "thousand", "dozen"):

@@ -92,6 +92,11 @@ def space(said: Said, site: Site) -> None:
 
 
 def stack(said: Said, site: Site) -> None:
+    groups = said["who"].each("group") if "who" in said else []
+    if said.has("top") and any(
+        t["problem"] == "duplicate" for g in groups for t in g.each("where")
+    ):
+        raise Misread  # "on top of each other" says where they go, not which they are
     found, anchor = _with_anchor(said, site)
     name, height = anchor.name if anchor else None, said["height"]
     said.accept("kind", "each")

@@ -1,12 +1,14 @@
 """Walls, rooms, corridors, stairs, ramps and platforms."""
 
+import math
+from itertools import pairwise
 from typing import Any
 
 from planner.grammar.edits.direct import build
 from planner.grammar.edits.population import COMPASS, yaw_of
 from planner.grammar.edits.sizes import dimensions
 from planner.grammar.edits.transforms import direction
-from planner.grammar.readings import Misread, ask
+from planner.grammar.readings import Misread, ask, decline
 from planner.grammar.site import Said, Site, coordinates, point
 from planner.scene.commands import blockout
 from planner.scene.vectors import Point
@@ -59,8 +61,17 @@ def _ends(said: Said) -> dict[str, Point]:
 
 
 def wall(said: Said, site: Site) -> None:
-    sizes = _sizes(said, height="height", **dict.fromkeys(("thickness", "width"), "thickness"))
-    points = tuple(map(point, said.each("points")))
+    thick = dict.fromkeys(("thickness", "width"), "thickness")
+    sizes = _sizes(said, height="height", length="length", **thick)
+    points, length = tuple(map(point, said.each("points"))), sizes.pop("length", 0)
+    if "start" in said:
+        start, way = point(said["start"]), direction(said)
+        if not way or way.z or length < 20:
+            raise Misread
+        points = (start, Point(start.x + way.x * length, start.y + way.y * length, start.z))
+    run = sum(math.hypot(b.x - a.x, b.y - a.y) for a, b in pairwise(points))
+    if length and abs(run - length) > 1:
+        raise decline(f"Those points make a wall {run:.0f} cm long, not {length:g} cm.")
     build(blockout.Wall, said, site, points=points, openings=_openings(said, sided=False), **sizes)
 
 

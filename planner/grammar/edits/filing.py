@@ -59,6 +59,11 @@ def number(said: Said, site: Site) -> None:
     digits = labels[0][len(prefix) :]
     if others:
         raise Misread
+    if "#" in prefix:  # Box_## stands for Box_01, Box_02
+        prefix, places = prefix.rstrip("#"), prefix.count("#")
+        if digits or "#" in prefix:
+            raise Misread
+        digits = "1".zfill(places)
     prefix += "_" * (not digits and not re.search(r"[\W_]$", prefix))
     numbers = {"start": int(digits or 1), "digits": len(digits) or 2}
     build(tidying.RenameNumbered, said, site, prefix=prefix, **numbers)

@@ -71,7 +71,8 @@ def _make(kind: type[Making], said: Said, site: Site, **given: Any) -> None:
 
 def spawn(said: Said, site: Site) -> None:
     at, count, grounded = said["at"], said.get("total", said.get("count", 1)), "grounded" in said
-    if "bare" in said and "like" in said["thing"]:
+    runs_alone = at and count == 1 and "end" not in said and said.has("from")
+    if runs_alone or ("bare" in said and "like" in said["thing"]):
         raise Misread
     if "end" in said and not said.phrase.keys() & {"count", "total", "gap", "clear"}:
         raise Misread
@@ -141,6 +142,8 @@ def _spawn_row(said: Said, site: Site, count: int) -> None:
 
 def _beside(said: Said, site: Site) -> tuple[tuple[str, ...], list[Vec | None]]:
     near, side, amount = find(site, said["anchor"], "anchor").actors, said["side"], said["amount"]
+    if side == "+z" and amount and said.has("hang") and all(map(site.level.box, near)):
+        raise Misread  # what hangs is measured from the top, not from the pivot
     if side and amount is None:
         if side[1] != "z":
             raise Misread
@@ -161,6 +164,8 @@ def add_by(said: Said, site: Site) -> None:
         raise Misread
     if count > _MOST_COPIES:
         raise ask("That is many to place one by one. To strew them, say scatter.")
+    if said["hangs"] and count > 1:
+        raise decline("They would all hang in one place. Hang one, or give a row or a ring.")
     found = find(site, said[keys[0]], keys[0])
     for _ in range(count):
         place = places[keys[0]]
