@@ -5,11 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import gate, history, measures, runs, shapes
+from bench import gate, history, measures, runs, shapes, waiting
 from bench.client import WrongAnswer
 from bench.measures import Run
 
-MEASURES = shapes.MEASURES | measures.MEASURES | gate.MEASURES | history.MEASURES | runs.MEASURES
+MEASURES = shapes.MEASURES | measures.MEASURES | gate.MEASURES | history.MEASURES
+MEASURES |= runs.MEASURES | waiting.MEASURES
 
 
 def main() -> int:
