@@ -229,11 +229,22 @@ def topic_of(text: Message, asides: Sequence[Clause]) -> tuple[Phrase | None, st
             stranger = Phrase.of(stranger=True, **{"group+": Phrase.of(ref="")})
             if topic is None or "stranger" in topic:
                 passing = next(_mentions(text, aside), None)
+                if passing and (sort := _sort_of(text, aside)):
+                    passing = _narrowed(passing, sort)
                 topic = passing.having(passing=True) if passing else topic if is_known else stranger
         elif topic is None or topic.keys() & {"passing", "stranger"}:
             topic = _narrowed(subject, wrong) if at > aside.start else subject
         problem = wrong or problem
     return topic, value, problem
+
+
+def _sort_of(text: Message, aside: Clause) -> str:
+    """The problem that says which actors are meant, as in "got some floating barrels"."""
+    for at in range(aside.start, aside.end):
+        for end, slots, _ in slot_of("problem").match(text, at):
+            if end < aside.end and any(m[2] < 2 for m in slot_of("one").match(text, end)):
+                return str(slots[0][1])
+    return ""
 
 
 def _subject(text: Message, at: int, aside: Clause) -> Phrase | None:
