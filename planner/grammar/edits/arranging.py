@@ -196,7 +196,21 @@ def nudge_clear(said: Said, site: Site) -> None:
     site.run(beside.NudgeClear(**_related(said, site, "overlapping", "overlapping").aim))
 
 
+def _is_a_surface(said: Said, site: Site) -> bool:
+    """ "Centre it on the pillar" may only mean to line the two up."""
+    base = site.level.box(one(site, said["on"], "on"))
+    boxes = [site.level.box(actor) for actor in targets(site, said["who"]).actors]
+    if base is None or len(boxes) != 1 or boxes[0] is None or said.has("floor", "ground"):
+        return False
+    is_low = base.half[2] < min(base.half[:2]) * 1.25
+    return said.has("top") or (is_low and max(boxes[0].half[:2]) < min(base.half[:2]))
+
+
 def put_on(said: Said, site: Site) -> None:
+    if "centred" in said and not _is_a_surface(said, site):
+        raise Misread
+    if "off" in said:
+        one(site, said["off"], "off")
     if said["on"].each("group")[0].get("name", "").casefold() in ("floor", "ground"):
         raise Misread  # that is a drop
     build(surface.PutOn, said, site)

@@ -12,14 +12,16 @@ from planner.grammar.patterns import Phrase
 from planner.grammar.readings import Misread, ask, decline
 from planner.grammar.site import Said, Site, coordinates, point, vector
 from planner.grammar.targets import find, one, targets
+from planner.scene import measures
 from planner.scene.commands import Duplicate, SetLight, SpawnActor, generate, scatter
 from planner.scene.commands.blockout import CUBE
 from planner.scene.commands.internal import CopyTo, SpawnRow
 from planner.scene.commands.things import Making
-from planner.scene.vectors import ONE, ZERO, Rot, Vec, heading
+from planner.scene.vectors import ONE, ZERO, Point, Rot, Vec, heading
 
 COMPASS = ("north", "east", "south", "west")
 _OVERHEAD = 200.0
+_NEAR_THE_FLOOR = 50.0
 _ORIGIN = Phrase.of(x=0.0, y=0.0, z=0.0)
 _NO_PLACE = "No place was given, so it goes to the world origin."
 _MOST_COPIES = 20
@@ -227,6 +229,26 @@ def add_ring(said: Said, site: Site) -> None:
     _make(generate.AddRing, said, site, radius=radius_of(said), center=centre)
 
 
+def add_between(said: Said, site: Site) -> None:
+    """A row that divides the way evenly: on the floor, or in line with two lights or markers."""
+    ends, count = [one(site, said[key], key) for key in ("first", "second")], int(said["count"])
+    a, b = (actor.location for actor in ends)
+    if a is None or b is None or count < 1 or not site.level.complete or (a.x, a.y) == (b.x, b.y):
+        raise Misread
+    spots = (a + (b - a) * (n / (count + 1)) for n in (1, count))
+    boxes = [box for box in map(site.level.box, ends) if box]
+    heights = (box.low[2] - measures.floor_height(site.level, *box.centre[:2]) for box in boxes)
+    if boxes and min(heights) > _NEAR_THE_FLOOR:
+        raise decline("Neither of those stands on the floor. Give the two ends as points.")
+    on_floor = bool(boxes) or said.has("floor", "ground")
+    start, end = (Point(spot.x, spot.y, None if on_floor else spot.z) for spot in spots)
+    if count == 1:
+        said.accept("count")
+        _make(generate.Add, said, site, at=start)
+    else:
+        _make(generate.AddRow, said, site, start=start, end=end)
+
+
 def add_grid(said: Said, site: Site) -> None:
     shape = said["shape"] or Phrase.of(x=said["count_x"], y=said.get("count_y", 1))
     if said.get("count", shape["x"] * shape["y"]) != shape["x"] * shape["y"]:
@@ -258,6 +280,8 @@ def _span(given: Phrase | None) -> scatter.Span | None:
 def strew(said: Said, site: Site) -> None:
     if "scatters" not in said and said.has("circle", "radius") and not said.has("within", "inside"):
         raise Misread  # that is a ring
+    if "scatters" not in said and "low" in said and said.has("line", "row", "march"):
+        raise Misread
     area: dict[str, Any] | None = None
     radius, on_floor = said["radius"], said.has("floor", "ground", "level", "map", "yard", "scene")
     if ("centre" in said or "around" in said) != (radius is not None):

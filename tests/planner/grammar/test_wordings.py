@@ -70,3 +70,67 @@ def test_a_new_actor_hangs_clear_of_the_top():
 )
 def test_a_question_is_answered(question, answer):
     assert in_the_yard().says(question).reply == answer
+
+
+@pytest.mark.parametrize(
+    ("request_", "plain"),
+    [
+        ("take the mug off the table and put it on the bench", "put the mug on the bench"),
+        ("centre the lantern on the table", "put the lantern on the table"),
+        ("any floating barrels, drop them", "drop Barrel_02 and Barrel_03"),
+        ("if any crates are floating, put them down", "drop Crate_05"),
+        ("floating barrels, delete them // yes", "delete Barrel_02 and Barrel_03"),
+        ("take the statue down to 0.9 scale", "set the scale of the statue to 0.9"),
+        ("raise the bench 10 if you get a chance", "raise the bench 10"),
+    ],
+)
+def test_a_longer_way_to_say_it(request_, plain):
+    assert effect_of(request_) == effect_of(plain) != {}
+
+
+def made_by(request):
+    designer = in_the_yard()
+    designer.says(request)
+    made = designer.level.resolve(designer.history[0].created)
+    return [(actor.location, actor.rotation, actor.scale) for actor in made]
+
+
+@pytest.mark.parametrize(
+    ("request_", "plain"),
+    [
+        ("block out a room from 600, 400 to 0, 0", "block out a 6 m by 4 m room at 300, 200"),
+        ("ramp from 600, 1300 up to the platform", "ramp from 600, 1300, 0 to 900, 1300, 120"),
+        ("ramp at 0, 600 rising 1 m over 4 m // east", "ramp from 0, 600, 0 to 0, 1000, 100"),
+        (
+            "stairs from 0, 0, 0 to 400, 0, 200",
+            "add 10 steps climbing north from 0, 0, each 20 cm high and 40 cm deep",
+        ),
+        (
+            "add 3 cubes between the bench and the statue",
+            "line up 3 cubes from 375, -600 to 125, -1000",
+        ),
+        (
+            "add 3 point lights between Torch_01 and Torch_02",
+            "add a row of 3 point lights from 1900, 75, 220 to 1900, -75, 220",
+        ),
+    ],
+)
+def test_a_place_is_worked_out_from_its_ends(request_, plain):
+    assert made_by(request_) == made_by(plain) != []
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "centre the bench on the statue",
+        "centre Torch_01 on Wall_North",
+        "take Crate_05 off the platform and put it on the floor",
+        "take the mug off the table and move the bench up 10",
+        "if any barrels are floating, delete the bench",
+        "build a ramp from 0, 0 to the platform",
+        "build a room from 0, 0, 0 to 600, 400, 300",
+        "add 2 cubes between the mug and Crate_05",
+    ],
+)
+def test_an_unclear_place_changes_nothing(request_):
+    assert effect_of(request_) == {}
