@@ -176,6 +176,12 @@ def test_a_session_runs_once_and_is_undone(today, editor, state):
     if state == "claimed":
         today.report(editor, today.claim(editor, "old"))
     if state == "unknown":
+        # The move did run, so the editor's next snapshot shows it.
+        bench = today.actors(editor)[label]
+        bench["location"][2] += 50
+        path = f"/v1/editors/{editor}/level"
+        snapshot = {"mapName": today.http.get(path).json()["mapName"], "actors": [bench]}
+        today.http.patch(path, json=snapshot).raise_for_status()
         today.plugin.ok("/v1/session/settle", {"sessionId": session["sessionId"], "answer": "ran"})
     if state == "undone":
         again = today.http.post("/v1/session/undo", json={"sessionId": session["sessionId"]})

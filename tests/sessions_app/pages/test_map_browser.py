@@ -173,7 +173,7 @@ def test_a_change_to_one_of_many_actors_sends_a_tab_under_5_kb(site, page):
     details = page.get_by_role("region", name="Details")
     expect(details).to_contain_text("(14700, 17700, 0)")
     page.evaluate("performance.clearResourceTimings()")
-    task = {"prompt": "raise Rock_2999 50", "editorId": "sandbox", "mode": "agent"}
+    task = {"prompt": "raise Rock_2999 50 cm", "editorId": "sandbox", "mode": "agent"}
     site.http.post("/v1/session/start", json=task).raise_for_status()
     expect(details).to_contain_text("(14700, 17700, 50)")
     sizes = "performance.getEntriesByType('resource').map((entry) => entry.encodedBodySize)"
