@@ -197,7 +197,7 @@ def _goes_on(text: Message, aside: Clause, words: list[str], is_reason: bool) ->
 
 def _mentions(text: Message, aside: Clause, *, coined: bool = False) -> Iterator[Phrase]:
     for at in range(aside.start, aside.end):
-        if text.tokens[at].coined or not coined:
+        if (text.tokens[at].coined or not coined) and text.words[at] not in listed("people"):
             found = [
                 (end, slots) for end, slots, cost in slot_of("one").match(text, at) if cost < 2
             ]
@@ -214,6 +214,8 @@ def topic_of(text: Message, asides: Sequence[Clause]) -> tuple[Phrase | None, st
             continue
         while text.words[at] in _ARTICLES and at < aside.end - 1:
             at += 1
+        if text.words[at] in listed("people") and at < aside.end - 1:
+            at += 1  # "players cannot climb it" is not about the player start
         starts = (n for n in range(at, aside.end) if n == at or text.tokens[n].definite)
         values = [
             m

@@ -76,7 +76,10 @@ class Parser:
 
     def _covers(self, at: int, before: Form | None, first: bool) -> Iterator[Parse]:
         seen: set[Clause] = set()
-        for start, corrects, skipped in sorted(self._starts(at), key=lambda start: start[2]):
+        starts = self._starts(at)
+        if first and at and self._words[at] == "so" and self._words[at + 1] in listed("verbs"):
+            starts += self._starts(at + 1)  # a reason, and then the order: "it floats so drop it"
+        for start, corrects, skipped in sorted(starts, key=lambda start: start[2]):
             if start == self._size:
                 is_end = not at or self._words[at] in _ENDINGS or self._text.tokens[at].polite
                 if is_end and not corrects and "only" not in self._words[at:]:

@@ -201,6 +201,7 @@ class _Finder:
             return None
         chosen = all(_is_in(actor, self.selection) for actor in found.actors)
         if in_passing and not (chosen or is_label) and (self.selection or site.chat.about()):
+            site.doubtful |= ref == "it" and len(found.actors) == 1
             return None
         site.doubtful |= not chosen and (in_passing or (bool(self.selection) and not is_label))
         if not chosen or len(found.actors) < len(self.selection):

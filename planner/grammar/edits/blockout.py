@@ -16,7 +16,7 @@ from planner.scene.commands import blockout
 from planner.scene.vectors import Point
 
 _EXAMPLE = "Say, for example, 6 m by 4 m."
-_SET_BY_THE_ENDS = frozenset({"height", "rise", "depth", "to", "side"})
+_SET_BY_THE_ENDS = frozenset({"height", "rise", "depth", "side"})
 
 
 def _sizes(said: Said, **parameters: str) -> dict[str, Any]:
@@ -143,8 +143,11 @@ def platform(said: Said, site: Site) -> None:
 
 
 def _flight(said: Said, site: Site, sizes: dict[str, Any]) -> dict[str, Any]:
-    """Steps that fill the way from one point up to another."""
-    start, end = point(said["start"]), point(said["end"])
+    """Steps that fill the way from a point up to another, or to an actor."""
+    start = point(said["start"])
+    if "end" in said and "to" in said:
+        raise Misread
+    end = point(said["end"]) if "end" in said else _landing(said, site, start)
     run = math.hypot(end.x - start.x, end.y - start.y)
     if end.z is None or not run or (sizes.keys() | said.phrase.keys()) & _SET_BY_THE_ENDS:
         raise Misread
@@ -152,7 +155,7 @@ def _flight(said: Said, site: Site, sizes: dict[str, Any]) -> dict[str, Any]:
         raise decline("Stairs are built upwards. Give the lower point first.")
     steps = int(said["steps"] or math.ceil(height / blockout.Stairs.model_fields["rise"].default))
     treads = {"steps": steps, "rise": height / steps, "depth": run / steps}
-    return {"heading": start.bearing(end), **treads}
+    return {"heading": start.bearing(end), "to": None, **treads}
 
 
 def stairs(said: Said, site: Site) -> None:
@@ -161,7 +164,7 @@ def stairs(said: Said, site: Site) -> None:
         sizes["rise"] = sizes.pop("height")
     each = {"height": "rise", "length": "depth"}
     sizes |= {each.get(extent, extent): size for extent, size in dimensions(said, "each").items()}
-    if "end" in said:
+    if "end" in said or ("start" in said and "to" in said and "side" not in said):
         build(blockout.Stairs, said, site, **sizes, **_flight(said, site, sizes))
         return
     heading = yaw_of(direction(said))

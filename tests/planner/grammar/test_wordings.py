@@ -65,6 +65,7 @@ def test_a_new_actor_hangs_clear_of_the_top():
         ("anything floating?", "3 actors: Barrel_02, Barrel_03, Crate_05."),
         ("is Barrel_03 on the ground?", "Barrel_03: 45 cm above Floor."),
         ("does Crate_06 intersect anything", "Yes. 1 actor: Crate_06."),
+        ("is the bench touching the table?", "The gap between Bench and Table is 25 cm."),
         ("is the mug attached to anything", "Mug: attached to Table."),
     ],
 )
@@ -100,6 +101,7 @@ def made_by(request):
     [
         ("block out a room from 600, 400 to 0, 0", "block out a 6 m by 4 m room at 300, 200"),
         ("ramp from 600, 1300 up to the platform", "ramp from 600, 1300, 0 to 900, 1300, 120"),
+        ("stairs from 600, 1300 up to the platform", "stairs from 600, 1300, 0 to 900, 1300, 120"),
         ("ramp at 0, 600 rising 1 m over 4 m // east", "ramp from 0, 600, 0 to 0, 1000, 100"),
         (
             "stairs from 0, 0, 0 to 400, 0, 200",
@@ -134,3 +136,21 @@ def test_a_place_is_worked_out_from_its_ends(request_, plain):
 )
 def test_an_unclear_place_changes_nothing(request_):
     assert effect_of(request_) == {}
+
+
+@pytest.mark.parametrize(
+    "reason", ["it is too high so", "players can't jump on it, so", "players can't get up so"]
+)
+def test_a_reason_may_lead_up_to_the_order(reason):
+    designer = in_the_yard("Crate_01")
+    if getattr(designer.says(f"{reason} lower it 20"), "offer", ""):
+        designer.says("yes")
+    assert designer.effect == effect_of("lower Crate_01 by 20") != {}
+
+
+def test_it_is_in_doubt_when_a_reason_names_an_actor_that_is_not_selected():
+    request = "players get stuck on the bench so move it 20 on x"
+    designer = in_the_yard("Crate_01")
+    designer.says(request)
+    assert designer.effect == {}
+    assert effect_of(f"{request} // yes") == effect_of("move the bench 20 on x") != {}
