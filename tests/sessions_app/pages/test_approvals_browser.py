@@ -54,12 +54,12 @@ def test_an_approval_survives_a_restart_and_the_page_reconnects(open_page, site,
 
 @pytest.mark.proof
 def test_an_arrival_keeps_the_focus_and_a_changed_button_ignores_a_click(open_page, unreal):
-    first = unreal.start("delete the selection")
+    first = unreal.start("move up 50", mode="chat")  # "Approve all shown" skips high risk
     page = connected(open_page("/approvals"))
     page.clock.install()
     approve_button(page, first).focus()
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
-    late = unreal.start("delete the selection")
+    late = unreal.start("move up 70", mode="chat")
     expect(row(page, "waiting", late)).to_be_visible()
     expect(approve_button(page, first)).to_be_focused()
     page.locator("#approve-shown").dispatch_event("click")
