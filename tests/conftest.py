@@ -4,6 +4,10 @@ import os
 import hypothesis
 import keyring
 import pytest
+from django.apps import apps
+from django.core import serializers
+from django.db import transaction
+from django.db.models.signals import post_migrate
 from django.test import Client
 from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
@@ -60,6 +64,27 @@ class FakeKeyring(KeyringBackend):
     def delete_password(self, service, username):
         if self.passwords.pop((service, username), None) is None:
             raise PasswordDeleteError(username)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Puts the characters that migrations made back after each flush.
+
+    A transactional test ends with one, and a worker may take other tests after it.
+    """
+    social = apps.get_app_config("social")
+    models = [apps.get_model("avatar.Avatar"), *social.get_models()]
+    with django_db_blocker.unblock():
+        rows = serializers.serialize("json", [row for m in models for row in m.objects.all()])
+
+    def restore(**_):
+        with transaction.atomic():
+            for row in serializers.deserialize("json", rows):
+                row.save()
+
+    post_migrate.connect(restore, sender=social)
+    yield
+    post_migrate.disconnect(restore, sender=social)
 
 
 @pytest.fixture
